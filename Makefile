@@ -1,0 +1,69 @@
+# `make` builds build/ghostpool and installs nothing; tools/bootstrap installs what it needs.
+#
+#   make test     every test, the C ones also under ASan and UBSan
+#   make lint     formatters and linters (`make format` rewrites)
+#   make bench    speed, as ratios to baselines in the same run
+#
+# Settings: BUILD=DIR, WERROR=1, SANITIZE=address,undefined, and the usual CC, CFLAGS, LDFLAGS.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PYTHON ?= /usr/bin/python3
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+PACKAGES := libzmq libprotobuf-c libserialport libfyaml assimp jansson
+# Embree ships no pkg-config file.
+EMBREE ?= $(shell $(CC) $(CPPFLAGS) -E -include embree4/rtcore.h -xc /dev/null >/dev/null 2>&1 \
+                  && echo 4 || echo 3)
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
+            -Wmissing-prototypes -Wvla -Wno-format-truncation $(if $(WERROR),-Werror)
+SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+INCLUDES := -D_GNU_SOURCE -DEMBREE_MAJOR=$(EMBREE) -Isrc -Iinclude -Ifirmware-bridge/src \
+            -isystem $(BUILD)/generated \
+            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(PACKAGES) 2>/dev/null))
+# Contraction is off so that results do not depend on the processor's fused multiply-add.
+COMPILE = $(CC) -std=c11 -pthread -ffp-contract=off $(INCLUDES) $(CPPFLAGS) $(WARNINGS) \
+          $(SANITIZER) $(CFLAGS)
+LINK = $(CC) -pthread $(SANITIZER) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
+LIBS = $(shell pkg-config --libs $(PACKAGES)) -lembree$(EMBREE) -lm
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+CLI_SOURCES := $(wildcard src/cli/*.c)
+CORE_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c src/*/*/*.c)) \
+                $(wildcard firmware-bridge/src/*.c)
+PROTO_SOURCES := $(patsubst proto/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard proto/*.proto))
+CORE := $(BUILD)/libcore.a
+
+.PHONY: all clean
+all: $(BUILD)/ghostpool
+
+$(BUILD)/ghostpool: $(call objects,$(CLI_SOURCES)) $(CORE)
+	$(LINK) -o $@ $^ $(LIBS)
+
+$(CORE): $(call objects,$(CORE_SOURCES)) $(PROTO_SOURCES:.c=.o)
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/obj/%.o: %.c | $(PROTO_SOURCES)
+	@mkdir -p $(@D)
+	@echo "cc $<"
+	@$(COMPILE) -MD -MP -c -o $@ $<
+
+$(BUILD)/generated/%.pb-c.c: proto/%.proto
+	@mkdir -p $(@D)
+	protoc-c --proto_path=proto --c_out=$(@D) $<
+
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c | $(PROTO_SOURCES)
+	@$(COMPILE) -w -c -o $@ $<
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard tools/make/*.mk)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

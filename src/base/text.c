@@ -1,0 +1,88 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_COMPARED = 48 };
+
+bool text_to_number(const char *text, double *number) {
+    char *end = NULL;
+    *number = strtod(text, &end);
+    if (end == text || strpbrk(text, "xX")) // strtod would read hexadecimal
+        return false;
+    while (isspace((unsigned char)*end))
+        end++;
+    return *end == '\0';
+}
+
+char *text_trim(char *text) {
+    while (isspace((unsigned char)*text))
+        text++;
+    size_t length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        text[--length] = '\0';
+    return text;
+}
+
+void text_make_printable(char *text) {
+    for (; *text; text++)
+        if ((unsigned char)*text < ' ' || *text == 0x7f)
+            *text = '?';
+}
+
+int text_find(const char *word, const char *const *choices) {
+    for (int i = 0; choices[i]; i++)
+        if (strcmp(word, choices[i]) == 0)
+            return i;
+    return -1;
+}
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static bool same_letter(char a, char b) {
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+// Insertions, deletions, replacements and swaps of neighbours each count one; case counts nothing.
+static size_t edit_distance(const char *a, const char *b) {
+    size_t rows = strnlen(a, LONGEST_COMPARED), columns = strnlen(b, LONGEST_COMPARED);
+    size_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            size_t best = cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]);
+            best = least(best, least(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
+                best = least(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[rows][columns];
+}
+
+void text_suggest(const char *word, const char *const *choices, char *advice, size_t size) {
+    const char *nearest = NULL;
+    size_t limit = strlen(word) / 3 + 2;
+    for (size_t i = 0; choices[i]; i++) {
+        size_t distance = edit_distance(word, choices[i]);
+        if (distance < limit && distance < strlen(choices[i])) {
+            limit = distance;
+            nearest = choices[i];
+        }
+    }
+    if (nearest) {
+        snprintf(advice, size, "did you mean '%s'?", nearest);
+        return;
+    }
+    size_t used = (size_t)snprintf(advice, size, "use one of:");
+    for (size_t i = 0; choices[i] && used < size; i++)
+        used += (size_t)snprintf(advice + used, size - used, "%s %s", i ? "," : "", choices[i]);
+}

@@ -1,0 +1,25 @@
+// Small helpers for text that people write and read. All text is UTF-8.
+#ifndef GHOSTPOOL_BASE_TEXT_H
+#define GHOSTPOOL_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Reads the whole of `text` as one decimal number, allowing spaces around it. "nan" and "inf" are
+// numbers, so check the result where they are not wanted.
+bool text_to_number(const char *text, double *number);
+
+// Cuts white space from both ends, in place, and returns the new start.
+char *text_trim(char *text);
+
+// Replaces control characters with '?', so that a user's text cannot steer a terminal.
+void text_make_printable(char *text);
+
+// The index of `word` in the NULL-ended `choices`, or -1.
+int text_find(const char *word, const char *const *choices);
+
+// Writes advice on a `word` that is not among the NULL-ended `choices`: "did you mean 'x'?" if one
+// is close, else "use one of: a, b, c".
+void text_suggest(const char *word, const char *const *choices, char *advice, size_t size);
+
+#endif

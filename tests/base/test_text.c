@@ -1,0 +1,37 @@
+#include "base/error.h"
+#include "base/text.h"
+#include "support/suite.h"
+
+static const char *const SHAPES[] = {"sphere", "box", "cylinder", "mesh", NULL};
+
+TEST(a_misspelt_word_gets_the_nearest_one) {
+    const char *cases[][2] = {
+        {"shpere", "'sphere'"}, {"cilinder", "'cylinder'"}, {"BOX", "'box'"}, {"msh", "'mesh'"}};
+    for (size_t i = 0; i < 4; i++) {
+        char advice[128];
+        text_suggest(cases[i][0], SHAPES, advice, sizeof advice);
+        ASSERT_CONTAINS(advice, cases[i][1]);
+    }
+}
+
+TEST(a_far_word_gets_the_list) {
+    char advice[128];
+    text_suggest("torus", SHAPES, advice, sizeof advice);
+    ck_assert_str_eq(advice, "use one of: sphere, box, cylinder, mesh");
+}
+
+TEST(a_number_must_fill_its_text) {
+    double number = 0;
+    ck_assert(text_to_number(" -1.5e1 ", &number));
+    ck_assert_double_eq(number, -15);
+    ck_assert(!text_to_number("", &number));
+    ck_assert(!text_to_number("1.5m", &number));
+    ck_assert(!text_to_number("0x10", &number));
+}
+
+TEST(errors_cannot_steer_a_terminal) {
+    Error error;
+    error_set(&error, ERROR_INPUT, "no '%s'", "\033[2J");
+    error_prefix(&error, "file:%d: ", 3);
+    ck_assert_str_eq(error.text, "file:3: no '?[2J'");
+}

@@ -1,0 +1,31 @@
+LINT_ROOTS := $(wildcard src include tests tools firmware-bridge)
+lint_files = $(shell find $(LINT_ROOTS) -name node_modules -prune -o -name '$(1)' -print)
+C_FILES = $(call lint_files,*.c)
+FORMATTED_FILES = $(C_FILES) $(call lint_files,*.h) $(call lint_files,*.ino)
+PYTHON_FILES = $(call lint_files,*.py)
+TIDY_FLAGS = -std=c11 $(INCLUDES) -Itests
+
+.PHONY: lint format lint-format lint-python lint-shell lint-floors
+lint: lint-format lint-python lint-shell lint-floors $(C_FILES:%=tidy/%)
+
+format:
+	@clang-format -i $(FORMATTED_FILES)
+	@$(PYTHON) -m black -q $(PYTHON_FILES)
+
+lint-format:
+	@clang-format --dry-run --Werror $(FORMATTED_FILES)
+
+lint-python:
+	$(PYTHON) -m black -q --check --diff tests tools
+	$(PYTHON) -m flake8 tests tools
+	$(PYTHON) -m mypy
+
+lint-shell:
+	shellcheck tools/bootstrap .ci/run
+
+lint-floors:
+	$(PYTHON) tools/check_floors.py
+
+# `make tidy/src/base/text.c` checks one file.
+tidy/%: % | $(PROTO_SOURCES)
+	@report=$$(clang-tidy --quiet $< -- $(TIDY_FLAGS) 2>&1) || { echo "$$report"; exit 1; }

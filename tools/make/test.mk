@@ -1,0 +1,37 @@
+# Each folder of tests/ that holds test_*.c becomes one Check program; tests/system is pytest.
+
+UNIT_SOURCES := $(wildcard tests/*/test_*.c)
+UNIT_FOLDERS := $(sort $(patsubst tests/%/,%,$(dir $(UNIT_SOURCES))))
+UNIT_PROGRAMS := $(UNIT_FOLDERS:%=$(BUILD)/tests/%)
+SUPPORT_OBJECTS := $(call objects,$(wildcard tests/support/*.c))
+
+$(BUILD)/obj/tests/%.o: INCLUDES += -Itests
+
+define unit_program
+$(BUILD)/tests/$(1): $(call objects,$(wildcard tests/$(1)/*.c)) $(SUPPORT_OBJECTS) $(CORE)
+	@mkdir -p $$(@D)
+	@$$(LINK) -o $$@ $$^ $$(LIBS) $$(shell pkg-config --libs check)
+endef
+$(foreach folder,$(UNIT_FOLDERS),$(eval $(call unit_program,$(folder))))
+
+.PHONY: test test-unit test-sanitized test-system system-test-parts
+test:
+	@$(MAKE) test-unit system-test-parts
+	@$(MAKE) test-sanitized
+	@$(MAKE) test-system
+
+test-unit: $(UNIT_FOLDERS:%=unit-%)
+
+# `make unit-geometry` runs one folder.
+unit-%: $(BUILD)/tests/%
+	@$<
+
+test-sanitized:
+	@$(MAKE) BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS='-O1 -g' test-unit
+
+# Other makefiles add what the system tests run besides the program.
+system-test-parts: all
+
+# `make test-system PYTEST_FLAGS='-k fuse'` runs some.
+test-system: system-test-parts
+	GHOSTPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest $(PYTEST_FLAGS)
