@@ -1,0 +1,21 @@
+#include "base/robot_spec.h"
+
+#include <string.h>
+
+const char *const FUSION_MODE_NAMES[] = {"min", "virtual", NULL};
+const char *const SENSOR_TYPE_NAMES[] = {"range", NULL};
+
+int robot_find_sensor(const RobotSpec *robot, const char *name) {
+    for (size_t i = 0; i < robot->sensor_count; i++)
+        if (strcmp(robot->sensors[i].name, name) == 0)
+            return (int)i;
+    return -1;
+}
+
+size_t robot_range_sensors(const RobotSpec *robot, size_t indices[MOST_SENSORS]) {
+    size_t count = 0;
+    for (size_t i = 0; i < robot->sensor_count; i++)
+        if (robot->sensors[i].type == SENSOR_RANGE)
+            indices[count++] = i;
+    return count;
+}

@@ -1,0 +1,61 @@
+// A robot as a scene describes it: plain values that can be copied. Metres, radians, seconds, NED.
+#ifndef GHOSTPOOL_BASE_ROBOT_SPEC_H
+#define GHOSTPOOL_BASE_ROBOT_SPEC_H
+
+#include "base/maths.h"
+
+#include <stddef.h>
+
+enum { NAME_SIZE = 128, MOST_SENSORS = 32 };
+
+// The widest cone, as a full angle.
+#define WIDEST_BEAM (179 * DEGREE)
+
+typedef enum { FUSION_MIN, FUSION_VIRTUAL } FusionMode;
+typedef enum { SENSOR_RANGE } SensorType;
+typedef enum { POOL_NONE, POOL_BOX, POOL_ROUND, POOL_MESH } PoolShape;
+
+extern const char *const FUSION_MODE_NAMES[];
+extern const char *const SENSOR_TYPE_NAMES[];
+
+// All zero for a perfect sensor.
+typedef struct {
+    double sigma;      // of the range
+    double resolution; // ranges are multiples of this
+    double dropout;    // the chance that a reading is invalid
+    double grazing;    // a surface met at a shallower angle than this gives no echo
+} Noise;
+
+typedef struct {
+    char name[NAME_SIZE];
+    SensorType type;
+    Pose mount;           // on the body; it looks along its own +x
+    double width, height; // the cone's full angles; both 0 for a single ray
+    double min, max;
+    double latency; // how long before its time stamp a reading was measured
+    Noise noise;
+} SensorSpec;
+
+typedef struct {
+    PoolShape shape;
+    Vec3 size;  // a box's length, width and depth; a round pool's diameter (twice) and depth
+    Pose place; // of the middle of the water's surface, or of a mesh's origin
+} PoolSpec;
+
+typedef struct {
+    char name[NAME_SIZE];
+    double radius; // the hull, as a sphere
+    Pose start;
+    FusionMode fusion;
+    PoolSpec pool;
+    size_t sensor_count;
+    SensorSpec sensors[MOST_SENSORS];
+} RobotSpec;
+
+// The sensor's index, or -1.
+int robot_find_sensor(const RobotSpec *robot, const char *name);
+
+// Fills `indices` with the `range` sensors in order, and returns how many there are.
+size_t robot_range_sensors(const RobotSpec *robot, size_t indices[MOST_SENSORS]);
+
+#endif

@@ -1,0 +1,119 @@
+#include "geometry/cone.h"
+
+Cone cone_from_angles(double width, double height) {
+    const double thinnest = 1e-6;
+    return (Cone){greater(tan(width / 2), thinnest), greater(tan(height / 2), thinnest)};
+}
+
+// In these coordinates every cone is round, with a half angle of 45 degrees.
+static Vec3 rounded(Cone cone, Vec3 point) {
+    return (Vec3){point.x, point.y / cone.slope_y, point.z / cone.slope_z};
+}
+
+static bool holds_rounded(Vec3 point) {
+    return point.x >= 0 && point.y * point.y + point.z * point.z <= point.x * point.x;
+}
+
+// Projecting onto the cone shrinks each side's component by 1 + multiplier / slope². This is the
+// point of the cone's surface that a multiplier gives.
+static Vec3 surface_point(Cone cone, Vec3 toward, double multiplier) {
+    double y = toward.y * cone.slope_y / (cone.slope_y * cone.slope_y + multiplier);
+    double z = toward.z * cone.slope_z / (cone.slope_z * cone.slope_z + multiplier);
+    return (Vec3){sqrt(y * y + z * z), y * cone.slope_y, z * cone.slope_z};
+}
+
+Vec3 cone_direction_toward(Cone cone, Vec3 toward) {
+    if (holds_rounded(rounded(cone, toward)))
+        return vec_unit(toward);
+    if (toward.y == 0 && toward.z == 0)
+        return (Vec3){1, 0, 0};
+    double multiplier = 1; // any value gives the right direction for a round cone
+    if (cone.slope_y != cone.slope_z) {
+        // The right one has (1 - multiplier) * x = toward.x. Halve the span of its logarithm.
+        double low = 1e-18, high = 1e12;
+        for (int i = 0; i < 28; i++) {
+            multiplier = sqrt(low * high);
+            if ((1 - multiplier) * surface_point(cone, toward, multiplier).x > toward.x)
+                low = multiplier;
+            else
+                high = multiplier;
+        }
+    }
+    return vec_unit(surface_point(cone, toward, multiplier));
+}
+
+void cone_sides(Cone cone, Plane sides[CONE_SIDES]) {
+    static const double cosines[CONE_SIDES] = {1,  M_SQRT1_2,  0, -M_SQRT1_2,
+                                               -1, -M_SQRT1_2, 0, M_SQRT1_2};
+    for (size_t i = 0; i < CONE_SIDES; i++) {
+        Vec3 normal = {-1, cosines[i] / cone.slope_y, cosines[(i + 6) % CONE_SIDES] / cone.slope_z};
+        sides[i] = (Plane){vec_unit(normal), 0};
+    }
+}
+
+bool cone_meet_plane(Cone cone, Plane plane, Vec3 *nearest) {
+    Vec3 direction = cone_direction_toward(cone, plane.normal);
+    double closing = vec_dot(direction, plane.normal);
+    if (plane.offset < 0 || closing <= 1e-5) // the thinnest cone runs along a parallel plane
+        return false;
+    *nearest = vec_scale(direction, plane.offset / closing);
+    return true;
+}
+
+// The cone is convex, so what it holds of a segment is one piece, whose ends are among the
+// segment's own and its crossings of the surface.
+static bool clip_segment(Cone cone, Segment *segment) {
+    Vec3 from = rounded(cone, segment->from), to = rounded(cone, segment->to);
+    double first = holds_rounded(from) ? 0 : INFINITY, last = holds_rounded(to) ? 1 : -INFINITY;
+    if (first == 0 && last == 1)
+        return true;
+    Vec3 step = vec_sub(to, from), moment = vec_cross(from, step);
+    // The quadratic's discriminant, in the form that keeps its digits for a thin cone.
+    double discriminant = moment.y * moment.y + moment.z * moment.z - moment.x * moment.x;
+    if (discriminant >= 0) {
+        double a = step.y * step.y + step.z * step.z - step.x * step.x;
+        double b = from.y * step.y + from.z * step.z - from.x * step.x;
+        double c = from.y * from.y + from.z * from.z - from.x * from.x;
+        double q = -(b + copysign(sqrt(discriminant), b));
+        const double crossings[] = {q / a, c / q};
+        for (size_t i = 0; i < 2; i++) {
+            if (crossings[i] >= 0 && crossings[i] <= 1 && from.x + crossings[i] * step.x >= 0) {
+                first = lesser(first, crossings[i]);
+                last = greater(last, crossings[i]);
+            }
+        }
+    }
+    if (first > last)
+        return false;
+    *segment = (Segment){vec_between(segment->from, segment->to, first),
+                         vec_between(segment->from, segment->to, last)};
+    return true;
+}
+
+// Polygon and cone are convex, so the nearest point of the whole plane is the answer if the polygon
+// holds it, and otherwise the answer is on an edge.
+bool cone_meet_polygon(Cone cone, const Polygon *polygon, Vec3 normal, Vec3 *nearest) {
+    Plane plane = plane_through(polygon->corners[0], normal);
+    if (cone_meet_plane(cone, plane.offset < 0 ? plane_flip(plane) : plane, nearest) &&
+        polygon_holds(polygon, normal, *nearest))
+        return true;
+    double least = INFINITY;
+    for (size_t i = 0; i < polygon->count; i++) {
+        Segment edge = {polygon->corners[i], polygon->corners[(i + 1) % polygon->count]};
+        if (!clip_segment(cone, &edge))
+            continue;
+        Vec3 point = segment_nearest(edge, (Vec3){0, 0, 0});
+        if (vec_dot(point, point) < least) {
+            least = vec_dot(point, point);
+            *nearest = point;
+        }
+    }
+    return least < INFINITY;
+}
+
+bool cone_meet_ball(Cone cone, Vec3 centre, double radius, Vec3 *nearest) {
+    Vec3 direction = cone_direction_toward(cone, centre);
+    double range = ball_entry(radius, (Ray){vec_scale(centre, -1), direction});
+    *nearest = vec_scale(direction, range);
+    return range < INFINITY;
+}

@@ -1,0 +1,189 @@
+#include "geometry/shape.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+
+Shape *shape_new_sphere(double radius) {
+    Shape *shape = memory_new(1, sizeof *shape);
+    shape->references = 1;
+    shape->radius = radius;
+    shape->bounds = shape_bounds(shape, POSE_IDENTITY);
+    return shape;
+}
+
+static Bounds triangle_bounds(const void *mesh, size_t index) {
+    Triangle triangle = mesh_triangle(mesh, index);
+    return bounds_include(bounds_of_segment((Segment){triangle.a, triangle.b}), triangle.c);
+}
+
+static RTCScene prepare_rays(const Mesh *mesh) {
+    RTCScene scene = rtcNewScene(embree_device());
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST); // or rays aimed at vertices leak
+    RTCGeometry geometry = rtcNewGeometry(embree_device(), RTC_GEOMETRY_TYPE_TRIANGLE);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                               mesh->vertices, 0, sizeof *mesh->vertices, mesh->vertex_count);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                               mesh->triangles, 0, sizeof *mesh->triangles, mesh->triangle_count);
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometry(scene, geometry);
+    rtcReleaseGeometry(geometry);
+    rtcCommitScene(scene);
+    return scene;
+}
+
+Shape *shape_new_mesh(Mesh mesh) {
+    Shape *shape = memory_new(1, sizeof *shape);
+    shape->references = 1;
+    shape->mesh = mesh;
+    shape->bounds = mesh_bounds(&mesh, POSE_IDENTITY);
+    shape->solids = mesh_find_solids(&mesh);
+    shape->tree = tree_new(mesh.triangle_count, triangle_bounds, &mesh);
+    shape->rays = prepare_rays(&mesh);
+    return shape;
+}
+
+Shape *shape_retain(Shape *shape) {
+    shape->references++;
+    return shape;
+}
+
+void shape_release(Shape *shape) {
+    if (!shape || --shape->references > 0)
+        return;
+    if (shape->rays)
+        rtcReleaseScene(shape->rays);
+    tree_free(shape->tree);
+    free(shape->solids);
+    mesh_free(&shape->mesh);
+    free(shape);
+}
+
+Bounds shape_bounds(const Shape *shape, Pose pose) {
+    if (shape->radius == 0)
+        return mesh_bounds(&shape->mesh, pose);
+    Vec3 reach = {shape->radius, shape->radius, shape->radius};
+    return (Bounds){vec_sub(pose.position, reach), vec_add(pose.position, reach)};
+}
+
+typedef struct {
+    const Mesh *mesh;
+    Ray ray;
+    double limit;
+    void (*crossed)(void *context, size_t triangle, double distance);
+    void *context;
+} Crossings;
+
+static double crossing_promise(void *context, Bounds bounds) {
+    return bounds_entry(bounds, ((Crossings *)context)->ray);
+}
+
+static void try_crossing(void *context, size_t triangle) {
+    Crossings *search = context;
+    double distance = triangle_entry(mesh_triangle(search->mesh, triangle), search->ray);
+    if (distance < search->limit)
+        search->crossed(search->context, triangle, distance);
+}
+
+void shape_each_crossing(const Shape *shape, Ray ray, double limit,
+                         void (*crossed)(void *context, size_t triangle, double distance),
+                         void *context) {
+    Crossings search = {&shape->mesh, ray, limit, crossed, context};
+    tree_search(shape->tree, &(TreeSearch){crossing_promise, try_crossing, &search, &search.limit});
+}
+
+typedef struct {
+    const uint32_t *solids;
+    uint64_t odd; // zero when each solid was crossed an even number of times
+} Parity;
+
+static void toggle_solid(void *context, size_t triangle, double distance) {
+    (void)distance;
+    Parity *parity = context;
+    if (parity->solids[triangle])
+        parity->odd ^= random_mix(0, parity->solids[triangle]);
+}
+
+bool shape_holds(const Shape *shape, Vec3 point) {
+    if (shape->radius > 0)
+        return vec_length(point) <= shape->radius;
+    if (bounds_gap(shape->bounds, (Bounds){point, point}) > 0)
+        return false;
+    // A direction that no drawn edge lies along, since a ray through an edge would count twice.
+    Ray ray = {point, vec_unit((Vec3){0.5773502, 0.3819661, -0.7213475})};
+    Parity parity = {shape->solids, 0};
+    shape_each_crossing(shape, ray, INFINITY, toggle_solid, &parity);
+    return parity.odd != 0;
+}
+
+double shape_cast(const Shape *shape, Ray ray, double limit, Vec3 *normal) {
+    if (shape->radius > 0) {
+        double distance = ball_entry(shape->radius, ray);
+        if (distance >= limit)
+            return INFINITY;
+        *normal = vec_unit(vec_along(ray.origin, ray.direction, distance));
+        return distance;
+    }
+    double entry = bounds_entry(shape->bounds, ray);
+    if (!(entry < limit))
+        return INFINITY;
+    // Starting beside the shape keeps floats precise, and the ray small enough for Embree.
+    double skipped = greater(0, entry - 1);
+    Vec3 start = vec_along(ray.origin, ray.direction, skipped);
+    struct RTCRayHit cast = {.ray = {.org_x = (float)start.x,
+                                     .org_y = (float)start.y,
+                                     .org_z = (float)start.z,
+                                     .dir_x = (float)ray.direction.x,
+                                     .dir_y = (float)ray.direction.y,
+                                     .dir_z = (float)ray.direction.z,
+                                     .tfar = (float)lesser(limit - skipped, 4 * WORLD_REACH),
+                                     .mask = ~0U},
+                             .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
+    embree_intersect(shape->rays, &cast);
+    if (cast.hit.geomID == RTC_INVALID_GEOMETRY_ID)
+        return INFINITY;
+    Triangle triangle = mesh_triangle(&shape->mesh, cast.hit.primID);
+    *normal = vec_unit(triangle_normal(triangle));
+    double in_doubles = triangle_entry(triangle, ray); // may miss at an edge
+    return in_doubles < INFINITY ? in_doubles : skipped + cast.ray.tfar;
+}
+
+typedef struct {
+    const Mesh *mesh;
+    Segment segment;
+    Bounds around;
+    double least;
+    size_t triangle;
+} Nearest;
+
+static double nearest_promise(void *context, Bounds bounds) {
+    return bounds_gap(bounds, ((Nearest *)context)->around);
+}
+
+static void try_nearest(void *context, size_t index) {
+    Nearest *search = context;
+    double distance = triangle_distance(mesh_triangle(search->mesh, index), search->segment);
+    if (distance < search->least) {
+        search->least = distance;
+        search->triangle = index;
+    }
+}
+
+double shape_nearest_triangle(const Shape *shape, Segment segment, double limit, size_t *triangle) {
+    Nearest search = {&shape->mesh, segment, bounds_of_segment(segment), limit, 0};
+    if (bounds_gap(shape->bounds, search.around) < limit)
+        tree_search(shape->tree,
+                    &(TreeSearch){nearest_promise, try_nearest, &search, &search.least});
+    *triangle = search.triangle;
+    return search.least;
+}
+
+double shape_distance(const Shape *shape, Segment segment, double limit) {
+    if (shape->radius > 0) {
+        double to_centre = vec_length(segment_nearest(segment, (Vec3){0, 0, 0}));
+        return clamp(to_centre - shape->radius, 0, limit);
+    }
+    size_t triangle = 0;
+    return shape_holds(shape, segment.to)
+               ? 0
+               : shape_nearest_triangle(shape, segment, limit, &triangle);
+}
