@@ -46,7 +46,7 @@ all: $(BUILD)/ghostpool
 $(BUILD)/ghostpool: $(call objects,$(CLI_SOURCES)) $(CORE)
 	$(LINK) -o $@ $^ $(LIBS)
 
-$(CORE): $(call objects,$(CORE_SOURCES)) $(PROTO_SOURCES:.c=.o)
+$(CORE): $(call objects,$(CORE_SOURCES)) $(PROTO_SOURCES:.c=.o) $(BUILD)/generated/scenes.o
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
@@ -58,6 +58,10 @@ $(BUILD)/obj/%.o: %.c | $(PROTO_SOURCES)
 $(BUILD)/generated/%.pb-c.c: proto/%.proto
 	@mkdir -p $(@D)
 	protoc-c --proto_path=proto --c_out=$(@D) $<
+
+$(BUILD)/generated/scenes.c: $(wildcard scenes/*.yaml) tools/embed
+	@mkdir -p $(@D)
+	@tools/embed scene/built_in.h BUILT_IN_SCENES $(filter %.yaml,$^) >$@
 
 $(BUILD)/generated/%.o: $(BUILD)/generated/%.c | $(PROTO_SOURCES)
 	@$(COMPILE) -w -c -o $@ $<

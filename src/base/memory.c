@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static void *checked(void *memory) {
+void *memory_checked(void *memory) {
     if (!memory) {
         fputs("ghostpool: out of memory\n", stderr);
         _Exit(ERROR_INPUT);
@@ -13,7 +13,7 @@ static void *checked(void *memory) {
 }
 
 void *memory_new(size_t count, size_t size) {
-    return checked(calloc(count ? count : 1, size ? size : 1));
+    return memory_checked(calloc(count ? count : 1, size ? size : 1));
 }
 
 void *memory_copy(const void *bytes, size_t size) {
@@ -24,7 +24,7 @@ void *memory_copy(const void *bytes, size_t size) {
 }
 
 char *string_copy(const char *text) {
-    return checked(strdup(text));
+    return memory_checked(strdup(text));
 }
 
 char *string_format(const char *format, ...) {
@@ -33,7 +33,7 @@ char *string_format(const char *format, ...) {
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : text);
+    return memory_checked(length < 0 ? NULL : text);
 }
 
 void *memory_reserve(void *items, size_t *capacity, size_t count, size_t size) {
@@ -41,7 +41,7 @@ void *memory_reserve(void *items, size_t *capacity, size_t count, size_t size) {
         return items;
     size_t old = items ? *capacity : 0;
     *capacity = (count > 2 * old ? count : 2 * old) + 4;
-    char *grown = checked(reallocarray(items, *capacity, size));
+    char *grown = memory_checked(reallocarray(items, *capacity, size));
     memset(grown + old * size, 0, (*capacity - old) * size);
     return grown;
 }

@@ -11,6 +11,9 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
+// Passes on what some other allocator gave.
+NEVER_NULL void *memory_checked(void *memory);
+
 // Each result is the caller's to free(). New memory is zeroed.
 NEVER_NULL void *memory_new(size_t count, size_t size);
 NEVER_NULL void *memory_copy(const void *bytes, size_t size);

@@ -5,6 +5,17 @@
 const char *const FUSION_MODE_NAMES[] = {"min", "virtual", NULL};
 const char *const SENSOR_TYPE_NAMES[] = {"range", NULL};
 
+bool name_copy(char name[NAME_SIZE], const char *text) {
+    size_t length = strnlen(text, NAME_SIZE);
+    for (size_t i = 0; i < length; i++)
+        if ((unsigned char)text[i] < ' ' || text[i] == 0x7f)
+            return false;
+    if (length == 0 || length == NAME_SIZE)
+        return false;
+    memcpy(name, text, length + 1);
+    return true;
+}
+
 int robot_find_sensor(const RobotSpec *robot, const char *name) {
     for (size_t i = 0; i < robot->sensor_count; i++)
         if (strcmp(robot->sensors[i].name, name) == 0)

@@ -11,8 +11,9 @@ enum { NAME_SIZE = 128, MOST_SENSORS = 32 };
 // The widest cone, as a full angle.
 #define WIDEST_BEAM (179 * DEGREE)
 
-typedef enum { FUSION_MIN, FUSION_VIRTUAL } FusionMode;
-typedef enum { SENSOR_RANGE } SensorType;
+// These have the same numbers on the wire.
+typedef enum { FUSION_MIN, FUSION_VIRTUAL, FUSION_MODES } FusionMode;
+typedef enum { SENSOR_RANGE, SENSOR_TYPES } SensorType;
 typedef enum { POOL_NONE, POOL_BOX, POOL_ROUND, POOL_MESH } PoolShape;
 
 extern const char *const FUSION_MODE_NAMES[];
@@ -51,6 +52,9 @@ typedef struct {
     size_t sensor_count;
     SensorSpec sensors[MOST_SENSORS];
 } RobotSpec;
+
+// Copies a name, unless it is empty, too long or has a control character.
+bool name_copy(char name[NAME_SIZE], const char *text);
 
 // The sensor's index, or -1.
 int robot_find_sensor(const RobotSpec *robot, const char *name);

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,31 @@ bool text_to_number(const char *text, double *number) {
     while (isspace((unsigned char)*end))
         end++;
     return *end == '\0';
+}
+
+// Several times as quick as printf, which counts when hours of log are fused.
+size_t text_from_number(double number, int least, int most, char text[NUMBER_TEXT_SIZE]) {
+    static const double scales[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
+    if (!(fabs(number) < 1e12))
+        return (size_t)snprintf(text, NUMBER_TEXT_SIZE, "%.17g", isnan(number) ? NAN : number);
+    long long units = llround(fabs(number) * scales[most]);
+    bool negative = number < 0 && units > 0;
+    int decimals = most;
+    for (; decimals > least && units % 10 == 0; decimals--)
+        units /= 10;
+    char backwards[NUMBER_TEXT_SIZE];
+    size_t length = 0;
+    for (int place = 0; units > 0 || place <= decimals; place++, units /= 10) {
+        if (place == decimals && decimals > 0)
+            backwards[length++] = '.';
+        backwards[length++] = (char)('0' + units % 10);
+    }
+    if (negative)
+        backwards[length++] = '-';
+    for (size_t i = 0; i < length; i++)
+        text[i] = backwards[length - 1 - i];
+    text[length] = '\0';
+    return length;
 }
 
 char *text_trim(char *text) {
@@ -39,7 +65,7 @@ int text_find(const char *word, const char *const *choices) {
     return -1;
 }
 
-static size_t least(size_t a, size_t b) {
+static size_t fewer(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
@@ -58,10 +84,10 @@ static size_t edit_distance(const char *a, const char *b) {
                 continue;
             }
             size_t best = cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]);
-            best = least(best, least(cost[i - 1][j], cost[i][j - 1]) + 1);
+            best = fewer(best, fewer(cost[i - 1][j], cost[i][j - 1]) + 1);
             if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
                 same_letter(a[i - 2], b[j - 1]))
-                best = least(best, cost[i - 2][j - 2] + 1);
+                best = fewer(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = best;
         }
     }

@@ -9,6 +9,12 @@
 // numbers, so check the result where they are not wanted.
 bool text_to_number(const char *text, double *number);
 
+enum { NUMBER_TEXT_SIZE = 32 };
+
+// Writes a number with `least` to `most` decimals (6 at most), or "inf", "-inf" or "nan". Returns
+// its length.
+size_t text_from_number(double number, int least, int most, char text[NUMBER_TEXT_SIZE]);
+
 // Cuts white space from both ends, in place, and returns the new start.
 char *text_trim(char *text);
 

@@ -5,8 +5,10 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <errno.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 typedef struct {
     const char *ending;
@@ -78,6 +80,9 @@ static bool read_triangles(const char *path, Import *import) {
     if (!import->format)
         return FAIL(import->error, ERROR_INPUT,
                     "its type is not known; use .stl, .obj, .ply, .dae, .gltf or .glb");
+    if (access(path, R_OK) != 0)
+        return FAIL(import->error, ERROR_INPUT,
+                    "%s; paths are relative to the file that names them", strerror(errno));
     import->scene = aiImportFile(path, aiProcess_Triangulate | aiProcess_ValidateDataStructure);
     if (!import->scene)
         return FAIL(import->error, ERROR_INPUT, "%s; export it again", aiGetErrorString());

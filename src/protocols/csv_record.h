@@ -2,8 +2,8 @@
 #ifndef GHOSTPOOL_PROTOCOLS_CSV_RECORD_H
 #define GHOSTPOOL_PROTOCOLS_CSV_RECORD_H
 
+#include "base/text_file.h"
 #include "protocols/csv.h"
-#include "protocols/text_file.h"
 
 enum { CSV_LONGEST_RECORD = 256 * 1024 }; // bytes
 

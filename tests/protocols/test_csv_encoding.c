@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "protocols/text_file.h"
+#include "base/text_file.h"
 #include "support/suite.h"
 
 #include <stdint.h>

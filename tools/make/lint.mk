@@ -21,7 +21,7 @@ lint-python:
 	$(PYTHON) -m mypy
 
 lint-shell:
-	shellcheck tools/bootstrap .ci/run
+	shellcheck tools/bootstrap tools/embed .ci/run
 
 lint-floors:
 	$(PYTHON) tools/check_floors.py

@@ -1,8 +1,8 @@
 // Streams a text file as UTF-8, however it was saved: UTF-8, UTF-16 or UTF-32, with or without a
 // byte-order mark. A byte that is not UTF-8 is read as Windows-1252. Marks are dropped wherever
 // they are, since files get joined.
-#ifndef GHOSTPOOL_PROTOCOLS_TEXT_FILE_H
-#define GHOSTPOOL_PROTOCOLS_TEXT_FILE_H
+#ifndef GHOSTPOOL_BASE_TEXT_FILE_H
+#define GHOSTPOOL_BASE_TEXT_FILE_H
 
 #include "base/error.h"
 
@@ -24,5 +24,9 @@ void text_file_flush_before_waiting(TextFile *file, FILE *output);
 // Gives the next whole characters, as soon as there are any; they last until the next call. A
 // `*size` of 0 is the end. Fails with ERROR_INPUT.
 bool text_file_read(TextFile *file, const char **text, size_t *size, Error *error);
+
+// The whole text, for the caller to free. Fails with ERROR_INPUT, also if it is over `limit` bytes
+// or is not text.
+char *text_file_read_all(const char *path, size_t limit, Error *error);
 
 #endif

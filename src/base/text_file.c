@@ -1,4 +1,4 @@
-#include "protocols/text_file.h"
+#include "base/text_file.h"
 
 #include "base/memory.h"
 
@@ -195,4 +195,27 @@ bool text_file_read(TextFile *file, const char **text, size_t *size, Error *erro
             *size = convert(file);
     }
     return true;
+}
+
+char *text_file_read_all(const char *path, size_t limit, Error *error) {
+    TextFile *file = text_file_open(path, error);
+    char *whole = NULL;
+    const char *piece = NULL;
+    size_t capacity = 0, length = 0, size = 1;
+    bool fine = file;
+    while (fine && size > 0 && (fine = text_file_read(file, &piece, &size, error))) {
+        whole = memory_reserve(whole, &capacity, length + size + 1, 1);
+        memcpy(whole + length, piece, size);
+        length += size;
+        if (memchr(piece, 0, size))
+            fine = FAIL(error, ERROR_INPUT, "%s: it is not a text file", file->name);
+        else if (length > limit)
+            fine = FAIL(error, ERROR_INPUT, "%s: it is too large; the limit is %zu KiB", file->name,
+                        limit / 1024);
+    }
+    text_file_close(file);
+    if (fine)
+        return whole;
+    free(whole);
+    return NULL;
 }

@@ -1,0 +1,105 @@
+#include "agents/stand_in.h"
+
+#include "agents/avoider.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "geometry/beam.h"
+#include "protocols/native.h"
+
+enum { STEPS_A_SCAN = 10, MOST_STEPS = 1800 };
+static const double CRUISE = 0.25, QUICKEST_TURN = 25 * DEGREE, RESPONSE_TIME = 0.6;
+static const double RANGE_NOISE = 0.01;
+
+struct StandIn {
+    RobotSpec robot;
+    Pool *pool;
+    Random random;
+    Avoider *avoider;
+    gpfw_robot link;
+    gpfw_sensor link_sensors[GPFW_MAX_SENSORS];
+    uint32_t step;
+    Vec3 position, drift;
+    double heading, speed, turn_rate;
+};
+
+double stand_in_finish_line(const RobotSpec *robot) {
+    return -robot->start.position.x;
+}
+
+StandIn *stand_in_new(const RobotSpec *robot, Pool *pool, uint64_t seed) {
+    StandIn *self = memory_new(1, sizeof *self);
+    self->robot = *robot;
+    self->pool = pool_retain(pool);
+    self->random = (Random){random_mix_text(seed, robot->name)};
+    self->position = robot->start.position;
+    self->position.y += random_between(&self->random, -0.3, 0.3);
+    self->heading = random_between(&self->random, -20, 20) * DEGREE;
+    self->drift.y = random_between(&self->random, -0.01, 0.01);
+    Vec3 goal = {stand_in_finish_line(robot) + 0.1, random_between(&self->random, -0.3, 0.3), 0};
+    self->avoider = avoider_new(pool->bounds, robot->radius, goal);
+    gpfw_robot_init(&self->link, self->link_sensors, (uint8_t)robot->sensor_count);
+    return self;
+}
+
+void stand_in_free(StandIn *stand_in) {
+    avoider_free(stand_in->avoider);
+    pool_release(stand_in->pool);
+    free(stand_in);
+}
+
+static uint32_t milliseconds(const StandIn *self) {
+    return self->step * (uint32_t)(STAND_IN_STEP * 1000);
+}
+
+static Pose pose_of(const StandIn *self) {
+    return (Pose){self->position, quat_from_rpy((Vec3){0, 0, self->heading})};
+}
+
+static size_t sensors_due(const StandIn *self) {
+    size_t count = self->robot.sensor_count;
+    return self->step % STEPS_A_SCAN ? 0 : count < GPFW_MAX_SENSORS ? count : GPFW_MAX_SENSORS;
+}
+
+size_t stand_in_report(StandIn *stand_in, uint8_t wire[GPFW_MAX_WIRE_BYTES]) {
+    StandIn *self = stand_in;
+    uint32_t ranges[GPFW_MAX_SENSORS];
+    uint16_t sampled = 0;
+    for (size_t i = 0; i < sensors_due(self); i++) {
+        const SensorSpec *sensor = &self->robot.sensors[i];
+        Beam beam = {pose_compose(pose_of(self), sensor->mount), sensor->width, sensor->height,
+                     sensor->max, 0};
+        double range = beam_find_pool(&beam, self->pool).range;
+        ranges[i] = native_from_reading(range + RANGE_NOISE * random_normal(&self->random));
+        sampled |= GPFW_SENSOR_BIT(i);
+    }
+    gpfw_pose pose = native_from_pose(pose_of(self));
+    return gpfw_robot_report(&self->link, milliseconds(self), &pose, sampled, ranges, wire);
+}
+
+void stand_in_receive(StandIn *stand_in, const uint8_t *bytes, size_t size) {
+    gpfw_robot_receive(&stand_in->link, milliseconds(stand_in), bytes, size);
+}
+
+bool stand_in_answered(const StandIn *stand_in) {
+    return gpfw_robot_answered(&stand_in->link);
+}
+
+bool stand_in_swim(StandIn *stand_in) {
+    StandIn *self = stand_in;
+    for (size_t i = 0; i < sensors_due(self); i++) {
+        gpfw_reading reading = gpfw_robot_reading(&self->link, milliseconds(self), (uint8_t)i);
+        avoider_hear(self->avoider, pose_of(self), &self->robot.sensors[i],
+                     native_to_reading(reading.range_mm));
+    }
+    double off_course = angle_wrap(avoider_heading(self->avoider, self->position) - self->heading);
+    double wanted_speed = CRUISE * pow(greater(0, cos(off_course)), 3);
+    double wanted_turn = clamp(0.8 * off_course, -QUICKEST_TURN, QUICKEST_TURN);
+    self->speed += (wanted_speed - self->speed) * STAND_IN_STEP / RESPONSE_TIME;
+    self->turn_rate += (wanted_turn - self->turn_rate) * STAND_IN_STEP / RESPONSE_TIME;
+    bool arrived = self->position.x > stand_in_finish_line(&self->robot) + 0.01;
+    Vec3 velocity =
+        vec_along(self->drift, (Vec3){cos(self->heading), sin(self->heading), 0}, self->speed);
+    self->position = vec_along(self->position, velocity, STAND_IN_STEP);
+    self->heading += self->turn_rate * STAND_IN_STEP;
+    return !arrived && ++self->step < MOST_STEPS;
+}

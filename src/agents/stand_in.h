@@ -1,0 +1,29 @@
+// A stand-in for a real robot in a bare pool. It swims the pool's length, measures its ranges to
+// the walls, reports them through firmware-bridge/, and steers by what comes back. It does no I/O.
+#ifndef GHOSTPOOL_AGENTS_STAND_IN_H
+#define GHOSTPOOL_AGENTS_STAND_IN_H
+
+#include "geometry/pool.h"
+#include "gpfw_robot.h"
+
+// As in the 1995 trial: poses at 10 Hz, and ranges with every tenth.
+#define STAND_IN_STEP 0.1
+
+typedef struct StandIn StandIn;
+
+// The seed sets its start, its goal, the water's drift and the noise. It retains the pool.
+StandIn *stand_in_new(const RobotSpec *robot, Pool *pool, uint64_t seed);
+void stand_in_free(StandIn *stand_in);
+
+// Measures, and writes a report for the bridge. Returns its size.
+size_t stand_in_report(StandIn *stand_in, uint8_t wire[GPFW_MAX_WIRE_BYTES]);
+void stand_in_receive(StandIn *stand_in, const uint8_t *bytes, size_t size);
+bool stand_in_answered(const StandIn *stand_in);
+
+// Moves on by one step. False once it has arrived, or has given up.
+bool stand_in_swim(StandIn *stand_in);
+
+// The x that counts as the far end of the pool.
+double stand_in_finish_line(const RobotSpec *robot);
+
+#endif

@@ -1,0 +1,21 @@
+#include "base/sample.h"
+
+const char *const SOURCE_NAMES[] = {"real", "virtual", "stale", NULL};
+
+const char *const STALE_CAUSE_NAMES[] = {"",     "no pose",  "bad pose", "no world",
+                                         "late", "overflow", NULL};
+
+double reading_from_number(double number, const SensorSpec *sensor) {
+    if (number == -INFINITY)
+        return sensor->min;
+    if (!(number > 0))
+        return READING_INVALID;
+    return number >= sensor->max ? READING_CLEAR : number;
+}
+
+const FusedReading *result_reading(const Result *result, size_t sensor) {
+    for (size_t i = 0; i < result->count; i++)
+        if (result->readings[i].sensor == sensor)
+            return &result->readings[i];
+    return NULL;
+}

@@ -1,0 +1,6 @@
+#ifndef GHOSTPOOL_BASE_VERSION_H
+#define GHOSTPOOL_BASE_VERSION_H
+
+#define GHOSTPOOL_VERSION "0.1.0"
+
+#endif

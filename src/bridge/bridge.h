@@ -1,0 +1,39 @@
+// The poolside program's loop: it holds the robot's links, and runs the synthesizer on them. It
+// never waits for the world, a disk or the terminal.
+#ifndef GHOSTPOOL_BRIDGE_BRIDGE_H
+#define GHOSTPOOL_BRIDGE_BRIDGE_H
+
+#include "base/process.h"
+#include "bridge/robot_port.h"
+#include "scene/scene.h"
+
+typedef struct {
+    const Scene *scene; // borrowed, as are the others
+    const RobotSpec *robot;
+    const char *link;
+    RobotProtocol protocol;
+    double deadline, pose_timeout; // seconds
+    bool fusion_off;
+    bool quiet; // no status line
+    // Sees each result after the robot has it, and must not block. May be NULL.
+    void (*observe)(void *context, const Result *result);
+    void *context;
+} BridgeSetup;
+
+typedef struct Bridge Bridge;
+
+// Opens the link and starts the world. It takes over the process's signals and terminal, so call
+// it before any thread starts. NULL with the error, if it cannot.
+Bridge *bridge_open(const BridgeSetup *setup, Error *error);
+// Tells the totals, and frees it. Accepts NULL.
+void bridge_close(Bridge *bridge);
+
+typedef enum { BRIDGE_STARTING, BRIDGE_SERVING, BRIDGE_STOPPED, BRIDGE_FAILED } BridgeState;
+
+// Waits for something to happen and deals with it. If `child` is not NULL, its output and its end
+// count too. It is STOPPED by a signal or a key, and FAILED if the world cannot start.
+BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error);
+
+const SynthesizerTotals *bridge_totals(const Bridge *bridge);
+
+#endif

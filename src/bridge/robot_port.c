@@ -1,0 +1,173 @@
+#include "bridge/robot_port.h"
+
+#include "base/memory.h"
+#include "protocols/lines.h"
+#include "protocols/native.h"
+#include "protocols/text_readings.h"
+
+const char *const ROBOT_PROTOCOL_NAMES[] = {"native", "text", NULL};
+const char *const PORT_DROP_NAMES[] = {"noise", "bad checksum", "misfit", "link too slow", NULL};
+
+// The robot gives up on a native reply after half a second, so one that would wait this long in the
+// link's queue only delays the next.
+static const double LONGEST_BACKLOG = 0.25;
+
+enum { BYTES_BEFORE_DOUBT = 1000 };
+
+typedef struct {
+    uint16_t visit; // counts comings and goings, so that a newcomer gets no reply of another's
+    LineReader lines;
+    gpfw_deframer deframer;
+} Peer;
+
+struct RobotPort {
+    RobotProtocol protocol;
+    Synthesizer *synthesizer;
+    TextLayout layout;
+    Wire wire;
+    Notifier notifier;
+    MillisecondClock clock;
+    Peer peers[LINK_MOST_PEERS];
+    uint64_t drops[PORT_DROP_CAUSES];
+    size_t bytes_not_understood; // until the first good message
+    bool understood, told_of_misfit;
+};
+
+RobotPort *robot_port_new(RobotProtocol protocol, Synthesizer *synthesizer, Frame frame, Wire wire,
+                          Notifier notifier) {
+    RobotPort *port = memory_new(1, sizeof *port);
+    port->protocol = protocol;
+    port->synthesizer = synthesizer;
+    port->layout = text_layout(synthesizer_robot(synthesizer), frame);
+    port->wire = wire;
+    port->notifier = notifier;
+    return port;
+}
+
+void robot_port_free(RobotPort *port) {
+    free(port);
+}
+
+const uint64_t *robot_port_drops(const RobotPort *port) {
+    return port->drops;
+}
+
+// A tag holds the peer, its visit, and the native sequence or whether the line had a checksum.
+static void reply(void *context, uint64_t tag, const Result *result) {
+    RobotPort *port = context;
+    int peer = (int)(tag >> 32);
+    if (port->peers[peer].visit != (uint16_t)(tag >> 16))
+        return;
+    if (port->protocol == PROTOCOL_TEXT) {
+        char line[TEXT_REPLY_SIZE];
+        port->wire.write(port->wire.context, peer, line,
+                         text_write_reply(&port->layout, result, tag & 1, line));
+    } else if (port->wire.backlog(port->wire.context, peer) > LONGEST_BACKLOG) {
+        port->drops[PORT_DROP_BACKLOG]++;
+    } else {
+        uint8_t frame[GPFW_MAX_WIRE_BYTES];
+        port->wire.write(port->wire.context, peer, frame,
+                         native_write_reply(port->layout.robot, result, (uint16_t)tag, frame));
+    }
+}
+
+static void submit(RobotPort *port, int peer, const Sample *sample, uint16_t detail, double now) {
+    uint64_t tag = (uint64_t)peer << 32 | (uint64_t)port->peers[peer].visit << 16 | detail;
+    port->understood = true;
+    synthesizer_submit(port->synthesizer, sample, now, (Recipient){reply, port, tag});
+}
+
+static bool first_misfit(RobotPort *port) {
+    bool first = !port->told_of_misfit;
+    port->told_of_misfit = true;
+    return first;
+}
+
+static void take_text(RobotPort *port, int peer, uint8_t byte, double now) {
+    char *line = line_reader_take(&port->peers[peer].lines, byte);
+    if (!line)
+        return;
+    Sample sample;
+    bool checksummed = false;
+    LineStatus status = text_read_line(&port->layout, line, &sample, &checksummed);
+    if (status == LINE_OK)
+        submit(port, peer, &sample, checksummed, now);
+    else
+        port->drops[status == LINE_BAD_CHECKSUM ? PORT_DROP_CHECKSUM
+                    : status == LINE_BAD_COUNT  ? PORT_DROP_MISFIT
+                                                : PORT_DROP_NOISE]++;
+    if (status == LINE_BAD_COUNT && first_misfit(port))
+        notify(&port->notifier,
+               "warning: a line has the wrong number of fields; send t,x,y,z,roll,pitch,yaw and "
+               "%zu range%s",
+               port->layout.count, port->layout.count == 1 ? "" : "s");
+}
+
+static void refuse_frame(RobotPort *port, int peer, const gpfw_frame *frame, gpfw_status status) {
+    port->drops[PORT_DROP_MISFIT]++;
+    if (frame->type == GPFW_TYPE_REFUSAL || frame->type == GPFW_TYPE_REPLY) // our own, echoed
+        return;
+    if (status == GPFW_UNKNOWN_VERSION && first_misfit(port))
+        notify(&port->notifier,
+               "warning: the robot speaks version %d of the native protocol; this "
+               "bridge speaks version %d",
+               frame->version, GPFW_VERSION);
+    uint8_t refusal[GPFW_MAX_WIRE_BYTES];
+    gpfw_refusal_reason reason = status == GPFW_UNKNOWN_VERSION ? GPFW_REFUSED_VERSION
+                                 : status == GPFW_UNKNOWN_TYPE  ? GPFW_REFUSED_TYPE
+                                                                : GPFW_REFUSED_LENGTH;
+    port->wire.write(port->wire.context, peer, refusal,
+                     gpfw_encode_refusal(frame->sequence, reason, refusal));
+}
+
+static void take_native(RobotPort *port, int peer, uint8_t byte, double now) {
+    gpfw_frame frame;
+    gpfw_status status = gpfw_deframe(&port->peers[peer].deframer, byte, &frame);
+    if (status != GPFW_OK) {
+        if (status != GPFW_INCOMPLETE)
+            port->drops[status == GPFW_BAD_CRC ? PORT_DROP_CHECKSUM : PORT_DROP_NOISE]++;
+        return;
+    }
+    gpfw_report report;
+    status = gpfw_decode_report(&frame, &report);
+    if (status != GPFW_OK) {
+        refuse_frame(port, peer, &frame, status);
+        return;
+    }
+    Sample sample;
+    if (native_read_report(port->layout.robot, &frame, &report, &port->clock, &sample) &&
+        first_misfit(port))
+        notify(&port->notifier,
+               "warning: the robot sends more ranges than the scene's %zu; the "
+               "others are not fused",
+               port->layout.count);
+    submit(port, peer, &sample, report.sequence, now);
+}
+
+static void on_data(void *context, int peer, const uint8_t *bytes, size_t size, bool datagram,
+                    double now) {
+    RobotPort *port = context;
+    bool text = port->protocol == PROTOCOL_TEXT;
+    for (size_t i = 0; i < size; i++)
+        (text ? take_text : take_native)(port, peer, bytes[i], now);
+    if (datagram && text)
+        take_text(port, peer, '\n', now);
+    if (port->understood || port->bytes_not_understood >= BYTES_BEFORE_DOUBT)
+        return;
+    port->bytes_not_understood += size;
+    if (port->bytes_not_understood >= BYTES_BEFORE_DOUBT)
+        notify(&port->notifier,
+               "warning: bytes arrive, but none are in the %s protocol; check the "
+               "baud rate, or try --protocol %s",
+               ROBOT_PROTOCOL_NAMES[port->protocol], ROBOT_PROTOCOL_NAMES[!port->protocol]);
+}
+
+static void on_peer(void *context, int peer, bool present, double now) {
+    (void)present, (void)now;
+    Peer *changed = &((RobotPort *)context)->peers[peer];
+    *changed = (Peer){.visit = (uint16_t)(changed->visit + 1)};
+}
+
+Listener robot_port_listener(RobotPort *port) {
+    return (Listener){on_data, on_peer, port};
+}

@@ -1,0 +1,33 @@
+// Talks to a robot that speaks one of our own protocols: bytes in, samples to the synthesizer,
+// replies out. It does no I/O of its own.
+#ifndef GHOSTPOOL_BRIDGE_ROBOT_PORT_H
+#define GHOSTPOOL_BRIDGE_ROBOT_PORT_H
+
+#include "base/error.h"
+#include "base/frame.h"
+#include "bridge/wire.h"
+#include "synth/synthesizer.h"
+
+typedef enum { PROTOCOL_NATIVE, PROTOCOL_TEXT } RobotProtocol;
+extern const char *const ROBOT_PROTOCOL_NAMES[];
+
+typedef enum {
+    PORT_DROP_NOISE,
+    PORT_DROP_CHECKSUM,
+    PORT_DROP_MISFIT,  // intact, but of the wrong version, type or length
+    PORT_DROP_BACKLOG, // a reply that the link could not have delivered in time
+    PORT_DROP_CAUSES,
+} PortDrop;
+extern const char *const PORT_DROP_NAMES[];
+
+typedef struct RobotPort RobotPort;
+
+// `frame` is the one that text poses are in. The synthesizer must outlive the port.
+RobotPort *robot_port_new(RobotProtocol protocol, Synthesizer *synthesizer, Frame frame, Wire wire,
+                          Notifier notifier);
+void robot_port_free(RobotPort *port);
+
+Listener robot_port_listener(RobotPort *port);
+const uint64_t *robot_port_drops(const RobotPort *port); // by PortDrop
+
+#endif

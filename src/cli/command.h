@@ -1,0 +1,57 @@
+// A command of the program, and its arguments.
+#ifndef GHOSTPOOL_CLI_COMMAND_H
+#define GHOSTPOOL_CLI_COMMAND_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MOST_OPTIONS = 24, MOST_OPERANDS = 8 };
+
+typedef struct {
+    const char *name;  // without its dashes
+    const char *value; // what to call the value in the help, or NULL for a switch
+    const char *help;
+} Option;
+
+typedef struct Command Command;
+
+typedef struct {
+    const Command *command;
+    size_t count;
+    const char *operands[MOST_OPERANDS];
+    const char *values[MOST_OPTIONS]; // in the order of the command's options
+} Arguments;
+
+struct Command {
+    const char *name; // one word, or two
+    const char *operands;
+    size_t least_operands, most_operands;
+    const char *summary; // NULL for a command that only the program itself runs
+    Option options[MOST_OPTIONS];
+    // The error's kind becomes the exit status, and its text is printed if there is any.
+    bool (*run)(const Arguments *arguments, Error *error);
+};
+
+extern const Command BRIDGE_COMMAND, CHECK_COMMAND, DEMO_COMMAND, FUSE_COMMAND, HOST_COMMAND,
+    STAND_IN_COMMAND;
+
+// `words` follow the command's name. Everything here fails with ERROR_INPUT.
+bool arguments_parse(Arguments *arguments, const Command *command, char **words, Error *error);
+void command_print_help(const Command *command);
+
+// The option's value, "" for a switch that was given, or NULL.
+const char *option_text(const Arguments *arguments, const char *name);
+
+// These leave the result alone if the option was not given.
+bool option_choice(const Arguments *arguments, const char *name, const char *const *choices,
+                   int *choice, Error *error);
+bool option_number(const Arguments *arguments, const char *name, double low, double high,
+                   double *number, Error *error);
+bool option_whole(const Arguments *arguments, const char *name, uint64_t *number, Error *error);
+// Seconds, or a number that ends in "s" or "ms".
+bool option_seconds(const Arguments *arguments, const char *name, double most, double *seconds,
+                    Error *error);
+
+#endif

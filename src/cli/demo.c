@@ -1,0 +1,146 @@
+#include "agents/stand_in.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "bridge/bridge.h"
+#include "cli/command.h"
+#include "report/figure.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const Scene *scene;
+    uint64_t seed;
+    bool fast, fusion_off;
+    Trace trace;
+    SynthesizerTotals totals;
+} Demo;
+
+static void keep_result(void *trace, const Result *result) {
+    trace_add(trace, result);
+}
+
+static bool swim(Demo *demo, Bridge *bridge, const char *pty, Error *error) {
+    BridgeState state = BRIDGE_STARTING;
+    while (state == BRIDGE_STARTING)
+        state = bridge_turn(bridge, NULL, error);
+    char *link = string_format("serial:%s:9600", pty);
+    char *seed = string_format("--seed=%" PRIu64, demo->seed);
+    const char *words[] = {"stand-in", link, seed, demo->fast ? "--fast" : NULL, NULL};
+    Process robot = {0};
+    if (state == BRIDGE_SERVING && !process_start(&robot, words, NULL, 0, error))
+        state = BRIDGE_FAILED;
+    while (state == BRIDGE_SERVING && robot.id)
+        state = bridge_turn(bridge, &robot, error);
+    process_stop(&robot);
+    free(seed);
+    free(link);
+    if (state == BRIDGE_SERVING && robot.status != 0)
+        return FAIL(error, ERROR_LINK, "the stand-in robot failed");
+    demo->totals = *bridge_totals(bridge);
+    return state != BRIDGE_FAILED;
+}
+
+static bool run_trial(Demo *demo, Error *error) {
+    const char *temporary = getenv("TMPDIR");
+    char *folder = string_format("%s/ghostpool-XXXXXX", temporary ? temporary : "/tmp");
+    bool done =
+        mkdtemp(folder) || FAIL(error, ERROR_LINK, "cannot make %s: %s", folder, strerror(errno));
+    char *link = string_format("pty:%s/robot", folder);
+    // A fast run is in lockstep, so the robot's clock stands still while the world thinks.
+    BridgeSetup setup = {.scene = demo->scene,
+                         .robot = &demo->scene->robots[0],
+                         .link = link,
+                         .protocol = PROTOCOL_NATIVE,
+                         .deadline = demo->fast ? 5 : DEFAULT_DEADLINE,
+                         .pose_timeout = DEFAULT_POSE_TIMEOUT,
+                         .fusion_off = demo->fusion_off,
+                         .quiet = demo->fast,
+                         .observe = keep_result,
+                         .context = &demo->trace};
+    Bridge *bridge = done ? bridge_open(&setup, error) : NULL;
+    done = bridge && swim(demo, bridge, strchr(link, ':') + 1, error);
+    bridge_close(bridge);
+    rmdir(folder);
+    free(link);
+    free(folder);
+    return done;
+}
+
+static bool judge(const Demo *demo, char *verdict, size_t size) {
+    const Trace *trace = &demo->trace;
+    const SynthesizerTotals *totals = &demo->totals;
+    const TrackPoint *last = trace->count ? &trace->track[trace->count - 1] : NULL;
+    double clearance = lesser(totals->least_clearance, totals->least_pool_clearance);
+    if (totals->contacts > 0)
+        snprintf(verdict, size, "FAIL: the robot hit an obstacle (%" PRIu64 " collision%s%s)",
+                 totals->contacts, totals->contacts > 1 ? "s" : "",
+                 demo->fusion_off ? ", with fusion off" : "");
+    else if (clearance < 0)
+        snprintf(verdict, size, "FAIL: the robot hit the pool");
+    else if (!last || last->pose.position.x < stand_in_finish_line(&demo->scene->robots[0]))
+        snprintf(verdict, size, "FAIL: the robot did not reach the far end");
+    else {
+        snprintf(verdict, size,
+                 "PASS: crossed the pool in %.1f s, no collision, least clearance %.2f m",
+                 last->time, clearance);
+        return true;
+    }
+    return false;
+}
+
+// The robot has finished, so this process may now load the geometry.
+static bool write_figure(const Demo *demo, const char *path, const char *title, Error *error) {
+    World *world = world_new(demo->scene, &NOTIFY_STDERR, error);
+    if (!world)
+        return false;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *svg = memory_checked(open_memstream(&text, &size));
+    figure_write(svg, world, &demo->scene->robots[0], &demo->trace, title);
+    fclose(svg);
+    bool written = file_replace(path, text, size, 0666, error);
+    if (written)
+        fprintf(stderr, "wrote %s\n", path);
+    free(text);
+    world_free(world);
+    return written;
+}
+
+static bool run(const Arguments *arguments, Error *error) {
+    Scene *scene = scene_parse("demo", scene_built_in("demo"), error);
+    Demo demo = {.scene = scene,
+                 .seed = 1,
+                 .fast = option_text(arguments, "fast"),
+                 .fusion_off = option_text(arguments, "no-fusion")};
+    bool done =
+        scene && option_whole(arguments, "seed", &demo.seed, error) && run_trial(&demo, error);
+    if (done) {
+        char verdict[160];
+        bool passed = judge(&demo, verdict, sizeof verdict);
+        const char *path = option_text(arguments, "svg");
+        done = write_figure(&demo, path ? path : "ghostpool-demo.svg", verdict, error);
+        puts(verdict);
+        if (done && !passed) {
+            *error = (Error){.kind = ERROR_TRIAL};
+            done = false;
+        }
+    }
+    trace_free(&demo.trace);
+    scene_free(scene);
+    return done;
+}
+
+const Command DEMO_COMMAND = {"demo",
+                              "",
+                              0,
+                              0,
+                              "Runs the 1995 pool trial, with a stand-in robot on a pty",
+                              {{"fast", NULL, "runs as fast as it can, not in real time"},
+                               {"headless", NULL, "opens no window"},
+                               {"seed", "N", "varies the start, the goal and the noise (1)"},
+                               {"no-fusion", NULL, "gives the robot only its real readings"},
+                               {"svg", "FILE", "where the picture goes (ghostpool-demo.svg)"}},
+                              run};

@@ -1,0 +1,23 @@
+// Serves one world to its agents: takes their messages and a time, and sends the replies. It does
+// no I/O of its own.
+#ifndef GHOSTPOOL_HOST_HOST_H
+#define GHOSTPOOL_HOST_HOST_H
+
+#include "net/route.h"
+#include "world/world.h"
+
+// An agent that is silent for this many seconds has gone, and its ghost with it.
+#define AGENT_SILENCE 5.0
+
+typedef struct Host Host;
+
+// The world must outlive the host.
+Host *host_new(World *world, RoutedOutlet outlet, double now);
+void host_free(Host *host);
+
+void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t size, double now);
+
+// Does what is due, and returns when to call again.
+double host_advance(Host *host, double now);
+
+#endif

@@ -1,0 +1,11 @@
+// Puts a request to each of a world's managers in turn. Offline commands call this directly.
+#ifndef GHOSTPOOL_HOST_MANAGERS_H
+#define GHOSTPOOL_HOST_MANAGERS_H
+
+#include "base/sense.h"
+#include "world/world.h"
+
+// Also moves the ghost. The request's poses must be sane, and its sensors the ghost's.
+void managers_answer(World *world, Ghost *ghost, const SenseRequest *request, SenseReply *reply);
+
+#endif

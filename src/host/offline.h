@@ -1,0 +1,25 @@
+// Fuses samples against a world in this process, for commands that have no robot waiting.
+#ifndef GHOSTPOOL_HOST_OFFLINE_H
+#define GHOSTPOOL_HOST_OFFLINE_H
+
+#include "synth/synthesizer.h"
+#include "world/world.h"
+
+// It must not move while it is open.
+typedef struct {
+    World *world;
+    Ghost *ghost;
+    Synthesizer *synthesizer;
+    Result result;
+} Offline;
+
+// The notifier gets warnings and collisions. The scene must outlive it.
+// Call offline_close whatever happens.
+bool offline_open(Offline *offline, const Scene *scene, const RobotSpec *robot, double pose_timeout,
+                  Notifier notifier, Error *error);
+void offline_close(Offline *offline);
+
+// The result lasts until the next call.
+const Result *offline_fuse(Offline *offline, const Sample *sample);
+
+#endif

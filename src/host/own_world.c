@@ -1,0 +1,71 @@
+#include "host/own_world.h"
+
+#include <unistd.h>
+
+static const double LONGEST_SILENCE = 2;
+
+static bool launch(OwnWorld *world, double now, Error *error) {
+    world->started = now;
+    world->answered = -INFINITY;
+    return world_process_start(&world->process, world->listener, world->scene->path,
+                               world->scene->text, error);
+}
+
+bool own_world_start(OwnWorld *world, const Scene *scene, Notifier notifier, double now,
+                     Error *error) {
+    *world =
+        (OwnWorld){.scene = scene, .notifier = notifier, .listener = world_listener_open(error)};
+    if (world->listener < 0)
+        return false;
+    world_listener_address(world->listener, world->address);
+    return launch(world, now, error);
+}
+
+void own_world_stop(OwnWorld *world) {
+    process_stop(&world->process);
+    if (world->scene && world->listener >= 0)
+        close(world->listener);
+}
+
+// The first load may take as long as it needs, and tells how long the later ones should.
+static double give_up_at(const OwnWorld *world) {
+    if (!world->has_served)
+        return INFINITY;
+    return greater(world->answered, world->started + 4 * world->load_time) + LONGEST_SILENCE;
+}
+
+struct pollfd own_world_prepare(const OwnWorld *world, double *wake_at) {
+    *wake_at = lesser(*wake_at, world->process.id ? give_up_at(world) : world->restart_at);
+    return (struct pollfd){.fd = world->process.id ? world->process.output : -1, .events = POLLIN};
+}
+
+static void plan_restart(OwnWorld *world, double now, const char *cause) {
+    world->failures = now - world->started > 10 ? 1 : world->failures + 1;
+    world->restart_at = now + clamp(0.5 * ((double)world->failures - 3), 0, 5);
+    notify(&world->notifier, "the world ended (%s); starting it again", cause);
+}
+
+bool own_world_service(OwnWorld *world, struct pollfd polled, bool answering, double now,
+                       Error *error) {
+    if (answering) {
+        if (!world->has_served)
+            world->load_time = now - world->started;
+        world->has_served = true;
+        world->answered = now;
+    }
+    if (!world->process.id) {
+        if (now >= world->restart_at && !launch(world, now, error))
+            plan_restart(world, now, error->text);
+    } else if (polled.revents && !process_read(&world->process, &world->notifier)) {
+        char cause[96];
+        process_describe_end(&world->process, cause, sizeof cause);
+        if (!world->has_served)
+            return FAIL(error, world->process.status == ERROR_INPUT ? ERROR_INPUT : ERROR_LINK,
+                        "the world could not start (%s)", cause);
+        plan_restart(world, now, cause);
+    } else if (now >= give_up_at(world)) {
+        process_kill(&world->process);
+        world->answered = now;
+    }
+    return true;
+}

@@ -1,0 +1,34 @@
+// A live command's own world: started from a scene, and started again if it dies or stops
+// answering. Nothing here waits.
+#ifndef GHOSTPOOL_HOST_OWN_WORLD_H
+#define GHOSTPOOL_HOST_OWN_WORLD_H
+
+#include "host/world_process.h"
+#include "scene/scene.h"
+
+#include <poll.h>
+
+typedef struct {
+    const Scene *scene; // borrowed
+    Notifier notifier;  // gets the world's warnings and errors too
+    int listener;
+    char address[WORLD_ADDRESS_SIZE];
+    Process process;
+    bool has_served;
+    double started, load_time, answered, restart_at;
+    unsigned failures; // in a row
+} OwnWorld;
+
+bool own_world_start(OwnWorld *world, const Scene *scene, Notifier notifier, double now,
+                     Error *error);
+void own_world_stop(OwnWorld *world);
+
+// What to poll; lowers `*wake_at`.
+struct pollfd own_world_prepare(const OwnWorld *world, double *wake_at);
+
+// `answering` is whether the caller's agent is joined. Fails only if the world ends before it has
+// ever served, having given its reason to the notifier.
+bool own_world_service(OwnWorld *world, struct pollfd polled, bool answering, double now,
+                       Error *error);
+
+#endif

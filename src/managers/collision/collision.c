@@ -1,0 +1,56 @@
+// Sweeps a ghost's hull from its last pose to the new one. A contact is told once, when it begins.
+#include "managers/manager.h"
+
+#include <string.h>
+
+// A hull that rests against something must draw back this far before it can touch it anew.
+static const double RELEASE_GAP = 0.02;
+
+typedef struct {
+    const World *world;
+    const Ghost *ghost;
+    SenseReply *reply;
+    size_t touched_count;
+    uint32_t touched[MOST_TOUCHED];
+} Contacts;
+
+static bool was_touching(const Ghost *ghost, uint32_t id) {
+    for (size_t i = 0; i < ghost->touched_count; i++)
+        if (ghost->touched[i] == id)
+            return true;
+    return false;
+}
+
+static void note_near(void *context, uint32_t id, double distance, double distance_at_end) {
+    Contacts *contacts = context;
+    SenseReply *reply = contacts->reply;
+    double radius = contacts->ghost->spec.radius;
+    if (!was_touching(contacts->ghost, id)) {
+        if (distance >= radius)
+            return;
+        if (reply->contact_count < MOST_NEW_CONTACTS)
+            name_copy(reply->contacts[reply->contact_count++], world_name_of(contacts->world, id));
+    }
+    if (distance_at_end < radius + RELEASE_GAP && contacts->touched_count < MOST_TOUCHED)
+        contacts->touched[contacts->touched_count++] = id;
+}
+
+static void answer(const World *world, Ghost *ghost, const SenseRequest *request,
+                   SenseReply *reply) {
+    Vec3 to = request->pose.position;
+    Segment path = {ghost->placed && !request->jumped ? ghost->pose.position : to, to};
+    Surroundings surroundings = world_surroundings(world, ghost);
+    Contacts contacts = {.world = world, .ghost = ghost, .reply = reply};
+    double radius = ghost->spec.radius;
+    reply->contact_count = 0;
+    reply->clearance =
+        surroundings_sweep(&surroundings, path, radius + RELEASE_GAP, note_near, &contacts) -
+        radius;
+    reply->pool_clearance = pool_clearance(ghost->pool, to) - radius;
+    reply->least_clearance = ghost->least_clearance =
+        lesser(ghost->least_clearance, reply->clearance);
+    ghost->touched_count = contacts.touched_count;
+    memcpy(ghost->touched, contacts.touched, sizeof ghost->touched);
+}
+
+const Manager COLLISION_MANAGER = {.answer = answer};

@@ -1,0 +1,17 @@
+// A manager is one service of a world. It owns no socket, and what it remembers is in the world.
+#ifndef GHOSTPOOL_MANAGERS_MANAGER_H
+#define GHOSTPOOL_MANAGERS_MANAGER_H
+
+#include "base/sense.h"
+#include "world/world.h"
+
+typedef struct {
+    // Fills its own part of the reply. The ghost is still at its last pose. The request has been
+    // checked: its poses are sane and its sensors exist.
+    void (*answer)(const World *world, Ghost *ghost, const SenseRequest *request,
+                   SenseReply *reply);
+} Manager;
+
+extern const Manager SONAR_MANAGER, COLLISION_MANAGER;
+
+#endif

@@ -1,0 +1,204 @@
+#include "net/messages.h"
+
+Gpool__Pose draft_pose(Pose pose) {
+    Vec3 p = pose.position;
+    Quat q = pose.attitude;
+    return (Gpool__Pose){
+        PROTOBUF_C_MESSAGE_INIT(&gpool__pose__descriptor), p.x, p.y, p.z, q.w, q.x, q.y, q.z};
+}
+
+bool read_pose_message(const Gpool__Pose *message, Pose *pose) {
+    *pose = POSE_IDENTITY;
+    if (!message)
+        return true;
+    pose->position = (Vec3){message->x, message->y, message->z};
+    Quat q = {message->qw, message->qx, message->qy, message->qz};
+    double excess = q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z - 1;
+    if (excess != -1) // one that is already of length one keeps its bits, so replays agree
+        pose->attitude = fabs(excess) < 1e-12 ? q : quat_unit(q);
+    return pose_is_sane(*pose);
+}
+
+static bool within(double value, double low, double high) {
+    return value >= low && value <= high;
+}
+
+static void draft_sensor(Gpool__Sensor *message, const SensorSpec *sensor) {
+    gpool__sensor__init(message);
+    message->name = (char *)sensor->name;
+    message->type = (Gpool__Sensor__Type)sensor->type;
+    message->width = sensor->width;
+    message->height = sensor->height;
+    message->min = sensor->min;
+    message->max = sensor->max;
+    message->latency = sensor->latency;
+    message->sigma = sensor->noise.sigma;
+    message->resolution = sensor->noise.resolution;
+    message->dropout = sensor->noise.dropout;
+    message->grazing = sensor->noise.grazing;
+}
+
+static bool read_sensor_message(const Gpool__Sensor *message, SensorSpec *sensor) {
+    *sensor = (SensorSpec){
+        .type = (SensorType)message->type,
+        .width = message->width,
+        .height = message->height,
+        .min = message->min,
+        .max = message->max,
+        .latency = message->latency,
+        .noise = {message->sigma, message->resolution, message->dropout, message->grazing}};
+    return name_copy(sensor->name, message->name) && (unsigned)message->type < SENSOR_TYPES &&
+           read_pose_message(message->mount, &sensor->mount) &&
+           within(sensor->width, 0, WIDEST_BEAM) && within(sensor->height, 0, WIDEST_BEAM) &&
+           within(sensor->min, 0, sensor->max) && within(sensor->max, 0, WORLD_REACH) &&
+           within(sensor->latency, 0, 5) && within(message->sigma, 0, WORLD_REACH) &&
+           within(message->resolution, 0, WORLD_REACH) && within(message->dropout, 0, 1) &&
+           within(message->grazing, 0, PI / 2);
+}
+
+Gpool__Robot *draft_robot(RobotDraft *draft, const RobotSpec *robot) {
+    gpool__pool__init(&draft->pool);
+    draft->pool.shape = (Gpool__Pool__Shape)robot->pool.shape;
+    draft->pool.length = robot->pool.size.x;
+    draft->pool.width = robot->pool.size.y;
+    draft->pool.depth = robot->pool.size.z;
+    draft->place = draft_pose(robot->pool.place);
+    draft->pool.place = &draft->place;
+    for (size_t i = 0; i < robot->sensor_count; i++) {
+        draft_sensor(draft->sensor_list[i] = &draft->sensors[i], &robot->sensors[i]);
+        draft->mounts[i] = draft_pose(robot->sensors[i].mount);
+        draft->sensors[i].mount = &draft->mounts[i];
+    }
+    draft->start = draft_pose(robot->start);
+    Gpool__Robot *message = &draft->message;
+    gpool__robot__init(message);
+    message->name = (char *)robot->name;
+    message->radius = robot->radius;
+    message->start = &draft->start;
+    message->fusion = (Gpool__Fusion)robot->fusion;
+    message->pool = &draft->pool;
+    message->n_sensors = robot->sensor_count;
+    message->sensors = draft->sensor_list;
+    return message;
+}
+
+static bool read_pool_message(const Gpool__Pool *message, PoolSpec *pool) {
+    *pool = (PoolSpec){.place = POSE_IDENTITY};
+    if (!message)
+        return true;
+    pool->shape = (PoolShape)message->shape;
+    pool->size = (Vec3){message->length, message->width, message->depth};
+    double least = pool->shape == POOL_BOX || pool->shape == POOL_ROUND ? 1e-6 : 0;
+    return (unsigned)message->shape <= POOL_MESH &&
+           read_pose_message(message->place, &pool->place) &&
+           within(message->length, least, 2 * WORLD_REACH) &&
+           within(message->width, least, 2 * WORLD_REACH) &&
+           within(message->depth, least, WORLD_REACH);
+}
+
+bool read_robot_message(const Gpool__Robot *message, RobotSpec *robot) {
+    if (!message || message->n_sensors > MOST_SENSORS)
+        return false;
+    *robot = (RobotSpec){.radius = message->radius,
+                         .fusion = (FusionMode)message->fusion,
+                         .sensor_count = message->n_sensors};
+    for (size_t i = 0; i < message->n_sensors; i++)
+        if (!read_sensor_message(message->sensors[i], &robot->sensors[i]))
+            return false;
+    return name_copy(robot->name, message->name) && within(robot->radius, 1e-3, 1000) &&
+           (unsigned)message->fusion < FUSION_MODES &&
+           read_pose_message(message->start, &robot->start) &&
+           read_pool_message(message->pool, &robot->pool);
+}
+
+static bool same_pose(Pose a, Pose b) {
+    return a.position.x == b.position.x && a.position.y == b.position.y &&
+           a.position.z == b.position.z && a.attitude.w == b.attitude.w &&
+           a.attitude.x == b.attitude.x && a.attitude.y == b.attitude.y &&
+           a.attitude.z == b.attitude.z;
+}
+
+Gpool__Sense *draft_sense(SenseDraft *draft, const SenseRequest *request) {
+    for (size_t i = 0; i < request->beam_count; i++) {
+        const SenseBeam *beam = &request->beams[i];
+        gpool__beam__init(draft->beam_list[i] = &draft->beams[i]);
+        draft->beams[i].sensor = beam->sensor;
+        draft->beams[i].number = beam->number;
+        if (!same_pose(beam->pose, request->pose)) {
+            draft->poses[i] = draft_pose(beam->pose);
+            draft->beams[i].pose = &draft->poses[i];
+        }
+    }
+    draft->pose = draft_pose(request->pose);
+    Gpool__Sense *message = &draft->message;
+    gpool__sense__init(message);
+    message->time = request->time;
+    message->pose = &draft->pose;
+    message->jumped = request->jumped;
+    message->fusion = (Gpool__Fusion)request->fusion;
+    message->n_beams = request->beam_count;
+    message->beams = draft->beam_list;
+    return message;
+}
+
+bool read_sense_message(const Gpool__Sense *message, const RobotSpec *robot,
+                        SenseRequest *request) {
+    if (!message || !message->pose || !read_pose_message(message->pose, &request->pose) ||
+        message->n_beams > MOST_SENSORS || (unsigned)message->fusion >= FUSION_MODES ||
+        !isfinite(message->time))
+        return false;
+    request->time = message->time;
+    request->jumped = message->jumped;
+    request->fusion = (FusionMode)message->fusion;
+    request->beam_count = message->n_beams;
+    for (size_t i = 0; i < message->n_beams; i++) {
+        const Gpool__Beam *beam = message->beams[i];
+        request->beams[i] = (SenseBeam){beam->sensor, beam->number, request->pose};
+        if (beam->sensor >= robot->sensor_count ||
+            (beam->pose && !read_pose_message(beam->pose, &request->beams[i].pose)))
+            return false;
+    }
+    return true;
+}
+
+Gpool__Sensed *draft_sensed(SensedDraft *draft, const SenseReply *reply) {
+    for (size_t i = 0; i < reply->reading_count; i++) {
+        draft->ghost[i] = reply->readings[i].ghost;
+        draft->pool[i] = reply->readings[i].pool;
+    }
+    for (size_t i = 0; i < reply->contact_count; i++)
+        draft->contacts[i] = (char *)reply->contacts[i];
+    Gpool__Sensed *message = &draft->message;
+    gpool__sensed__init(message);
+    message->n_ghost = message->n_pool = reply->reading_count;
+    message->ghost = draft->ghost;
+    message->pool = draft->pool;
+    message->clearance = reply->clearance;
+    message->pool_clearance = reply->pool_clearance;
+    message->least_clearance = reply->least_clearance;
+    message->n_contacts = reply->contact_count;
+    message->contacts = draft->contacts;
+    return message;
+}
+
+bool read_sensed_message(const Gpool__Reply *message, SenseReply *reply) {
+    const Gpool__Sensed *sensed = message->sensed;
+    if (!sensed || sensed->n_ghost > MOST_SENSORS || sensed->n_pool != sensed->n_ghost)
+        return false;
+    reply->tick = message->tick;
+    reply->revision = message->revision;
+    reply->reading_count = sensed->n_ghost;
+    for (size_t i = 0; i < sensed->n_ghost; i++) {
+        reply->readings[i] = (GhostReading){sensed->ghost[i], sensed->pool[i]};
+        if (sensed->ghost[i] < 0 || !(sensed->pool[i] >= 0))
+            return false;
+    }
+    reply->clearance = sensed->clearance;
+    reply->pool_clearance = sensed->pool_clearance;
+    reply->least_clearance = sensed->least_clearance;
+    reply->contact_count = 0;
+    for (size_t i = 0; i < sensed->n_contacts && i < MOST_NEW_CONTACTS; i++)
+        reply->contact_count +=
+            name_copy(reply->contacts[reply->contact_count], sensed->contacts[i]);
+    return true;
+}

@@ -1,0 +1,14 @@
+// The files of scenes/, which the build puts inside the program.
+#ifndef GHOSTPOOL_SCENE_BUILT_IN_H
+#define GHOSTPOOL_SCENE_BUILT_IN_H
+
+#include <stddef.h>
+
+typedef struct {
+    const char *name; // the file's, without its folder or ending
+    const char *text;
+} BuiltIn;
+
+extern const BuiltIn BUILT_IN_SCENES[]; // ends with a NULL name
+
+#endif

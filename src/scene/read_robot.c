@@ -1,0 +1,71 @@
+#include "base/text.h"
+#include "scene/parts.h"
+
+#include <stdio.h>
+
+static void read_noise(Yaml *yaml, const YamlNode *sensor, Noise *noise) {
+    const YamlNode *map = yaml_find(sensor, "noise");
+    if (map && map->kind == YAML_SCALAR)
+        field_number(yaml, sensor, "noise", A_DISTANCE, &noise->sigma);
+    else if (fields_allow(yaml, map, "noise", WORDS("sigma", "resolution", "dropout", "grazing"))) {
+        field_number(yaml, map, "sigma", A_DISTANCE, &noise->sigma);
+        field_number(yaml, map, "resolution", A_DISTANCE, &noise->resolution);
+        field_number(yaml, map, "dropout", A_SHARE, &noise->dropout);
+        field_number(yaml, map, "grazing", (Span){0, 89}, &noise->grazing);
+        noise->grazing *= DEGREE;
+    }
+}
+
+static void read_beam(Yaml *yaml, const YamlNode *map, SensorSpec *sensor) {
+    const Span angle = {0, round(WIDEST_BEAM / DEGREE)};
+    const YamlNode *beam = yaml_find(map, "beam");
+    double degrees[2] = {0};
+    if (beam && beam->kind == YAML_LIST)
+        field_numbers(yaml, map, "beam", angle, 2, 2, degrees);
+    else if (field_number(yaml, map, "beam", angle, &degrees[0]))
+        degrees[1] = degrees[0];
+    if (beam) {
+        sensor->width = degrees[0] * DEGREE;
+        sensor->height = degrees[1] * DEGREE;
+    }
+}
+
+static void read_sensor(Yaml *yaml, const YamlNode *map, Frame frame, size_t number,
+                        SensorSpec *sensor) {
+    *sensor = (SensorSpec){.min = 0.05, .max = 100};
+    sensor->type = (SensorType)field_choice(yaml, map, "type", SENSOR_TYPE_NAMES, SENSOR_RANGE);
+    fields_allow(
+        yaml, map, "a sensor",
+        WORDS("name", "type", "position", "rpy", "beam", "min", "max", "latency", "noise"));
+    if (!field_name(yaml, map, "name", sensor->name))
+        snprintf(sensor->name, NAME_SIZE, "%s-%zu", SENSOR_TYPE_NAMES[sensor->type], number);
+    if (text_find(sensor->name, WORDS("t", "x", "y", "z", "roll", "pitch", "yaw")) >= 0)
+        yaml_complain(yaml, field_place(map, "name"),
+                      "'%s' is the name of a column of the pose; choose another", sensor->name);
+    sensor->mount = frame_read_mount(frame, field_pose(yaml, map));
+    read_beam(yaml, map, sensor);
+    field_number(yaml, map, "min", A_DISTANCE, &sensor->min);
+    field_number(yaml, map, "max", A_SIZE, &sensor->max);
+    if (sensor->min >= sensor->max)
+        yaml_complain(yaml, field_place(map, yaml_find(map, "max") ? "max" : "min"),
+                      "'min' is %g and 'max' is %g; 'max' must be the greater", sensor->min,
+                      sensor->max);
+    field_number(yaml, map, "latency", (Span){0, 5}, &sensor->latency);
+    read_noise(yaml, map, &sensor->noise);
+}
+
+void read_robot(Yaml *yaml, const YamlNode *map, Frame frame, size_t number, RobotSpec *robot) {
+    fields_allow(yaml, map, "a robot",
+                 WORDS("name", "radius", "position", "rpy", "fusion", "sensors"));
+    if (!field_name(yaml, map, "name", robot->name))
+        snprintf(robot->name, NAME_SIZE, "robot-%zu", number);
+    robot->radius = 0.3;
+    field_number(yaml, map, "radius", (Span){1e-3, 1000}, &robot->radius);
+    robot->start = frame_read_pose(frame, field_pose(yaml, map));
+    robot->fusion = (FusionMode)field_choice(yaml, map, "fusion", FUSION_MODE_NAMES, FUSION_MIN);
+    const YamlNode *sensors = field_list(yaml, map, "sensors", MOST_SENSORS);
+    robot->sensor_count = sensors->count;
+    for (size_t i = 0; i < sensors->count; i++)
+        read_sensor(yaml, sensors->children[i], frame, i + 1, &robot->sensors[i]);
+    refuse_twin_names(yaml, sensors, robot->sensors[0].name, sizeof robot->sensors[0]);
+}

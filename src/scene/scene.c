@@ -1,0 +1,157 @@
+#include "scene/scene.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "base/text_file.h"
+#include "ocean/seawater.h"
+#include "scene/built_in.h"
+#include "scene/parts.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static int compare_names(const void *left, const void *right) {
+    const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+    int order = strcmp(a, b);
+    return order ? order : (a > b) - (a < b);
+}
+
+void refuse_twin_names(Yaml *yaml, const YamlNode *list, const char *names, size_t stride) {
+    const char **sorted = memory_new(list->count, sizeof *sorted);
+    for (size_t i = 0; i < list->count; i++)
+        sorted[i] = names + i * stride;
+    qsort(sorted, list->count, sizeof *sorted, compare_names);
+    for (size_t i = 1; i < list->count; i++) {
+        if (strcmp(sorted[i - 1], sorted[i]) == 0) {
+            const YamlNode *first = list->children[(size_t)(sorted[i - 1] - names) / stride];
+            const YamlNode *second = list->children[(size_t)(sorted[i] - names) / stride];
+            yaml_complain(yaml, field_place(second, "name"),
+                          "duplicate name '%s', already used on line %d; choose another", sorted[i],
+                          field_place(first, "name").line);
+        }
+    }
+    free(sorted);
+}
+
+static void read_water(Yaml *yaml, const YamlNode *map, Scene *scene) {
+    scene->sound_speed = 1500;
+    if (!fields_allow(yaml, map, "water", WORDS("temperature", "salinity", "sound_speed")))
+        return;
+    double temperature = 20, salinity = 0;
+    bool described = field_number(yaml, map, "temperature", (Span){-3, 45}, &temperature);
+    described |= field_number(yaml, map, "salinity", (Span){0, 45}, &salinity);
+    if (!field_number(yaml, map, "sound_speed", (Span){1000, 2000}, &scene->sound_speed) &&
+        described)
+        scene->sound_speed = seawater_sound_speed(temperature, salinity, 0);
+}
+
+static void read_seabed(Yaml *yaml, const YamlNode *map, Scene *scene) {
+    scene->seabed = INFINITY;
+    if (fields_allow(yaml, map, "the seabed", WORDS("depth")) &&
+        fields_require(yaml, map, "depth", "30"))
+        field_number(yaml, map, "depth", A_SIZE, &scene->seabed);
+}
+
+static void read_scene(Yaml *yaml, Scene *scene) {
+    const YamlNode *root = yaml->root;
+    const char *const *keys =
+        WORDS("format", "name", "frame", "seed", "water", "seabed", "pool", "obstacles", "robots");
+    if (root->kind == YAML_MAP && !yaml_find(root, "format")) // it may be misspelt
+        fields_allow(yaml, root, "a scene", keys);
+    if (!fields_format(yaml, "scene", SCENE_FORMAT) || !fields_allow(yaml, root, "a scene", keys))
+        return;
+    const char *file = basename(scene->path);
+    if (!field_name(yaml, root, "name", scene->name))
+        snprintf(scene->name, NAME_SIZE, "%.*s", (int)strcspn(file, "."), file);
+    scene->frame = (Frame)field_choice(yaml, root, "frame", FRAME_NAMES, FRAME_NED);
+    int seed = 0;
+    field_whole(yaml, root, "seed", (Span){0, INT32_MAX}, &seed);
+    scene->seed = (uint64_t)seed;
+    read_water(yaml, yaml_find(root, "water"), scene);
+    read_seabed(yaml, yaml_find(root, "seabed"), scene);
+    scene->pool.place = POSE_IDENTITY;
+    read_pool(yaml, yaml_find(root, "pool"), scene->frame, &scene->pool, &scene->pool_mesh);
+
+    const YamlNode *list = field_list(yaml, root, "obstacles", MOST_OBSTACLES);
+    scene->obstacles = memory_new(scene->obstacle_count = list->count, sizeof(Obstacle));
+    for (size_t i = 0; i < list->count; i++)
+        read_obstacle(yaml, list->children[i], scene->frame, i + 1, &scene->obstacles[i]);
+    refuse_twin_names(yaml, list, scene->obstacles[0].name, sizeof(Obstacle));
+
+    list = field_list(yaml, root, "robots", MOST_ROBOTS);
+    scene->robots = memory_new(scene->robot_count = list->count, sizeof(RobotSpec));
+    for (size_t i = 0; i < list->count; i++) {
+        read_robot(yaml, list->children[i], scene->frame, i + 1, &scene->robots[i]);
+        scene->robots[i].pool = scene->pool;
+    }
+    refuse_twin_names(yaml, list, scene->robots[0].name, sizeof(RobotSpec));
+}
+
+Scene *scene_parse(const char *path, const char *text, Error *error) {
+    Scene *scene = memory_new(1, sizeof *scene);
+    scene->path = string_copy(path);
+    scene->text = string_copy(text);
+    Yaml yaml;
+    if (yaml_parse(&yaml, path, text, error))
+        read_scene(&yaml, scene);
+    yaml_free(&yaml);
+    if (!yaml.failed)
+        return scene;
+    scene_free(scene);
+    return NULL;
+}
+
+const char *scene_built_in(const char *name) {
+    const BuiltIn *scene = BUILT_IN_SCENES;
+    while (scene->name && strcmp(name, scene->name) != 0)
+        scene++;
+    return scene->text;
+}
+
+Scene *scene_load(const char *path, Error *error) {
+    struct stat status;
+    if (scene_built_in(path) && (stat(path, &status) != 0 || S_ISDIR(status.st_mode)))
+        return scene_parse(path, scene_built_in(path), error);
+    char *text = text_file_read_all(path, YAML_LARGEST_FILE, error);
+    Scene *scene = text ? scene_parse(path, text, error) : NULL;
+    free(text);
+    return scene;
+}
+
+void scene_free(Scene *scene) {
+    if (!scene)
+        return;
+    for (size_t i = 0; i < scene->obstacle_count; i++)
+        free(scene->obstacles[i].mesh.name);
+    free(scene->pool_mesh.name);
+    free(scene->obstacles);
+    free(scene->robots);
+    free(scene->text);
+    free(scene->path);
+    free(scene);
+}
+
+char *scene_file_path(const Scene *scene, const MeshFile *file) {
+    return path_beside(scene->path, file->name);
+}
+
+const RobotSpec *scene_pick_robot(const Scene *scene, const char *name, Error *error) {
+    if (scene->robot_count == 0) {
+        error_set(error, ERROR_INPUT, "%s has no robot; add one under 'robots'", scene->path);
+        return NULL;
+    }
+    const char **names = memory_new(scene->robot_count + 1, sizeof *names);
+    for (size_t i = 0; i < scene->robot_count; i++)
+        names[i] = scene->robots[i].name;
+    int index = name ? text_find(name, names) : scene->robot_count == 1 ? 0 : -1;
+    char advice[320];
+    text_suggest(name ? name : "", names, advice, sizeof advice);
+    free(names);
+    if (index < 0 && name)
+        error_set(error, ERROR_INPUT, "there is no robot '%s'; %s", name, advice);
+    else if (index < 0)
+        error_set(error, ERROR_INPUT, "there are several robots; with --robot, %s", advice);
+    return index < 0 ? NULL : &scene->robots[index];
+}

@@ -1,0 +1,64 @@
+// A scene file, read and checked. Values are in metres, radians and NED whatever the file used.
+// Reading a scene opens no mesh.
+#ifndef GHOSTPOOL_SCENE_SCENE_H
+#define GHOSTPOOL_SCENE_SCENE_H
+
+#include "base/error.h"
+#include "base/frame.h"
+#include "base/robot_spec.h"
+#include "scene/yaml.h"
+
+#include <stdint.h>
+
+enum { SCENE_FORMAT = 1, MOST_OBSTACLES = 100000, MOST_ROBOTS = 1000 };
+
+typedef enum { SHAPE_SPHERE, SHAPE_BOX, SHAPE_CYLINDER, SHAPE_MESH } ObstacleShape;
+extern const char *const SHAPE_NAMES[];
+
+typedef struct {
+    char *name; // as it was written, with forward slashes; NULL if there is no file
+    double scale;
+    Place place;
+} MeshFile;
+
+typedef struct {
+    char name[NAME_SIZE];
+    Place place;
+    ObstacleShape shape;
+    Vec3 size; // the full extent along its own axes, unless it is a mesh
+    MeshFile mesh;
+    Pose pose;
+    uint8_t colour[3];
+} Obstacle;
+
+typedef struct {
+    char *path; // for messages, and for finding the files that it names
+    char *text; // UTF-8
+    char name[NAME_SIZE];
+    Frame frame;
+    uint64_t seed;
+    double sound_speed; // m/s
+    double seabed;      // its depth, or INFINITY
+    PoolSpec pool;
+    MeshFile pool_mesh;
+    size_t obstacle_count, robot_count;
+    Obstacle *obstacles;
+    RobotSpec *robots;
+} Scene;
+
+// Each gives a scene for the caller to free, or NULL with ERROR_INPUT. A path that names no file
+// may be the name of a built-in scene.
+Scene *scene_load(const char *path, Error *error);
+Scene *scene_parse(const char *path, const char *text, Error *error);
+void scene_free(Scene *scene);
+
+// The text of a built-in scene, or NULL.
+const char *scene_built_in(const char *name);
+
+// Where a file that the scene names is. The caller frees it.
+char *scene_file_path(const Scene *scene, const MeshFile *file);
+
+// The robot with this name or, for NULL, the only one. Fails with ERROR_INPUT.
+const RobotSpec *scene_pick_robot(const Scene *scene, const char *name, Error *error);
+
+#endif

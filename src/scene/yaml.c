@@ -1,0 +1,205 @@
+// Built from libfyaml's events, not its documents, so that aliases and depth stay on a budget.
+#include "scene/yaml.h"
+
+#include "base/memory.h"
+
+#include <libfyaml.h>
+#include <stdarg.h>
+#include <string.h>
+
+typedef struct {
+    Yaml *yaml;
+    YamlNode *open[YAML_DEEPEST]; // the lists and maps being filled
+    size_t depth;
+    YamlNode **anchors;
+    size_t anchor_count, anchor_capacity;
+    size_t weight;
+} Builder;
+
+void yaml_complain(Yaml *yaml, Place place, const char *format, ...) {
+    if (yaml->failed)
+        return;
+    char message[sizeof yaml->error->text];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    yaml->failed = true;
+    error_set(yaml->error, ERROR_INPUT, "%s:%d:%d: %s", yaml->path, place.line, place.column,
+              message);
+}
+
+const YamlNode *yaml_find(const YamlNode *map, const char *key) {
+    for (size_t i = 0; map && map->kind == YAML_MAP && i + 1 < map->count; i += 2)
+        if (strcmp(map->children[i]->text, key) == 0)
+            return map->children[i + 1];
+    return NULL;
+}
+
+bool yaml_is_null(const YamlNode *node) {
+    return node->plain &&
+           (!node->text[0] || strcmp(node->text, "~") == 0 || strcmp(node->text, "null") == 0);
+}
+
+static YamlNode *new_node(Yaml *yaml, YamlKind kind, Place place, const char *text) {
+    YamlNode *node = memory_new(1, sizeof *node);
+    *node = (YamlNode){.kind = kind, .place = place, .weight = 1, .older = yaml->newest};
+    node->text = string_copy(text ? text : "");
+    return yaml->newest = node;
+}
+
+static void append(YamlNode *parent, YamlNode *child) {
+    parent->children =
+        memory_reserve(parent->children, &parent->capacity, parent->count + 1, sizeof(YamlNode *));
+    parent->children[parent->count++] = child;
+    parent->weight += child->weight;
+}
+
+static void merge(Yaml *yaml, YamlNode *map, const YamlNode *source) {
+    enum { MOST_MERGED_KEYS = 256 };
+    for (size_t i = 0; source->kind == YAML_LIST && i < source->count; i++)
+        merge(yaml, map, source->children[i]);
+    if (source->kind == YAML_SCALAR || map->count + source->count > (size_t)2 * MOST_MERGED_KEYS) {
+        yaml_complain(yaml, source->place, "this cannot be merged; write <<: *name, for a mapping");
+        return;
+    }
+    for (size_t i = 0; source->kind == YAML_MAP && i + 1 < source->count; i += 2) {
+        if (!yaml_find(map, source->children[i]->text)) {
+            append(map, source->children[i]);
+            append(map, source->children[i + 1]);
+        }
+    }
+}
+
+static void resolve_merge(Yaml *yaml, YamlNode *map) {
+    for (size_t i = 0; map->kind == YAML_MAP && i + 1 < map->count; i += 2) {
+        if (strcmp(map->children[i]->text, "<<") == 0) {
+            const YamlNode *source = map->children[i + 1];
+            map->count -= 2;
+            memmove(&map->children[i], &map->children[i + 2],
+                    (map->count - i) * sizeof(YamlNode *));
+            merge(yaml, map, source);
+            return;
+        }
+    }
+}
+
+static void attach(Builder *builder, YamlNode *node) {
+    if (builder->depth > 0)
+        append(builder->open[builder->depth - 1], node);
+    else if (!builder->yaml->root || yaml_is_null(builder->yaml->root))
+        builder->yaml->root = node;
+    else if (!yaml_is_null(node))
+        yaml_complain(builder->yaml, node->place, "a second document starts here; keep only one");
+}
+
+// An anchor is known only once its node is whole, so nothing can contain itself.
+static void finish(Builder *builder, YamlNode *node) {
+    if (node->anchor) {
+        builder->anchors = memory_reserve(builder->anchors, &builder->anchor_capacity,
+                                          builder->anchor_count + 1, sizeof(YamlNode *));
+        builder->anchors[builder->anchor_count++] = node;
+    }
+    attach(builder, node);
+}
+
+static void follow_alias(Builder *builder, const char *name, Place place) {
+    for (size_t i = builder->anchor_count; i-- > 0; builder->weight++) {
+        if (strcmp(builder->anchors[i]->anchor, name) == 0) {
+            builder->weight += builder->anchors[i]->weight;
+            attach(builder, builder->anchors[i]);
+            return;
+        }
+    }
+    yaml_complain(builder->yaml, place, "*%s has no anchor; write &%s before it", name, name);
+}
+
+static Place place_of(const Builder *builder, struct fy_event *event) {
+    const struct fy_mark *mark = fy_event_start_mark(event);
+    if (mark)
+        return (Place){mark->line + 1, mark->column + 1};
+    return builder->yaml->newest ? builder->yaml->newest->place : (Place){1, 1};
+}
+
+static YamlNode *start_node(Builder *builder, struct fy_event *event, YamlKind kind) {
+    struct fy_token *value = kind == YAML_SCALAR ? event->scalar.value : NULL;
+    YamlNode *node = new_node(builder->yaml, kind, place_of(builder, event),
+                              value ? fy_token_get_text0(value) : "");
+    node->plain = kind == YAML_SCALAR && (!value || fy_token_scalar_style(value) == FYSS_PLAIN);
+    struct fy_token *anchor = fy_event_get_anchor_token(event);
+    node->anchor = anchor ? string_copy(fy_token_get_text0(anchor)) : NULL;
+    builder->weight++;
+    return node;
+}
+
+static void take_event(Builder *builder, struct fy_event *event) {
+    Yaml *yaml = builder->yaml;
+    if (event->type == FYET_SCALAR) {
+        finish(builder, start_node(builder, event, YAML_SCALAR));
+    } else if (event->type == FYET_ALIAS) {
+        follow_alias(builder, fy_token_get_text0(event->alias.anchor), place_of(builder, event));
+    } else if (event->type == FYET_MAPPING_START || event->type == FYET_SEQUENCE_START) {
+        YamlNode *node =
+            start_node(builder, event, event->type == FYET_MAPPING_START ? YAML_MAP : YAML_LIST);
+        if (builder->depth == YAML_DEEPEST)
+            yaml_complain(yaml, node->place, "this is nested too deeply; the limit is %d levels",
+                          YAML_DEEPEST);
+        else
+            builder->open[builder->depth++] = node;
+    } else if ((event->type == FYET_MAPPING_END || event->type == FYET_SEQUENCE_END) &&
+               builder->depth > 0) {
+        YamlNode *node = builder->open[--builder->depth];
+        resolve_merge(yaml, node);
+        finish(builder, node);
+    }
+    if (builder->weight > YAML_MOST_NODES)
+        yaml_complain(yaml, place_of(builder, event),
+                      "with its aliases written out the file is too large; the limit is %d values",
+                      YAML_MOST_NODES);
+}
+
+static void report_syntax(Yaml *yaml, struct fy_diag *diagnostics) {
+    void *cursor = NULL;
+    const struct fy_diag_error *first = fy_diag_errors_iterate(diagnostics, &cursor);
+    Place place = first ? (Place){first->line, first->column} : (Place){1, 1};
+    yaml_complain(yaml, place,
+                  "not valid YAML (%s); check the brackets and quotes, and indent with spaces",
+                  first ? first->msg : "it cannot be read");
+}
+
+bool yaml_parse(Yaml *yaml, const char *path, const char *text, Error *error) {
+    *yaml = (Yaml){.path = path, .error = error};
+    struct fy_diag_cfg quiet;
+    fy_diag_cfg_default(&quiet);
+    quiet.fp = NULL;
+    struct fy_diag *diagnostics = fy_diag_create(&quiet);
+    fy_diag_set_collect_errors(diagnostics, true);
+    struct fy_parser *parser = fy_parser_create(&(struct fy_parse_cfg){
+        .flags = FYPCF_QUIET | FYPCF_JSON_NONE | FYPCF_SLOPPY_FLOW_INDENTATION,
+        .diag = diagnostics});
+    fy_parser_set_string(parser, text, strlen(text));
+    Builder builder = {.yaml = yaml};
+    for (struct fy_event *event; !yaml->failed && (event = fy_parser_parse(parser));) {
+        take_event(&builder, event);
+        fy_parser_event_free(parser, event);
+    }
+    if (fy_parser_get_stream_error(parser))
+        report_syntax(yaml, diagnostics);
+    if (!yaml->root)
+        yaml->root = new_node(yaml, YAML_SCALAR, (Place){1, 1}, "");
+    free(builder.anchors);
+    fy_parser_destroy(parser);
+    fy_diag_destroy(diagnostics);
+    return !yaml->failed;
+}
+
+void yaml_free(Yaml *yaml) {
+    while (yaml->newest) {
+        YamlNode *node = yaml->newest;
+        yaml->newest = node->older;
+        free(node->children);
+        free(node->anchor);
+        free(node->text);
+        free(node);
+    }
+}

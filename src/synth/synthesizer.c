@@ -1,0 +1,263 @@
+#include "synth/synthesizer.h"
+
+#include "synth/pose_history.h"
+
+#include <stdlib.h>
+
+// A clock that steps back by more than this has been reset; less is only jitter.
+static const double CLOCK_JITTER = 0.05;
+
+typedef struct {
+    Result result;
+    Recipient recipient;
+    double submitted;
+    bool settled;
+    double recent_hits[MOST_SENSORS];
+} Pending;
+
+typedef struct {
+    uint64_t readings;
+    double last_hit, last_hit_time;
+} SensorState;
+
+struct Synthesizer {
+    RobotSpec robot;
+    SynthesizerSetup setup;
+    SynthesizerTotals totals;
+    bool fusion_off, contact_untold;
+    PoseHistory history;
+    double pose_arrived; // on the caller's clock
+    double last_time;    // on the robot's
+    bool jumped;         // the world's last pose of the ghost does not lead to the next
+    SensorState sensors[MOST_SENSORS];
+    uint64_t first, next; // ids; those between are pending
+    size_t first_slot;
+    Pending pending[MOST_PENDING];
+};
+
+Synthesizer *synthesizer_new(const RobotSpec *robot, const SynthesizerSetup *setup) {
+    Synthesizer *self = calloc(1, sizeof *self);
+    if (!self)
+        return NULL;
+    self->robot = *robot;
+    self->setup = *setup;
+    self->totals.least_clearance = self->totals.least_pool_clearance = INFINITY;
+    self->last_time = -INFINITY;
+    self->first = self->next = 1;
+    for (size_t i = 0; i < MOST_SENSORS; i++)
+        self->sensors[i].last_hit = INFINITY;
+    return self;
+}
+
+void synthesizer_free(Synthesizer *synthesizer) {
+    free(synthesizer);
+}
+
+static Pending *pending_of(Synthesizer *self, uint64_t id) {
+    return &self->pending[(self->first_slot + (id - self->first)) % MOST_PENDING];
+}
+
+static void settle_stale(Pending *pending, StaleCause cause) {
+    pending->settled = true;
+    pending->result.stale = cause;
+}
+
+static void deliver(Synthesizer *self, Pending *pending, double now) {
+    Result *result = &pending->result;
+    result->waited = now - pending->submitted;
+    result->fusion_off = self->fusion_off;
+    result->contact = self->contact_untold || result->clearance < 0;
+    self->contact_untold = false;
+    for (size_t i = 0; i < result->count; i++) {
+        FusedReading *reading = &result->readings[i];
+        if (self->fusion_off)
+            reading->fused = (Fused){reading->real, SOURCE_REAL};
+        self->totals.readings[reading->fused.source]++;
+    }
+    self->totals.stale[result->stale]++;
+    if (pending->recipient.deliver)
+        pending->recipient.deliver(pending->recipient.context, pending->recipient.tag, result);
+    if (self->setup.observe)
+        self->setup.observe(self->setup.context, result);
+}
+
+static void deliver_settled(Synthesizer *self, double now) {
+    while (self->first < self->next && pending_of(self, self->first)->settled) {
+        deliver(self, pending_of(self, self->first), now);
+        self->first++;
+        // Going back to the start when idle keeps the usual single sample in the cache.
+        self->first_slot = self->first == self->next ? 0 : (self->first_slot + 1) % MOST_PENDING;
+    }
+}
+
+// After a reboot the old poses mean nothing, and the last real hits count as just made.
+static void follow_clock(Synthesizer *self, double time) {
+    if (time < self->last_time - CLOCK_JITTER) {
+        pose_history_clear(&self->history);
+        self->jumped = true;
+        for (size_t i = 0; i < self->robot.sensor_count; i++)
+            self->sensors[i].last_hit_time += time - self->last_time;
+    }
+    self->last_time = time;
+}
+
+static StaleCause take_pose(Synthesizer *self, const Sample *sample, double now) {
+    if (!isfinite(sample->time))
+        return STALE_BAD_POSE;
+    follow_clock(self, sample->time);
+    if (sample->has_pose) {
+        if (!pose_is_sane(sample->pose))
+            return STALE_BAD_POSE;
+        pose_history_add_position(&self->history, sample->time, sample->pose.position);
+        pose_history_add_attitude(&self->history, sample->time, sample->pose.attitude);
+        self->pose_arrived = now;
+        self->totals.poses++;
+    }
+    double age =
+        greater(sample->time - pose_history_known_until(&self->history), now - self->pose_arrived);
+    return age < self->setup.pose_timeout ? STALE_NOT : STALE_NO_POSE;
+}
+
+static void take_readings(Synthesizer *self, const Sample *sample, Pending *pending) {
+    for (size_t i = 0; i < sample->count; i++) {
+        RealReading real = sample->readings[i];
+        SensorState *sensor = &self->sensors[real.sensor];
+        sensor->readings++;
+        if (reading_is_hit(real.range)) {
+            sensor->last_hit = real.range;
+            sensor->last_hit_time = self->last_time;
+        }
+        bool recent = !(self->last_time - sensor->last_hit_time >= HIT_MEMORY);
+        pending->recent_hits[i] = recent ? sensor->last_hit : INFINITY;
+        pending->result.readings[i] =
+            (FusedReading){real.sensor, real.range, READING_INVALID, {real.range, SOURCE_STALE}};
+    }
+}
+
+static Pose pose_before(const Synthesizer *self, const Sample *sample, double delay) {
+    if (sample->has_pose && delay == 0)
+        return sample->pose;
+    return pose_history_at(&self->history, sample->time - delay, 2 * self->setup.pose_timeout);
+}
+
+static StaleCause ask_world(Synthesizer *self, const Sample *sample, uint64_t id) {
+    Result *result = &pending_of(self, id)->result;
+    SenseRequest request;
+    request.time = sample->time;
+    request.pose = pose_before(self, sample, 0);
+    request.jumped = self->jumped;
+    request.fusion = self->setup.mode;
+    request.beam_count = sample->count;
+    bool sane = pose_is_sane(request.pose);
+    for (size_t i = 0; i < sample->count; i++) {
+        uint32_t sensor = sample->readings[i].sensor;
+        request.beams[i] =
+            (SenseBeam){sensor, self->sensors[sensor].readings - 1,
+                        pose_before(self, sample, self->robot.sensors[sensor].latency)};
+        sane = sane && pose_is_sane(request.beams[i].pose);
+    }
+    if (!sane)
+        return STALE_BAD_POSE;
+    result->placed = true;
+    result->pose = request.pose;
+    // After an outage the straight line from the last pose is not the way that the robot went.
+    self->jumped = !self->setup.ask(self->setup.context, id, &request);
+    return self->jumped ? STALE_NO_WORLD : STALE_NOT;
+}
+
+void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double now,
+                        Recipient recipient) {
+    Synthesizer *self = synthesizer;
+    if (synthesizer_pending(self) == MOST_PENDING) {
+        settle_stale(pending_of(self, self->first), STALE_OVERFLOW);
+        deliver_settled(self, now);
+    }
+    uint64_t id = self->next++;
+    Pending *pending = pending_of(self, id);
+    pending->recipient = recipient;
+    pending->submitted = now;
+    pending->settled = false;
+    Result *result = &pending->result;
+    result->time = sample->time;
+    result->count = sample->count;
+    result->placed = false;
+    result->stale = STALE_NOT;
+    result->clearance = result->pool_clearance = NAN;
+    result->tick = result->revision = 0;
+    self->totals.samples++;
+
+    StaleCause cause = take_pose(self, sample, now);
+    take_readings(self, sample, pending);
+    if (cause == STALE_NOT)
+        cause = ask_world(self, sample, id);
+    if (cause != STALE_NOT) {
+        settle_stale(pending, cause);
+        deliver_settled(self, now);
+    }
+}
+
+// Even a reply that comes too late for its readings tells of contacts.
+static void take_contacts(Synthesizer *self, const SenseReply *reply, double time) {
+    SynthesizerTotals *totals = &self->totals;
+    totals->least_clearance = fmin(totals->least_clearance, reply->clearance);
+    totals->least_pool_clearance = fmin(totals->least_pool_clearance, reply->pool_clearance);
+    totals->contacts += reply->contact_count;
+    self->contact_untold |= reply->contact_count > 0;
+    for (size_t i = 0; i < reply->contact_count; i++)
+        notify(&self->setup.notifier, "collision with %s at t = %.3f", reply->contacts[i], time);
+}
+
+void synthesizer_take_reply(Synthesizer *synthesizer, uint64_t id, const SenseReply *reply,
+                            double now) {
+    Synthesizer *self = synthesizer;
+    Pending *pending = id >= self->first && id < self->next ? pending_of(self, id) : NULL;
+    take_contacts(self, reply, pending ? pending->result.time : self->last_time);
+    if (!pending || pending->settled || reply->reading_count != pending->result.count)
+        return;
+    Result *result = &pending->result;
+    for (size_t i = 0; i < result->count; i++) {
+        FusionRules rules = {self->setup.mode, self->robot.pool.shape != POOL_NONE,
+                             pending->recent_hits[i]};
+        result->readings[i].ghost = reply->readings[i].ghost;
+        result->readings[i].fused =
+            fuse_reading(result->readings[i].real, reply->readings[i], &rules);
+    }
+    result->clearance = reply->clearance;
+    result->pool_clearance = reply->pool_clearance;
+    result->tick = reply->tick;
+    result->revision = reply->revision;
+    pending->settled = true;
+    deliver_settled(self, now);
+}
+
+double synthesizer_expire(Synthesizer *synthesizer, double now) {
+    while (synthesizer_pending(synthesizer) > 0) {
+        Pending *oldest = pending_of(synthesizer, synthesizer->first);
+        double due = oldest->submitted + synthesizer->setup.deadline;
+        if (now < due)
+            return due;
+        settle_stale(oldest, STALE_LATE);
+        deliver_settled(synthesizer, now);
+    }
+    return INFINITY;
+}
+
+void synthesizer_set_fusion(Synthesizer *synthesizer, bool on) {
+    synthesizer->fusion_off = !on;
+}
+
+bool synthesizer_fusion_is_on(const Synthesizer *synthesizer) {
+    return !synthesizer->fusion_off;
+}
+
+size_t synthesizer_pending(const Synthesizer *synthesizer) {
+    return synthesizer->next - synthesizer->first;
+}
+
+const RobotSpec *synthesizer_robot(const Synthesizer *synthesizer) {
+    return &synthesizer->robot;
+}
+
+const SynthesizerTotals *synthesizer_totals(const Synthesizer *synthesizer) {
+    return &synthesizer->totals;
+}

@@ -1,0 +1,66 @@
+// Takes a robot's real readings, asks a world for its ghost's, and fuses the two.
+//
+// Every sample gets exactly one result, in the order that they came, and no later than the
+// deadline. It does no I/O, reads no clock and allocates nothing after it is made. `now` is the
+// caller's clock; a sample's own time is the robot's.
+#ifndef GHOSTPOOL_SYNTH_SYNTHESIZER_H
+#define GHOSTPOOL_SYNTH_SYNTHESIZER_H
+
+#include "base/error.h"
+#include "synth/fusion.h"
+
+#define DEFAULT_DEADLINE 0.020
+#define DEFAULT_POSE_TIMEOUT 1.0
+
+enum { MOST_PENDING = 512 }; // one more, and the oldest goes stale early
+
+// Who gets a sample's result. The result lasts until `deliver` returns.
+typedef struct {
+    void (*deliver)(void *context, uint64_t tag, const Result *result);
+    void *context;
+    uint64_t tag;
+} Recipient;
+
+typedef struct {
+    FusionMode mode;
+    double deadline, pose_timeout; // seconds
+    Notifier notifier;             // is told of collisions
+    // Sends a request, or is false if it cannot. It may call synthesizer_take_reply itself.
+    bool (*ask)(void *context, uint64_t id, const SenseRequest *request);
+    // Sees each result just after its recipient. May be NULL.
+    void (*observe)(void *context, const Result *result);
+    void *context;
+} SynthesizerSetup;
+
+typedef struct {
+    uint64_t samples, poses;
+    uint64_t readings[SOURCE_STALE + 1]; // by source
+    uint64_t stale[STALE_CAUSES];        // samples, by cause
+    uint64_t contacts;
+    double least_clearance, least_pool_clearance;
+} SynthesizerTotals;
+
+typedef struct Synthesizer Synthesizer;
+
+// Copies both arguments. NULL if memory ran out.
+Synthesizer *synthesizer_new(const RobotSpec *robot, const SynthesizerSetup *setup);
+void synthesizer_free(Synthesizer *synthesizer);
+
+// The result may be delivered before this returns. A recipient must not submit.
+void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double now,
+                        Recipient recipient);
+void synthesizer_take_reply(Synthesizer *synthesizer, uint64_t id, const SenseReply *reply,
+                            double now);
+
+// Delivers what has run out of time, and returns when to call again (INFINITY if nothing waits).
+double synthesizer_expire(Synthesizer *synthesizer, double now);
+
+// With fusion off the robot gets its real readings, while the ghost goes on following it.
+void synthesizer_set_fusion(Synthesizer *synthesizer, bool on);
+bool synthesizer_fusion_is_on(const Synthesizer *synthesizer);
+
+size_t synthesizer_pending(const Synthesizer *synthesizer);
+const RobotSpec *synthesizer_robot(const Synthesizer *synthesizer);
+const SynthesizerTotals *synthesizer_totals(const Synthesizer *synthesizer);
+
+#endif

@@ -1,0 +1,101 @@
+#include "world/load.h"
+
+#include "base/memory.h"
+#include "geometry/mesh_import.h"
+
+#include <string.h>
+
+static void locate_error(const Scene *scene, Place place, Error *error) {
+    error_prefix(error, "%s:%d:%d: ", scene->path, place.line, place.column);
+}
+
+static bool load_mesh(const Scene *scene, const MeshFile *file, Mesh *mesh, Error *error) {
+    char *path = scene_file_path(scene, file);
+    bool loaded = mesh_import(path, file->scale, mesh, error);
+    free(path);
+    if (!loaded)
+        locate_error(scene, file->place, error);
+    return loaded;
+}
+
+static double longest_side(Bounds bounds) {
+    Vec3 size = bounds_size(bounds);
+    return greater(size.x, greater(size.y, size.z));
+}
+
+static void doubt_units(const Scene *scene, const MeshFile *file, Bounds bounds, double usual,
+                        const Notifier *warnings) {
+    if (longest_side(bounds) >= 50 * usual)
+        notify(warnings,
+               "%s:%d:%d: warning: %s is %.0f m long, so its units may be wrong; for millimetres "
+               "use 'scale: 0.001'",
+               scene->path, file->place.line, file->place.column, file->name, longest_side(bounds));
+}
+
+static const double USUAL_POOL_LENGTH = 15;
+
+Pool *load_pool(const Scene *scene, const Notifier *warnings, Error *error) {
+    const MeshFile *file = &scene->pool_mesh;
+    Mesh mesh = {0};
+    if (file->name && !load_mesh(scene, file, &mesh, error))
+        return NULL;
+    Pool *pool = pool_new(&scene->pool, &mesh, error);
+    mesh_free(&mesh);
+    if (!pool)
+        locate_error(scene, file->place, error);
+    else if (file->name)
+        doubt_units(scene, file, pool->bounds, USUAL_POOL_LENGTH, warnings);
+    return pool;
+}
+
+Shape *load_shape(const Scene *scene, const Obstacle *obstacle, Error *error) {
+    Vec3 size = obstacle->size;
+    Mesh mesh = {0};
+    if (obstacle->shape == SHAPE_SPHERE)
+        return shape_new_sphere(size.x / 2);
+    if (obstacle->shape == SHAPE_BOX)
+        mesh = mesh_box(size);
+    else if (obstacle->shape == SHAPE_CYLINDER)
+        mesh = mesh_cylinder(size.x / 2, size.y / 2, size.z);
+    else if (!load_mesh(scene, &obstacle->mesh, &mesh, error))
+        return NULL;
+    return shape_new_mesh(mesh);
+}
+
+static bool same_shape(const Obstacle *a, const Obstacle *b) {
+    if (a->shape != b->shape)
+        return false;
+    if (a->shape == SHAPE_MESH)
+        return a->mesh.scale == b->mesh.scale && strcmp(a->mesh.name, b->mesh.name) == 0;
+    return vec_distance(a->size, b->size) == 0;
+}
+
+// Copies of a thing usually stand together in a file, so looking back a little finds most.
+static Shape *earlier_shape(const Scene *scene, const Body *bodies, size_t index) {
+    for (size_t back = 1; back <= index && back <= 64; back++)
+        if (same_shape(&scene->obstacles[index], &scene->obstacles[index - back]))
+            return shape_retain(bodies[index - back].shape);
+    return NULL;
+}
+
+View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, Error *error) {
+    double usual = pool->side_count ? longest_side(pool->bounds) : USUAL_POOL_LENGTH;
+    Body *bodies = memory_new(scene->obstacle_count, sizeof *bodies);
+    size_t count = 0;
+    for (; count < scene->obstacle_count; count++) {
+        const Obstacle *obstacle = &scene->obstacles[count];
+        Shape *shape = earlier_shape(scene, bodies, count);
+        if (!shape && !(shape = load_shape(scene, obstacle, error)))
+            break;
+        bodies[count] = (Body){shape, obstacle->pose, (uint32_t)(FIRST_BODY_ID + count)};
+        if (obstacle->shape == SHAPE_MESH)
+            doubt_units(scene, &obstacle->mesh, shape->bounds, usual, warnings);
+    }
+    View *view = count == scene->obstacle_count
+                     ? view_new(1, scene->seabed, scene->obstacles, bodies, count)
+                     : NULL;
+    for (size_t i = 0; i < count; i++)
+        shape_release(bodies[i].shape);
+    free(bodies);
+    return view;
+}

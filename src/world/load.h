@@ -1,0 +1,16 @@
+// Turns what a scene describes into geometry. Each reads files, and fails with ERROR_INPUT naming
+// the place in the scene. Doubts about a mesh's units go to `warnings`.
+#ifndef GHOSTPOOL_WORLD_LOAD_H
+#define GHOSTPOOL_WORLD_LOAD_H
+
+#include "geometry/pool.h"
+#include "world/view.h"
+
+// Each returns one reference.
+Pool *load_pool(const Scene *scene, const Notifier *warnings, Error *error);
+Shape *load_shape(const Scene *scene, const Obstacle *obstacle, Error *error);
+
+// The first revision. Ids count up from FIRST_BODY_ID in the scene's order.
+View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, Error *error);
+
+#endif

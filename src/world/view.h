@@ -1,0 +1,26 @@
+// What stands still in a world, at one revision. A View never changes and is shared by counting
+// references, so workers read it without locks.
+#ifndef GHOSTPOOL_WORLD_VIEW_H
+#define GHOSTPOOL_WORLD_VIEW_H
+
+#include "geometry/space.h"
+#include "scene/scene.h"
+
+typedef struct {
+    atomic_int references;
+    uint64_t revision;
+    double seabed;       // its depth, or INFINITY
+    Space *space;        // its bodies are in the order of their ids
+    Obstacle *obstacles; // one for each body
+} View;
+
+// Copies the obstacles and the bodies. Returns one reference.
+View *view_new(uint64_t revision, double seabed, const Obstacle *obstacles, const Body *bodies,
+               size_t count);
+View *view_retain(View *view);
+void view_release(View *view);
+
+// NULL if no obstacle has that id.
+const Obstacle *view_obstacle(const View *view, uint32_t id);
+
+#endif

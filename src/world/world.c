@@ -1,0 +1,105 @@
+#include "world/world.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "world/load.h"
+
+World *world_new(const Scene *scene, const Notifier *warnings, Error *error) {
+    Pool *pool = load_pool(scene, warnings, error);
+    View *view = pool ? load_view(scene, pool, warnings, error) : NULL;
+    if (!view) {
+        pool_release(pool);
+        return NULL;
+    }
+    World *world = memory_new(1, sizeof *world);
+    *world = (World){.scene = scene,
+                     .pool = pool,
+                     .view = view,
+                     .next_id = (uint32_t)(FIRST_BODY_ID + scene->obstacle_count)};
+    return world;
+}
+
+void world_free(World *world) {
+    if (!world)
+        return;
+    while (world->ghost_count > 0)
+        world_remove_ghost(world, world->ghosts[0]);
+    free(world->ghosts);
+    free(world->moving);
+    view_release(world->view);
+    pool_release(world->pool);
+    free(world);
+}
+
+static Pool *pool_for(World *world, const PoolSpec *spec, Error *error) {
+    if (spec->shape != POOL_MESH)
+        return pool_new(spec, NULL, error);
+    if (world->pool->spec.shape == POOL_MESH)
+        return pool_retain(world->pool);
+    error_set(error, ERROR_INPUT, "the robot's pool is a mesh, but the scene's is not");
+    return NULL;
+}
+
+Ghost *world_add_ghost(World *world, const RobotSpec *spec, Error *error) {
+    Pool *pool = pool_for(world, &spec->pool, error);
+    if (!pool)
+        return NULL;
+    Ghost *ghost = memory_new(1, sizeof *ghost);
+    *ghost = (Ghost){.id = world->next_id++,
+                     .spec = *spec,
+                     .pool = pool,
+                     .hull = shape_new_sphere(spec->radius),
+                     .least_clearance = INFINITY};
+    uint64_t seed = random_mix_text(world->scene->seed, spec->name);
+    for (size_t i = 0; i < spec->sensor_count; i++)
+        ghost->noise_seeds[i] = random_mix_text(seed, spec->sensors[i].name);
+    world->ghosts = memory_reserve(world->ghosts, &world->ghost_capacity, world->ghost_count + 1,
+                                   sizeof(Ghost *));
+    return world->ghosts[world->ghost_count++] = ghost;
+}
+
+static Body *find_moving(World *world, uint32_t id) {
+    for (size_t i = 0; i < world->moving_count; i++)
+        if (world->moving[i].id == id)
+            return &world->moving[i];
+    return NULL;
+}
+
+void world_remove_ghost(World *world, Ghost *ghost) {
+    Body *hull = find_moving(world, ghost->id);
+    if (hull)
+        *hull = world->moving[--world->moving_count];
+    for (size_t i = 0; i < world->ghost_count; i++)
+        if (world->ghosts[i] == ghost)
+            world->ghosts[i] = world->ghosts[--world->ghost_count];
+    shape_release(ghost->hull);
+    pool_release(ghost->pool);
+    free(ghost);
+}
+
+void world_place_ghost(World *world, Ghost *ghost, Pose pose) {
+    Body *hull = find_moving(world, ghost->id);
+    if (!hull) {
+        world->moving = memory_reserve(world->moving, &world->moving_capacity,
+                                       world->moving_count + 1, sizeof(Body));
+        hull = &world->moving[world->moving_count++];
+    }
+    *hull = (Body){ghost->hull, pose, ghost->id};
+    ghost->pose = pose;
+    ghost->placed = true;
+}
+
+Surroundings world_surroundings(const World *world, const Ghost *ghost) {
+    return (Surroundings){world->view->space, world->moving, world->moving_count, ghost->id,
+                          world->view->seabed};
+}
+
+const char *world_name_of(const World *world, uint32_t id) {
+    const Obstacle *obstacle = view_obstacle(world->view, id);
+    if (obstacle)
+        return obstacle->name;
+    for (size_t i = 0; i < world->ghost_count; i++)
+        if (world->ghosts[i]->id == id)
+            return world->ghosts[i]->spec.name;
+    return id == ID_SEABED ? "seabed" : id == ID_POOL ? "pool" : "";
+}

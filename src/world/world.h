@@ -1,0 +1,56 @@
+// One running scene: a view of what stands still, and the state of what moves. It does no I/O after
+// it is made, and reads no clock. One thread owns it.
+#ifndef GHOSTPOOL_WORLD_WORLD_H
+#define GHOSTPOOL_WORLD_WORLD_H
+
+#include "geometry/pool.h"
+#include "world/view.h"
+
+#define WORLD_STEP 0.02 // seconds
+
+enum { MOST_TOUCHED = 32 };
+
+// A real robot's double.
+typedef struct {
+    uint32_t id;
+    RobotSpec spec;
+    Pool *pool; // the robot's own
+    Shape *hull;
+    uint64_t noise_seeds[MOST_SENSORS];
+    bool placed; // until its first pose it is nowhere
+    Pose pose;
+    // The collision manager's.
+    size_t touched_count;
+    uint32_t touched[MOST_TOUCHED];
+    double least_clearance;
+} Ghost;
+
+typedef struct {
+    const Scene *scene; // borrowed
+    Pool *pool;         // the scene's
+    View *view;
+    uint64_t tick;
+    uint32_t next_id;
+    size_t ghost_count, ghost_capacity;
+    Ghost **ghosts;
+    size_t moving_count, moving_capacity;
+    Body *moving; // the placed ghosts' hulls
+} World;
+
+// Loads the scene's meshes: see load.h. The scene must outlive the world.
+World *world_new(const Scene *scene, const Notifier *warnings, Error *error);
+void world_free(World *world);
+
+// The ghost is the world's. A pool of POOL_MESH means the scene's mesh; if the scene has none, this
+// fails with ERROR_INPUT.
+Ghost *world_add_ghost(World *world, const RobotSpec *spec, Error *error);
+void world_remove_ghost(World *world, Ghost *ghost);
+void world_place_ghost(World *world, Ghost *ghost, Pose pose);
+
+// What the ghost can meet. It is good until the world next changes.
+Surroundings world_surroundings(const World *world, const Ghost *ghost);
+
+// The name of an obstacle, a robot, the pool or the seabed.
+const char *world_name_of(const World *world, uint32_t id);
+
+#endif
