@@ -55,7 +55,7 @@ $(BUILD)/obj/%.o: %.c | $(PROTO_SOURCES)
 	@echo "cc $<"
 	@$(COMPILE) -MD -MP -c -o $@ $<
 
-$(BUILD)/generated/%.pb-c.c: proto/%.proto
+$(BUILD)/generated/%.pb-c.c: proto/%.proto $(wildcard proto/*.proto)
 	@mkdir -p $(@D)
 	protoc-c --proto_path=proto --c_out=$(@D) $<
 

@@ -1,5 +1,5 @@
-// A grid holds the echoes. A wave of travel costs spreads from the goal, dear near an echo, and the
-// robot runs down it.
+// A grid holds the echoes. A wave of travel costs spreads from the finish, dear near an echo, and
+// the robot runs down it.
 #include "agents/avoider.h"
 
 #include "base/memory.h"
@@ -8,24 +8,26 @@
 static const double CELL = 0.1;
 static const double BERTH = 0.6; // it prefers to pass this far from things
 
+enum { LOOK_AHEAD = 5 }; // cells
+
 typedef struct {
     bool echo;
-    double toll, cost; // to cross this cell, and from here to the goal
+    double toll, cost; // to cross this cell, and from here to the finish
 } Cell;
 
 struct Avoider {
-    Vec3 corner, goal;
-    double hull_radius;
+    Vec3 corner;
+    double finish, hull_radius;
     int rows, columns;
     bool planned;
     Cell *cells;
 };
 
-Avoider *avoider_new(Bounds area, double hull_radius, Vec3 goal) {
+Avoider *avoider_new(Bounds area, double hull_radius, double finish) {
     Avoider *avoider = memory_new(1, sizeof *avoider);
     Vec3 size = bounds_size(area);
     *avoider =
-        (Avoider){area.low, goal, hull_radius, (int)(size.x / CELL) + 1, (int)(size.y / CELL) + 1,
+        (Avoider){area.low, finish, hull_radius, (int)(size.x / CELL) + 1, (int)(size.y / CELL) + 1,
                   false,    NULL};
     avoider->cells = memory_new((size_t)avoider->rows * (size_t)avoider->columns, sizeof(Cell));
     return avoider;
@@ -100,7 +102,9 @@ static void plan(Avoider *avoider) {
     for (int i = 0; i < count; i++)
         if (avoider->cells[i].echo || i % columns == 0 || i % columns == columns - 1)
             raise_tolls_round(avoider, i / columns, i % columns);
-    cell_under(avoider, avoider->goal)->cost = 0;
+    for (int row = (int)((avoider->finish - avoider->corner.x) / CELL); row < avoider->rows; row++)
+        for (int column = 0; column < columns; column++)
+            cell_at(avoider, row, column)->cost = 0;
     for (bool changed = true; changed;) {
         changed = false;
         for (int i = 0; i < 2 * count; i++) {
@@ -111,22 +115,24 @@ static void plan(Avoider *avoider) {
     avoider->planned = true;
 }
 
-double avoider_heading(Avoider *avoider, Vec3 position) {
+double avoider_heading(Avoider *avoider, Vec3 position, double heading) {
+    const double cost_a_radian = 12; // or it would dither between two ways round
     if (!avoider->planned)
         plan(avoider);
-    const Cell *here = cell_under(avoider, position);
-    Vec3 aim = avoider->goal;
-    for (int step = 0; here && step < 4; step++) {
-        int row = (int)(here - avoider->cells) / avoider->columns;
-        int column = (int)(here - avoider->cells) % avoider->columns;
-        for (int i = 0; i < 9; i++) {
-            const Cell *next = cell_at(avoider, row + i / 3 - 1, column + i % 3 - 1);
-            if (next && next->cost < here->cost) {
-                here = next;
-                aim = vec_add(avoider->corner,
-                              (Vec3){(row + i / 3 - 1) * CELL, (column + i % 3 - 1) * CELL, 0});
-            }
+    double best = heading, least = INFINITY;
+    for (int degrees = -180; degrees < 180; degrees += 5) {
+        double turn = degrees * DEGREE, score = cost_a_radian * fabs(turn) * fabs(turn) / 2;
+        Vec3 direction = {cos(heading + turn), sin(heading + turn), 0};
+        for (int step = 1; step <= LOOK_AHEAD; step++) {
+            const Cell *cell = cell_under(avoider, vec_along(position, direction, step * CELL));
+            score += !cell ? INFINITY : cell->toll + (step == LOOK_AHEAD ? cell->cost : 0);
+            if (!cell || cell->cost == 0)
+                break;
+        }
+        if (score < least) {
+            least = score;
+            best = heading + turn;
         }
     }
-    return atan2(aim.y - position.y, aim.x - position.x);
+    return best;
 }

@@ -35,8 +35,7 @@ StandIn *stand_in_new(const RobotSpec *robot, Pool *pool, uint64_t seed) {
     self->position.y += random_between(&self->random, -0.3, 0.3);
     self->heading = random_between(&self->random, -20, 20) * DEGREE;
     self->drift.y = random_between(&self->random, -0.01, 0.01);
-    Vec3 goal = {stand_in_finish_line(robot) + 0.1, random_between(&self->random, -0.3, 0.3), 0};
-    self->avoider = avoider_new(pool->bounds, robot->radius, goal);
+    self->avoider = avoider_new(pool->bounds, robot->radius, stand_in_finish_line(robot) + 0.1);
     gpfw_robot_init(&self->link, self->link_sensors, (uint8_t)robot->sensor_count);
     return self;
 }
@@ -91,7 +90,8 @@ bool stand_in_swim(StandIn *stand_in) {
         avoider_hear(self->avoider, pose_of(self), &self->robot.sensors[i],
                      native_to_reading(reading.range_mm));
     }
-    double off_course = angle_wrap(avoider_heading(self->avoider, self->position) - self->heading);
+    double off_course =
+        avoider_heading(self->avoider, self->position, self->heading) - self->heading;
     double wanted_speed = CRUISE * pow(greater(0, cos(off_course)), 3);
     double wanted_turn = clamp(0.8 * off_course, -QUICKEST_TURN, QUICKEST_TURN);
     self->speed += (wanted_speed - self->speed) * STAND_IN_STEP / RESPONSE_TIME;

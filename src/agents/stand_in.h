@@ -11,7 +11,7 @@
 
 typedef struct StandIn StandIn;
 
-// The seed sets its start, its goal, the water's drift and the noise. It retains the pool.
+// The seed sets its start, the water's drift and the noise. It retains the pool.
 StandIn *stand_in_new(const RobotSpec *robot, Pool *pool, uint64_t seed);
 void stand_in_free(StandIn *stand_in);
 

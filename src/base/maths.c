@@ -1,5 +1,7 @@
 #include "base/maths.h"
 
+#include <stdlib.h>
+
 static double quat_dot(Quat a, Quat b) {
     return a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -54,4 +56,14 @@ Pose pose_inverse(Pose pose) {
 bool pose_is_sane(Pose pose) {
     return vec_length(pose.position) <= WORLD_REACH &&
            fabs(quat_dot(pose.attitude, pose.attitude) - 1) < 1e-3;
+}
+
+static int compare_numbers(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double quantile(double *numbers, size_t count, double share) {
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    return count > 0 ? numbers[(size_t)(share * (double)(count - 1) + 0.5)] : 0;
 }

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #define PI 3.14159265358979323846
 #define DEGREE (PI / 180)
@@ -136,5 +137,8 @@ Pose pose_inverse(Pose pose);
 
 // Finite, within WORLD_REACH, and with a real rotation.
 bool pose_is_sane(Pose pose);
+
+// The value that `share` of the numbers lie below; 0 if there are none. It sorts them.
+double quantile(double *numbers, size_t count, double share);
 
 #endif

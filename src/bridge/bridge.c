@@ -5,19 +5,15 @@
 #include "base/memory.h"
 #include "bridge/keys.h"
 #include "bridge/status.h"
-#include "client/session.h"
-#include "host/own_world.h"
-#include "net/channel.h"
 
 #include <signal.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 // With this many samples waiting, the link is left unread until some are answered. They have been
 // sent faster than any sensor gives them, and the rest wait in the link's buffer.
 enum { PAUSE_READING_AT = 32 };
 
-enum { POLL_SIGNALS, POLL_KEYS, POLL_CHANNEL, POLL_WORLD, POLL_CHILD, POLL_LINK };
+enum { POLL_SIGNALS, POLL_KEYS, POLL_CHILD, POLL_WORLD, POLL_LINK = POLL_WORLD + WORLD_LINE_POLLS };
 
 struct Bridge {
     BridgeSetup setup;
@@ -30,23 +26,17 @@ struct Bridge {
     Link *link;
     RobotPort *port;
     Synthesizer *synthesizer;
-    OwnWorld world;
-    Channel *channel;
-    Session session;
+    WorldLine *world;
     StatusWindow status;
 };
 
 static bool ask_world(void *context, uint64_t id, const SenseRequest *request) {
     Bridge *bridge = context;
-    return session_sense(&bridge->session, id, request, bridge->now);
+    return world_line_sense(bridge->world, id, request, bridge->now);
 }
 
 static void take_sensed(void *context, uint64_t id, const SenseReply *reply, double now) {
     synthesizer_take_reply(((Bridge *)context)->synthesizer, id, reply, now);
-}
-
-static void renew_channel(void *context) {
-    channel_renew(((Bridge *)context)->channel);
 }
 
 static void observe(void *context, const Result *result) {
@@ -54,22 +44,6 @@ static void observe(void *context, const Result *result) {
     status_count(&bridge->status, result);
     if (bridge->setup.observe)
         bridge->setup.observe(bridge->setup.context, result);
-}
-
-static bool connect_world(Bridge *bridge, Error *error) {
-    const BridgeSetup *setup = &bridge->setup;
-    if (!own_world_start(&bridge->world, setup->scene, bridge->notifier, bridge->now, error) ||
-        !(bridge->channel = channel_open(bridge->world.address, error)))
-        return false;
-    SessionSetup session = {.outlet = channel_outlet(bridge->channel),
-                            .notifier = bridge->notifier,
-                            .patience = 1 + setup->deadline,
-                            .renew = renew_channel,
-                            .sensed = take_sensed,
-                            .context = bridge};
-    getentropy(&session.token, sizeof session.token);
-    session_start(&bridge->session, &session, setup->robot, bridge->now);
-    return true;
 }
 
 Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
@@ -86,12 +60,16 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
                                                           ask_world, observe, bridge}));
     synthesizer_set_fusion(bridge->synthesizer, !setup->fusion_off);
     bridge->link = link_open(setup->link, &bridge->notifier, error);
-    if (!bridge->link || !connect_world(bridge, error)) {
+    WorldLineSetup world = {setup->world,     setup->robot, setup->deadline,
+                            bridge->notifier, take_sensed,  bridge};
+    if (!bridge->link || !(bridge->world = world_line_open(&world, bridge->now, error))) {
         bridge_close(bridge);
         return NULL;
     }
-    bridge->port = robot_port_new(setup->protocol, bridge->synthesizer, setup->scene->frame,
+    bridge->port = robot_port_new(setup->protocol, bridge->synthesizer, setup->world->scene->frame,
                                   wire_of_link(bridge->link), bridge->notifier);
+    if (link_kind(bridge->link) == LINK_UDPOUT) // or the robot could not know where to send
+        link_write(bridge->link, LINK_ALL_PEERS, "", 0);
     return bridge;
 }
 
@@ -112,9 +90,7 @@ void bridge_close(Bridge *bridge) {
         status_summarise(bridge_totals(bridge), &bridge->notifier);
         tell_drops(bridge);
     }
-    session_end(&bridge->session);
-    channel_close(bridge->channel);
-    own_world_stop(&bridge->world);
+    world_line_close(bridge->world);
     link_close(bridge->link);
     robot_port_free(bridge->port);
     synthesizer_free(bridge->synthesizer);
@@ -145,7 +121,7 @@ static double show_status(Bridge *bridge) {
         return INFINITY;
     if (bridge->now >= bridge->status.since + period) {
         const char *state = !synthesizer_fusion_is_on(bridge->synthesizer) ? "FUSION OFF"
-                            : bridge->session.joined                       ? "fusing"
+                            : world_line_is_joined(bridge->world)          ? "fusing"
                                                                            : "NO WORLD";
         char line[STATUS_TEXT_SIZE];
         status_line(&bridge->status, state, bridge_totals(bridge), count_drops(bridge), bridge->now,
@@ -176,39 +152,23 @@ static void announce(Bridge *bridge) {
     const BridgeSetup *setup = &bridge->setup;
     bridge->state = BRIDGE_SERVING;
     notify(&bridge->notifier, "ready: %s in %s, %s protocol on %s%s", setup->robot->name,
-           setup->scene->name, ROBOT_PROTOCOL_NAMES[setup->protocol], setup->link,
+           setup->world->scene->name, ROBOT_PROTOCOL_NAMES[setup->protocol], setup->link,
            bridge->keys.descriptor >= 0 ? " (keys: f fusion off/on, s totals, q quit)" : "");
 }
 
-// Replies are read before deadlines are judged, so that one that is here counts.
-static double talk_to_world(Bridge *bridge) {
-    const uint8_t *bytes = NULL;
-    size_t size = 0;
-    double wake_at = INFINITY;
-    for (bool received = true; received;) {
-        for (received = false; channel_receive(bridge->channel, &bytes, &size); received = true)
-            session_receive(&bridge->session, bytes, size, bridge->now = clock_now());
-        double spoke = bridge->session.spoke, renewed = bridge->session.renewed;
-        wake_at = session_advance(&bridge->session, bridge->now);
-        // A send can swallow the descriptor's edge, so look again after one.
-        received = spoke != bridge->session.spoke || renewed != bridge->session.renewed;
-    }
-    if (bridge->session.joined && bridge->state == BRIDGE_STARTING)
-        announce(bridge);
-    return lesser(wake_at, synthesizer_expire(bridge->synthesizer, bridge->now));
-}
-
 BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
-    BridgeState before = bridge->state;
-    double wake_at = lesser(talk_to_world(bridge), show_status(bridge));
-    if (bridge->state != before)
-        return bridge->state;
     struct pollfd polls[POLL_LINK + LINK_MOST_POLLS] = {
         [POLL_SIGNALS] = {bridge->signals, POLLIN, 0},
         [POLL_KEYS] = {bridge->keys.descriptor, POLLIN, 0},
-        [POLL_CHANNEL] = {channel_descriptor(bridge->channel), POLLIN, 0},
-        [POLL_WORLD] = own_world_prepare(&bridge->world, &wake_at),
         [POLL_CHILD] = {child && child->id ? child->output : -1, POLLIN, 0}};
+    double wake_at = show_status(bridge);
+    // Replies are read before deadlines are judged, so that one that is here counts.
+    world_line_prepare(bridge->world, &polls[POLL_WORLD], &wake_at);
+    wake_at = lesser(wake_at, synthesizer_expire(bridge->synthesizer, clock_now()));
+    if (bridge->state == BRIDGE_STARTING && world_line_is_joined(bridge->world)) {
+        announce(bridge);
+        return bridge->state;
+    }
     bool reading = synthesizer_pending(bridge->synthesizer) < PAUSE_READING_AT;
     size_t link_polls = reading ? link_prepare(bridge->link, &polls[POLL_LINK], &wake_at) : 0;
     clock_poll_until(polls, POLL_LINK + link_polls, wake_at);
@@ -223,10 +183,7 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
         take_key(bridge, keys_read(&bridge->keys));
     if (polls[POLL_CHILD].revents)
         process_read(child, &bridge->notifier);
-    if (!own_world_service(&bridge->world, polls[POLL_WORLD], bridge->session.joined, bridge->now,
-                           error))
+    if (!world_line_service(bridge->world, &polls[POLL_WORLD], bridge->now, error))
         bridge->state = BRIDGE_FAILED;
-    if (!bridge->world.process.id)
-        session_lose(&bridge->session, bridge->now);
     return bridge->state;
 }

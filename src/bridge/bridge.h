@@ -5,10 +5,10 @@
 
 #include "base/process.h"
 #include "bridge/robot_port.h"
-#include "scene/scene.h"
+#include "bridge/world_line.h"
 
 typedef struct {
-    const Scene *scene; // borrowed, as are the others
+    const WorldSource *world; // borrowed, as are the others
     const RobotSpec *robot;
     const char *link;
     RobotProtocol protocol;

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 void status_count(StatusWindow *window, const Result *result) {
     window->scans += result->count > 0;
@@ -13,23 +12,17 @@ void status_count(StatusWindow *window, const Result *result) {
     window->worst_latency = greater(window->worst_latency, result->waited);
 }
 
-static int compare_numbers(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 void status_line(StatusWindow *window, const char *state, const SynthesizerTotals *totals,
                  uint64_t dropped, double now, char text[STATUS_TEXT_SIZE]) {
     size_t count =
         window->latency_count < LATENCY_SAMPLES ? window->latency_count : LATENCY_SAMPLES;
-    qsort(window->latencies, count, sizeof(double), compare_numbers);
     double span = now - window->since;
     int length = snprintf(
         text, STATUS_TEXT_SIZE,
         "%s  pose %.0f Hz  ranges %.0f Hz  virtual %.0f%%  stale %" PRIu64 "  latency %.1f/%.1f ms",
         state, (double)(totals->poses - window->poses) / span, (double)window->scans / span,
         100.0 * (double)window->virtual_readings / greater(1, (double)window->readings),
-        totals->readings[SOURCE_STALE], count ? window->latencies[count / 2] * 1000 : 0,
+        totals->readings[SOURCE_STALE], quantile(window->latencies, count, 0.5) * 1000,
         window->worst_latency * 1000);
     if (dropped > 0)
         snprintf(text + length, STATUS_TEXT_SIZE - (size_t)length, "  dropped %" PRIu64, dropped);

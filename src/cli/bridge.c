@@ -1,5 +1,6 @@
 #include "bridge/bridge.h"
 #include "cli/robot_options.h"
+#include "cli/world_options.h"
 
 static bool read_link_options(const Arguments *arguments, BridgeSetup *setup, Error *error) {
     int protocol = PROTOCOL_NATIVE;
@@ -14,33 +15,34 @@ static bool read_link_options(const Arguments *arguments, BridgeSetup *setup, Er
 }
 
 static bool run(const Arguments *arguments, Error *error) {
-    Scene *scene = scene_load(arguments->operands[0], error);
+    WorldSource world;
     RobotSpec robot;
-    BridgeSetup setup = {.scene = scene,
+    BridgeSetup setup = {.world = &world,
                          .robot = &robot,
                          .deadline = DEFAULT_DEADLINE,
                          .quiet = option_text(arguments, "quiet")};
     Bridge *bridge = NULL;
-    if (scene && read_robot_options(arguments, scene, &robot, &setup.pose_timeout, error) &&
+    if (world_source_open(arguments, &world, error) &&
+        read_robot_options(arguments, world.scene, &robot, &setup.pose_timeout, error) &&
         read_link_options(arguments, &setup, error))
         bridge = bridge_open(&setup, error);
     BridgeState state = bridge ? BRIDGE_STARTING : BRIDGE_FAILED;
     while (state < BRIDGE_STOPPED)
         state = bridge_turn(bridge, NULL, error);
     bridge_close(bridge);
-    scene_free(scene);
+    world_source_close(&world);
     return state == BRIDGE_STOPPED;
 }
 
 const Command BRIDGE_COMMAND = {
     "bridge",
     "SCENE",
-    1,
+    0,
     1,
     "Fuses a robot's readings live",
     {{"link", "LINK", "serial:PATH:BAUD, pty:PATH, or udpin|udpout|tcpin|tcpout:HOST:PORT"},
      {"protocol", "NAME", "native (the default) or text"},
-     {"deadline", "SECONDS", "how long a reading may wait for the world (0.02)"},
+     WORLD_OPTIONS,
      ROBOT_OPTIONS,
      {"quiet", NULL, "shows no status line"}},
     run};

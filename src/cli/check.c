@@ -33,9 +33,10 @@ static void print_json(const World *world) {
     json_t *obstacles = json_array(), *robots = json_array();
     for (size_t i = 0; i < scene->obstacle_count; i++) {
         const Body *body = &world->view->space->bodies[i];
-        json_t *obstacle = json_pack("{ss ss sI}", "name", scene->obstacles[i].name, "shape",
+        json_t *obstacle = json_pack("{ss ss sI sf}", "name", scene->obstacles[i].name, "shape",
                                      SHAPE_NAMES[scene->obstacles[i].shape], "triangles",
-                                     (json_int_t)body->shape->mesh.triangle_count);
+                                     (json_int_t)body->shape->mesh.triangle_count, "area",
+                                     tidy(shape_area(body->shape)));
         json_array_append_new(obstacles, json_bounds(obstacle, body_extent(world, body)));
     }
     for (size_t i = 0; i < scene->robot_count; i++) {

@@ -35,7 +35,7 @@ struct Command {
 };
 
 extern const Command BRIDGE_COMMAND, CHECK_COMMAND, DEMO_COMMAND, FUSE_COMMAND, HOST_COMMAND,
-    STAND_IN_COMMAND;
+    PORTS_COMMAND, STAND_IN_COMMAND;
 
 // `words` follow the command's name. Everything here fails with ERROR_INPUT.
 bool arguments_parse(Arguments *arguments, const Command *command, char **words, Error *error);

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 typedef struct {
-    const Scene *scene;
+    Scene *scene;
     uint64_t seed;
     bool fast, fusion_off;
     Trace trace;
@@ -50,7 +50,7 @@ static bool run_trial(Demo *demo, Error *error) {
         mkdtemp(folder) || FAIL(error, ERROR_LINK, "cannot make %s: %s", folder, strerror(errno));
     char *link = string_format("pty:%s/robot", folder);
     // A fast run is in lockstep, so the robot's clock stands still while the world thinks.
-    BridgeSetup setup = {.scene = demo->scene,
+    BridgeSetup setup = {.world = &(WorldSource){.scene = demo->scene},
                          .robot = &demo->scene->robots[0],
                          .link = link,
                          .protocol = PROTOCOL_NATIVE,
@@ -73,19 +73,18 @@ static bool judge(const Demo *demo, char *verdict, size_t size) {
     const Trace *trace = &demo->trace;
     const SynthesizerTotals *totals = &demo->totals;
     const TrackPoint *last = trace->count ? &trace->track[trace->count - 1] : NULL;
-    double clearance = lesser(totals->least_clearance, totals->least_pool_clearance);
     if (totals->contacts > 0)
         snprintf(verdict, size, "FAIL: the robot hit an obstacle (%" PRIu64 " collision%s%s)",
                  totals->contacts, totals->contacts > 1 ? "s" : "",
                  demo->fusion_off ? ", with fusion off" : "");
-    else if (clearance < 0)
+    else if (totals->least_pool_clearance < 0)
         snprintf(verdict, size, "FAIL: the robot hit the pool");
     else if (!last || last->pose.position.x < stand_in_finish_line(&demo->scene->robots[0]))
         snprintf(verdict, size, "FAIL: the robot did not reach the far end");
     else {
         snprintf(verdict, size,
                  "PASS: crossed the pool in %.1f s, no collision, least clearance %.2f m",
-                 last->time, clearance);
+                 last->time, totals->least_clearance);
         return true;
     }
     return false;
@@ -140,7 +139,7 @@ const Command DEMO_COMMAND = {"demo",
                               "Runs the 1995 pool trial, with a stand-in robot on a pty",
                               {{"fast", NULL, "runs as fast as it can, not in real time"},
                                {"headless", NULL, "opens no window"},
-                               {"seed", "N", "varies the start, the goal and the noise (1)"},
+                               {"seed", "N", "varies the start, the drift and the noise (1)"},
                                {"no-fusion", NULL, "gives the robot only its real readings"},
                                {"svg", "FILE", "where the picture goes (ghostpool-demo.svg)"}},
                               run};

@@ -10,8 +10,9 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-static const Command *const COMMANDS[] = {&DEMO_COMMAND,   &CHECK_COMMAND, &FUSE_COMMAND,
-                                          &BRIDGE_COMMAND, &HOST_COMMAND,  &STAND_IN_COMMAND};
+static const Command *const COMMANDS[] = {&DEMO_COMMAND,    &CHECK_COMMAND, &FUSE_COMMAND,
+                                          &BRIDGE_COMMAND,  &PORTS_COMMAND, &HOST_COMMAND,
+                                          &STAND_IN_COMMAND};
 
 static void print_overview(FILE *output) {
     fputs("usage: ghostpool COMMAND [options]\n\n"

@@ -65,6 +65,13 @@ Bounds shape_bounds(const Shape *shape, Pose pose) {
     return (Bounds){vec_sub(pose.position, reach), vec_add(pose.position, reach)};
 }
 
+double shape_area(const Shape *shape) {
+    double area = 4 * PI * shape->radius * shape->radius;
+    for (size_t i = 0; i < shape->mesh.triangle_count; i++)
+        area += vec_length(triangle_normal(mesh_triangle(&shape->mesh, i))) / 2;
+    return area;
+}
+
 typedef struct {
     const Mesh *mesh;
     Ray ray;

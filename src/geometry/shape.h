@@ -28,6 +28,8 @@ void shape_release(Shape *shape);
 // Tight around the shape once it is put at `pose`.
 Bounds shape_bounds(const Shape *shape, Pose pose);
 
+double shape_area(const Shape *shape);
+
 // Whether the point is inside a watertight part.
 bool shape_holds(const Shape *shape, Vec3 point);
 

@@ -47,7 +47,7 @@ static double round_step(double at_least) {
 
 static void draw_grid(FILE *svg, const Plot *plot, bool upright) {
     double a = upright ? plot->x_left : plot->y_top, b = upright ? plot->x_right : plot->y_bottom;
-    double step = round_step(fabs(b - a) / (upright ? plot->width / 60 : plot->height / 36));
+    double step = round_step(fabs(b - a) / (upright ? plot->width / 60 : plot->height / 22));
     double first = ceil(lesser(a, b) / step - 1e-9);
     for (int i = 0; i < 100 && (first + i) * step <= greater(a, b) + 1e-9; i++) {
         double value = (first + i) * step + 0.0;

@@ -6,7 +6,7 @@
 
 const char *const SHAPE_NAMES[] = {"sphere", "box", "cylinder", "mesh", NULL};
 
-#define COMMON_KEYS "name", "shape", "position", "rpy", "colour", "color"
+#define COMMON_KEYS "name", "shape", "position", "rpy", "colour", "color", "reflectivity"
 
 static void read_mesh_file(Yaml *yaml, const YamlNode *map, MeshFile *mesh) {
     const char *name = field_text(yaml, map, "file");
@@ -56,7 +56,7 @@ void read_obstacle(Yaml *yaml, const YamlNode *map, Frame frame, size_t number,
                    Obstacle *obstacle) {
     static void (*const readers[])(Yaml *, const YamlNode *,
                                    Obstacle *) = {read_sphere, read_box, read_cylinder, read_mesh};
-    *obstacle = (Obstacle){.place = map->place};
+    *obstacle = (Obstacle){.place = map->place, .reflectivity = DEFAULT_REFLECTIVITY};
     if (!yaml_find(map, "shape")) {
         fields_allow(yaml, map, "an obstacle",
                      WORDS(COMMON_KEYS, "radius", "radii", "height", "size", "file", "scale"));
@@ -67,6 +67,7 @@ void read_obstacle(Yaml *yaml, const YamlNode *map, Frame frame, size_t number,
     if (!field_name(yaml, map, "name", obstacle->name))
         snprintf(obstacle->name, NAME_SIZE, "%s-%zu", SHAPE_NAMES[obstacle->shape], number);
     obstacle->pose = frame_read_pose(frame, field_pose(yaml, map));
+    field_number(yaml, map, "reflectivity", A_SHARE, &obstacle->reflectivity);
     double colour[3] = {230, 159, 0};
     field_numbers(yaml, map, yaml_find(map, "color") ? "color" : "colour", (Span){0, 255}, 3, 3,
                   colour);

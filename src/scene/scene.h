@@ -12,6 +12,9 @@
 
 enum { SCENE_FORMAT = 1, MOST_OBSTACLES = 100000, MOST_ROBOTS = 1000 };
 
+// Also that of the seabed and of robots.
+#define DEFAULT_REFLECTIVITY 0.7
+
 typedef enum { SHAPE_SPHERE, SHAPE_BOX, SHAPE_CYLINDER, SHAPE_MESH } ObstacleShape;
 extern const char *const SHAPE_NAMES[];
 
@@ -29,6 +32,7 @@ typedef struct {
     MeshFile mesh;
     Pose pose;
     uint8_t colour[3];
+    double reflectivity; // the share of sound that it sends back, from 0 to 1
 } Obstacle;
 
 typedef struct {

@@ -1,6 +1,9 @@
 #include "base/error.h"
+#include "base/random.h"
 #include "base/text.h"
 #include "support/suite.h"
+
+#include <stdio.h>
 
 static const char *const SHAPES[] = {"sphere", "box", "cylinder", "mesh", NULL};
 
@@ -34,4 +37,19 @@ TEST(errors_cannot_steer_a_terminal) {
     error_set(&error, ERROR_INPUT, "no '%s'", "\033[2J");
     error_prefix(&error, "file:%d: ", 3);
     ck_assert_str_eq(error.text, "file:3: no '?[2J'");
+}
+
+TEST(numbers_are_written_as_printf_would) {
+    Random random = {1};
+    char ours[NUMBER_TEXT_SIZE], theirs[NUMBER_TEXT_SIZE];
+    for (int i = 0; i < 10000; i++) {
+        double number = random_between(&random, 0.001, 1) * pow(-10, i % 8);
+        text_from_number(number, 3, 3, ours);
+        snprintf(theirs, sizeof theirs, "%.3f", number);
+        ck_assert_str_eq(ours, theirs);
+    }
+    text_from_number(-0.0001, 3, 3, ours);
+    ck_assert_str_eq(ours, "0.000");
+    text_from_number(1700000000.12345, 3, 6, ours);
+    ck_assert_str_eq(ours, "1700000000.12345");
 }

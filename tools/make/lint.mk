@@ -3,7 +3,7 @@ lint_files = $(shell find $(LINT_ROOTS) -name node_modules -prune -o -name '$(1)
 C_FILES = $(call lint_files,*.c)
 FORMATTED_FILES = $(C_FILES) $(call lint_files,*.h) $(call lint_files,*.ino)
 PYTHON_FILES = $(call lint_files,*.py)
-TIDY_FLAGS = -std=c11 $(INCLUDES) -Itests
+TIDY_FLAGS = -std=c11 $(INCLUDES) -Itests -Itools
 
 .PHONY: lint format lint-format lint-python lint-shell lint-floors
 lint: lint-format lint-python lint-shell lint-floors $(C_FILES:%=tidy/%)

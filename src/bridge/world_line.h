@@ -1,0 +1,45 @@
+// The bridge's line to its world: it starts the world or reaches its server, joins, and joins again
+// after a break. Nothing here waits.
+#ifndef GHOSTPOOL_BRIDGE_WORLD_LINE_H
+#define GHOSTPOOL_BRIDGE_WORLD_LINE_H
+
+#include "base/sense.h"
+#include "scene/scene.h"
+
+#include <poll.h>
+
+enum { WORLD_LINE_POLLS = 2 };
+
+// Where a live command's world is.
+typedef struct {
+    Scene *scene;
+} WorldSource;
+
+typedef struct {
+    const WorldSource *source; // borrowed
+    const RobotSpec *robot;
+    double deadline;
+    Notifier notifier;
+    void (*sensed)(void *context, uint64_t id, const SenseReply *reply, double now);
+    void *context;
+} WorldLineSetup;
+
+typedef struct WorldLine WorldLine;
+
+WorldLine *world_line_open(const WorldLineSetup *setup, double now, Error *error);
+void world_line_close(WorldLine *line); // accepts NULL
+
+// Reads the replies that have come, fills the polls and lowers `*wake_at`. Call it after the turn's
+// last request.
+void world_line_prepare(WorldLine *line, struct pollfd polls[WORLD_LINE_POLLS], double *wake_at);
+
+// Fails only if the world has never served and never will.
+bool world_line_service(WorldLine *line, const struct pollfd polls[WORLD_LINE_POLLS], double now,
+                        Error *error);
+
+bool world_line_is_joined(const WorldLine *line);
+
+// False if the request could not be sent.
+bool world_line_sense(WorldLine *line, uint64_t id, const SenseRequest *request, double now);
+
+#endif

@@ -1,0 +1,51 @@
+// What the benchmark's cases share. Anything that goes wrong ends the run with a message.
+#ifndef GHOSTPOOL_BENCH_BENCH_H
+#define GHOSTPOOL_BENCH_BENCH_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <sys/types.h>
+
+void bench_round_trip(void);
+
+// Ends the run if the condition is false.
+void require(bool condition, const char *what);
+
+// The cases run in a scratch folder.
+void write_text(const char *path, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Children die with the benchmark, or at stop_children. `start_ghostpool` returns once the command
+// has said "ready"; `run_ghostpool` waits for it to succeed. The words end with NULL.
+pid_t start_function(void (*function)(const void *argument), const void *argument);
+pid_t start_ghostpool(const char *const *words);
+void run_ghostpool(const char *const *words);
+void stop_children(void);
+
+// Puts this process, and children started later, on one core or on all.
+void pin_to_one_core(bool pinned);
+
+// A pty for a child to serve: returns the far end, in raw mode, and makes `path` lead to the near.
+int make_pty(const char *path);
+int open_pty(const char *path);
+
+// In megabytes, from /proc/PID/status: "VmRSS:" for all that is resident, "RssAnon:" for its own.
+double memory_of(pid_t process, const char *field);
+size_t children_of(pid_t parent, pid_t *found, size_t most);
+
+// One way of doing the thing that is timed.
+typedef struct {
+    const char *name;
+    void (*once)(void *context, size_t turn);
+    void *context;
+    double median, tail; // seconds; the tail is the 99th percentile
+} Contender;
+
+// Times `turns` calls of each, in short bursts by turns so that all meet the same machine, and
+// prints them beside the first.
+void race(const char *title, Contender *contenders, size_t count, size_t turns);
+
+// Prints a figure against the most that it may be. A miss sets the exit status.
+void judge(const char *what, double figure, double most, const char *unit);
+
+#endif
