@@ -5,8 +5,8 @@ FORMATTED_FILES = $(C_FILES) $(call lint_files,*.h) $(call lint_files,*.ino)
 PYTHON_FILES = $(call lint_files,*.py)
 TIDY_FLAGS = -std=c11 $(INCLUDES) -Itests -Itools
 
-.PHONY: lint format lint-format lint-python lint-shell lint-floors
-lint: lint-format lint-python lint-shell lint-floors $(C_FILES:%=tidy/%)
+.PHONY: lint format lint-format lint-python lint-shell lint-js lint-floors
+lint: lint-format lint-python lint-shell lint-js lint-floors $(C_FILES:%=tidy/%)
 
 format:
 	@clang-format -i $(FORMATTED_FILES)
@@ -22,6 +22,9 @@ lint-python:
 
 lint-shell:
 	shellcheck tools/bootstrap tools/embed .ci/run
+
+lint-js: tests/readers/node_modules/.package-lock.json
+	cd tests/readers && npx eslint .
 
 lint-floors:
 	$(PYTHON) tools/check_floors.py

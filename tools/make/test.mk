@@ -35,3 +35,9 @@ system-test-parts: all
 # `make test-system PYTEST_FLAGS='-k fuse'` runs some.
 test-system: system-test-parts
 	GHOSTPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest $(PYTEST_FLAGS)
+
+# Other people's readers of the formats that we write.
+NODE_MODULES := tests/readers/node_modules/.package-lock.json
+system-test-parts: $(NODE_MODULES)
+$(NODE_MODULES): tests/readers/package-lock.json
+	cd tests/readers && npm ci --ignore-scripts --no-audit --no-fund
