@@ -3,7 +3,7 @@
 #include <string.h>
 
 const char *const FUSION_MODE_NAMES[] = {"min", "virtual", NULL};
-const char *const SENSOR_TYPE_NAMES[] = {"range", NULL};
+const char *const SENSOR_TYPE_NAMES[] = {"range", "ping360", "dvl", "ring", NULL};
 
 bool name_copy(char name[NAME_SIZE], const char *text) {
     size_t length = strnlen(text, NAME_SIZE);
@@ -21,6 +21,14 @@ int robot_find_sensor(const RobotSpec *robot, const char *name) {
         if (strcmp(robot->sensors[i].name, name) == 0)
             return (int)i;
     return -1;
+}
+
+Pose sensor_beam_mount(const SensorSpec *sensor, double bearing) {
+    if (sensor->type == SENSOR_RANGE)
+        return sensor->mount;
+    double pitch = sensor->type == SENSOR_DVL ? DVL_TILT - PI / 2 : 0;
+    return pose_compose(sensor->mount,
+                        (Pose){.attitude = quat_from_rpy((Vec3){0, pitch, bearing})});
 }
 
 size_t robot_range_sensors(const RobotSpec *robot, size_t indices[MOST_SENSORS]) {

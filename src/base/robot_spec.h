@@ -11,9 +11,12 @@ enum { NAME_SIZE = 128, MOST_SENSORS = 32 };
 // The widest cone, as a full angle.
 #define WIDEST_BEAM (179 * DEGREE)
 
+// Of each of a DVL's beams, from its z axis.
+#define DVL_TILT (22.5 * DEGREE)
+
 // These have the same numbers on the wire.
 typedef enum { FUSION_MIN, FUSION_VIRTUAL, FUSION_MODES } FusionMode;
-typedef enum { SENSOR_RANGE, SENSOR_TYPES } SensorType;
+typedef enum { SENSOR_RANGE, SENSOR_PING360, SENSOR_DVL, SENSOR_RING, SENSOR_TYPES } SensorType;
 typedef enum { POOL_NONE, POOL_BOX, POOL_ROUND, POOL_MESH } PoolShape;
 
 extern const char *const FUSION_MODE_NAMES[];
@@ -30,7 +33,7 @@ typedef struct {
 typedef struct {
     char name[NAME_SIZE];
     SensorType type;
-    Pose mount;           // on the body; it looks along its own +x
+    Pose mount;           // on the body; see sensor_beam_mount
     double width, height; // the cone's full angles; both 0 for a single ray
     double min, max;
     double latency; // how long before its time stamp a reading was measured
@@ -58,6 +61,10 @@ bool name_copy(char name[NAME_SIZE], const char *text);
 
 // The sensor's index, or -1.
 int robot_find_sensor(const RobotSpec *robot, const char *name);
+
+// A beam's place on the body; it looks along its +x. A `range` sensor has one, along its own +x.
+// The others' are turned about the sensor's z by `bearing`, and a DVL's then lean down towards z.
+Pose sensor_beam_mount(const SensorSpec *sensor, double bearing);
 
 // Fills `indices` with the `range` sensors in order, and returns how many there are.
 size_t robot_range_sensors(const RobotSpec *robot, size_t indices[MOST_SENSORS]);

@@ -15,7 +15,22 @@ typedef struct {
 typedef struct {
     uint32_t sensor; // its index in the robot
     double range;    // a reading, as in base/sense.h
+    Aim aim;
 } RealReading;
+
+// A scanning sonar's real samples. They are borrowed until the result has been observed.
+typedef struct {
+    const uint8_t *levels;
+    size_t count;
+    double spacing; // sample i lies i times this many metres away, at the water's sound speed
+} Ping;
+
+// What a pose source said, in its own frame and on its own clock.
+typedef struct {
+    double stamp; // seconds
+    bool has_position, has_attitude;
+    Pose pose;
+} PoseReport;
 
 typedef struct {
     double time;
@@ -23,6 +38,7 @@ typedef struct {
     Pose pose;     // one that is not sane makes this sample stale
     size_t count;
     RealReading readings[MOST_SENSORS];
+    Ping ping; // read only if the first reading is a `ping360` sensor's
 } Sample;
 
 typedef enum {
@@ -40,6 +56,8 @@ typedef struct {
     uint32_t sensor;
     double real, ghost; // the ghost's is invalid if the sample is stale
     Fused fused;
+    double pool; // the range that the pool alone would give; invalid if the sample is stale
+    Aim aim;
 } FusedReading;
 
 typedef struct {
@@ -54,6 +72,8 @@ typedef struct {
     double waited; // seconds from the sample to this result
     size_t count;
     FusedReading readings[MOST_SENSORS];
+    Ping ping;      // the sample's, or empty
+    GhostEcho echo; // what belongs in that ping; empty if it is stale or fusion is off
 } Result;
 
 // The result's reading for a sensor, or NULL if that was not sampled.

@@ -16,10 +16,20 @@ static inline bool reading_is_hit(double reading) {
     return isfinite(reading);
 }
 
+enum { MOST_PARTS = 72 };
+
+// Which of a sensor's beams a reading is from. It is all zero for a `range` sensor.
+typedef struct {
+    uint32_t part;  // below MOST_PARTS: a ring's sector or a DVL's beam
+    double bearing; // as in sensor_beam_mount
+    double width;   // the beam's full horizontal angle, or 0 for the sensor's own
+} Aim;
+
 typedef struct {
     uint32_t sensor; // its index in the robot
     uint64_t number; // how many readings the sensor gave before; it seeds the noise
     Pose pose;       // the body's, at the instant that the reading was measured
+    Aim aim;
 } SenseBeam;
 
 typedef struct {
@@ -36,6 +46,20 @@ typedef struct {
     double pool;  // the range that the pool alone would give, or READING_CLEAR
 } GhostReading;
 
+// One stretch of surface inside a scanning sonar's fan.
+typedef struct {
+    float near, far; // metres
+    float strength;  // the share of the ping's power that it sends back
+    float cover;     // the share of the fan that it shadows
+} EchoPart;
+
+enum { MOST_ECHO_PARTS = 32 };
+
+typedef struct {
+    size_t count;
+    EchoPart parts[MOST_ECHO_PARTS];
+} GhostEcho;
+
 enum { MOST_NEW_CONTACTS = 4 };
 
 typedef struct {
@@ -48,6 +72,7 @@ typedef struct {
     double least_clearance; // since the robot joined
     size_t contact_count;   // things that the hull has just begun to touch
     char contacts[MOST_NEW_CONTACTS][NAME_SIZE];
+    GhostEcho echo; // of the first beam, if that is a `ping360` sensor's
 } SenseReply;
 
 #endif

@@ -1,5 +1,7 @@
 #include "net/messages.h"
 
+#include <string.h>
+
 Gpool__Pose draft_pose(Pose pose) {
     Vec3 p = pose.position;
     Quat q = pose.attitude;
@@ -124,6 +126,8 @@ Gpool__Sense *draft_sense(SenseDraft *draft, const SenseRequest *request) {
         gpool__beam__init(draft->beam_list[i] = &draft->beams[i]);
         draft->beams[i].sensor = beam->sensor;
         draft->beams[i].number = beam->number;
+        draft->beams[i].bearing = beam->aim.bearing;
+        draft->beams[i].width = beam->aim.width;
         if (!same_pose(beam->pose, request->pose)) {
             draft->poses[i] = draft_pose(beam->pose);
             draft->beams[i].pose = &draft->poses[i];
@@ -153,9 +157,25 @@ bool read_sense_message(const Gpool__Sense *message, const RobotSpec *robot,
     request->beam_count = message->n_beams;
     for (size_t i = 0; i < message->n_beams; i++) {
         const Gpool__Beam *beam = message->beams[i];
-        request->beams[i] = (SenseBeam){beam->sensor, beam->number, request->pose};
-        if (beam->sensor >= robot->sensor_count ||
+        request->beams[i] =
+            (SenseBeam){beam->sensor, beam->number, request->pose, {0, beam->bearing, beam->width}};
+        if (beam->sensor >= robot->sensor_count || !within(beam->bearing, -2 * PI, 2 * PI) ||
+            !within(beam->width, 0, WIDEST_BEAM) ||
             (beam->pose && !read_pose_message(beam->pose, &request->beams[i].pose)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_echo(const Gpool__Sensed *message, GhostEcho *echo) {
+    echo->count = message->n_echo / 4;
+    if (echo->count > MOST_ECHO_PARTS)
+        return false;
+    for (size_t i = 0; i < echo->count; i++) {
+        const float *numbers = &message->echo[4 * i];
+        EchoPart part = echo->parts[i] = (EchoPart){numbers[0], numbers[1], numbers[2], numbers[3]};
+        if (!within(part.near, 0, part.far) || !isfinite(part.far) ||
+            !within(part.strength, 0, 1) || !within(part.cover, 0, 1))
             return false;
     }
     return true;
@@ -168,6 +188,8 @@ Gpool__Sensed *draft_sensed(SensedDraft *draft, const SenseReply *reply) {
     }
     for (size_t i = 0; i < reply->contact_count; i++)
         draft->contacts[i] = (char *)reply->contacts[i];
+    _Static_assert(sizeof draft->echo == sizeof reply->echo.parts, "a part is four floats");
+    memcpy(draft->echo, reply->echo.parts, reply->echo.count * sizeof(EchoPart));
     Gpool__Sensed *message = &draft->message;
     gpool__sensed__init(message);
     message->n_ghost = message->n_pool = reply->reading_count;
@@ -178,6 +200,8 @@ Gpool__Sensed *draft_sensed(SensedDraft *draft, const SenseReply *reply) {
     message->least_clearance = reply->least_clearance;
     message->n_contacts = reply->contact_count;
     message->contacts = draft->contacts;
+    message->n_echo = 4 * reply->echo.count;
+    message->echo = draft->echo;
     return message;
 }
 
@@ -200,5 +224,5 @@ bool read_sensed_message(const Gpool__Reply *message, SenseReply *reply) {
     for (size_t i = 0; i < sensed->n_contacts && i < MOST_NEW_CONTACTS; i++)
         reply->contact_count +=
             name_copy(reply->contacts[reply->contact_count], sensed->contacts[i]);
-    return true;
+    return read_echo(sensed, &reply->echo);
 }

@@ -33,6 +33,7 @@ typedef struct {
     Gpool__Sensed message;
     double ghost[MOST_SENSORS], pool[MOST_SENSORS];
     char *contacts[MOST_NEW_CONTACTS];
+    float echo[4 * MOST_ECHO_PARTS];
 } SensedDraft;
 
 Gpool__Sensed *draft_sensed(SensedDraft *draft, const SenseReply *reply);

@@ -49,8 +49,9 @@ unsigned native_read_report(const RobotSpec *robot, const gpfw_frame *frame,
     for (size_t i = 0; i < count; i++) {
         double range = native_to_reading(gpfw_report_range(frame, (uint8_t)i));
         if (report->sampled & GPFW_SENSOR_BIT(i))
-            sample->readings[sample->count++] = (RealReading){
-                (uint32_t)sensors[i], reading_from_number(range, &robot->sensors[sensors[i]])};
+            sample->readings[sample->count++] =
+                (RealReading){.sensor = (uint32_t)sensors[i],
+                              .range = reading_from_number(range, &robot->sensors[sensors[i]])};
     }
     return (unsigned)report->sampled >> count << count;
 }

@@ -33,9 +33,9 @@ void text_cells_sample(const TextLayout *layout, const Cell *cells, Sample *samp
         Cell cell = cells[POSE_CELLS + i];
         size_t sensor = layout->sensors[i];
         if (cell.kind != CELL_DASH)
-            sample->readings[sample->count++] =
-                (RealReading){(uint32_t)sensor,
-                              reading_from_number(cell.number, &layout->robot->sensors[sensor])};
+            sample->readings[sample->count++] = (RealReading){
+                .sensor = (uint32_t)sensor,
+                .range = reading_from_number(cell.number, &layout->robot->sensors[sensor])};
     }
 }
 

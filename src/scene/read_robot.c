@@ -32,8 +32,15 @@ static void read_beam(Yaml *yaml, const YamlNode *map, SensorSpec *sensor) {
 
 static void read_sensor(Yaml *yaml, const YamlNode *map, Frame frame, size_t number,
                         SensorSpec *sensor) {
-    *sensor = (SensorSpec){.min = 0.05, .max = 100};
-    sensor->type = (SensorType)field_choice(yaml, map, "type", SENSOR_TYPE_NAMES, SENSOR_RANGE);
+    static const SensorSpec defaults[SENSOR_TYPES] = {
+        [SENSOR_RANGE] = {.max = 100},
+        [SENSOR_PING360] = {.width = 2 * DEGREE, .height = 25 * DEGREE, .max = 50},
+        [SENSOR_DVL] = {.width = 4.4 * DEGREE, .height = 4.4 * DEGREE, .max = 50},
+        [SENSOR_RING] = {.width = 5 * DEGREE, .height = 5 * DEGREE, .max = 50}};
+    int type = field_choice(yaml, map, "type", SENSOR_TYPE_NAMES, SENSOR_RANGE);
+    *sensor = defaults[type];
+    sensor->type = (SensorType)type;
+    sensor->min = 0.05;
     fields_allow(
         yaml, map, "a sensor",
         WORDS("name", "type", "position", "rpy", "beam", "min", "max", "latency", "noise"));

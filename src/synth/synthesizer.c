@@ -12,12 +12,18 @@ typedef struct {
     Recipient recipient;
     double submitted;
     bool settled;
+    FusionMode mode;
     double recent_hits[MOST_SENSORS];
 } Pending;
 
 typedef struct {
+    double range, time;
+} Hit;
+
+typedef struct {
     uint64_t readings;
-    double last_hit, last_hit_time;
+    bool absent;
+    Hit last_hits[MOST_PARTS];
 } SensorState;
 
 struct Synthesizer {
@@ -45,7 +51,8 @@ Synthesizer *synthesizer_new(const RobotSpec *robot, const SynthesizerSetup *set
     self->last_time = -INFINITY;
     self->first = self->next = 1;
     for (size_t i = 0; i < MOST_SENSORS; i++)
-        self->sensors[i].last_hit = INFINITY;
+        for (size_t part = 0; part < MOST_PARTS; part++)
+            self->sensors[i].last_hits[part].range = INFINITY;
     return self;
 }
 
@@ -68,6 +75,8 @@ static void deliver(Synthesizer *self, Pending *pending, double now) {
     result->fusion_off = self->fusion_off;
     result->contact = self->contact_untold || result->clearance < 0;
     self->contact_untold = false;
+    if (self->fusion_off)
+        result->echo.count = 0;
     for (size_t i = 0; i < result->count; i++) {
         FusedReading *reading = &result->readings[i];
         if (self->fusion_off)
@@ -90,13 +99,27 @@ static void deliver_settled(Synthesizer *self, double now) {
     }
 }
 
+void synthesizer_forget_poses(Synthesizer *synthesizer) {
+    pose_history_clear(&synthesizer->history);
+    synthesizer->jumped = true;
+}
+
+void synthesizer_take_pose(Synthesizer *synthesizer, const PoseReport *report, double now) {
+    if (report->has_position)
+        pose_history_add_position(&synthesizer->history, report->stamp, report->pose.position);
+    if (report->has_attitude)
+        pose_history_add_attitude(&synthesizer->history, report->stamp, report->pose.attitude);
+    synthesizer->pose_arrived = now;
+    synthesizer->totals.poses += report->has_position;
+}
+
 // After a reboot the old poses mean nothing, and the last real hits count as just made.
 static void follow_clock(Synthesizer *self, double time) {
     if (time < self->last_time - CLOCK_JITTER) {
-        pose_history_clear(&self->history);
-        self->jumped = true;
+        synthesizer_forget_poses(self);
         for (size_t i = 0; i < self->robot.sensor_count; i++)
-            self->sensors[i].last_hit_time += time - self->last_time;
+            for (size_t part = 0; part < MOST_PARTS; part++)
+                self->sensors[i].last_hits[part].time += time - self->last_time;
     }
     self->last_time = time;
 }
@@ -108,10 +131,7 @@ static StaleCause take_pose(Synthesizer *self, const Sample *sample, double now)
     if (sample->has_pose) {
         if (!pose_is_sane(sample->pose))
             return STALE_BAD_POSE;
-        pose_history_add_position(&self->history, sample->time, sample->pose.position);
-        pose_history_add_attitude(&self->history, sample->time, sample->pose.attitude);
-        self->pose_arrived = now;
-        self->totals.poses++;
+        synthesizer_take_pose(self, &(PoseReport){sample->time, true, true, sample->pose}, now);
     }
     double age =
         greater(sample->time - pose_history_known_until(&self->history), now - self->pose_arrived);
@@ -119,18 +139,24 @@ static StaleCause take_pose(Synthesizer *self, const Sample *sample, double now)
 }
 
 static void take_readings(Synthesizer *self, const Sample *sample, Pending *pending) {
+    pending->mode =
+        sample->count > 0 ? synthesizer_mode(self, sample->readings[0].sensor) : self->setup.mode;
+    bool scans =
+        sample->count > 0 && self->robot.sensors[sample->readings[0].sensor].type == SENSOR_PING360;
+    pending->result.ping = scans ? sample->ping : (Ping){0};
+    pending->result.echo.count = 0;
     for (size_t i = 0; i < sample->count; i++) {
         RealReading real = sample->readings[i];
         SensorState *sensor = &self->sensors[real.sensor];
         sensor->readings++;
-        if (reading_is_hit(real.range)) {
-            sensor->last_hit = real.range;
-            sensor->last_hit_time = self->last_time;
-        }
-        bool recent = !(self->last_time - sensor->last_hit_time >= HIT_MEMORY);
-        pending->recent_hits[i] = recent ? sensor->last_hit : INFINITY;
+        Hit *last = &sensor->last_hits[real.aim.part];
+        if (reading_is_hit(real.range))
+            *last = (Hit){real.range, self->last_time};
+        bool recent = !(self->last_time - last->time >= HIT_MEMORY);
+        pending->recent_hits[i] = recent ? last->range : INFINITY;
         pending->result.readings[i] =
-            (FusedReading){real.sensor, real.range, READING_INVALID, {real.range, SOURCE_STALE}};
+            (FusedReading){real.sensor,     real.range, READING_INVALID, {real.range, SOURCE_STALE},
+                           READING_INVALID, real.aim};
     }
 }
 
@@ -146,14 +172,15 @@ static StaleCause ask_world(Synthesizer *self, const Sample *sample, uint64_t id
     request.time = sample->time;
     request.pose = pose_before(self, sample, 0);
     request.jumped = self->jumped;
-    request.fusion = self->setup.mode;
+    request.fusion = pending_of(self, id)->mode;
     request.beam_count = sample->count;
     bool sane = pose_is_sane(request.pose);
     for (size_t i = 0; i < sample->count; i++) {
         uint32_t sensor = sample->readings[i].sensor;
         request.beams[i] =
             (SenseBeam){sensor, self->sensors[sensor].readings - 1,
-                        pose_before(self, sample, self->robot.sensors[sensor].latency)};
+                        pose_before(self, sample, self->robot.sensors[sensor].latency),
+                        sample->readings[i].aim};
         sane = sane && pose_is_sane(request.beams[i].pose);
     }
     if (!sane)
@@ -216,12 +243,15 @@ void synthesizer_take_reply(Synthesizer *synthesizer, uint64_t id, const SenseRe
         return;
     Result *result = &pending->result;
     for (size_t i = 0; i < result->count; i++) {
-        FusionRules rules = {self->setup.mode, self->robot.pool.shape != POOL_NONE,
+        FusionRules rules = {pending->mode, self->robot.pool.shape != POOL_NONE,
                              pending->recent_hits[i]};
         result->readings[i].ghost = reply->readings[i].ghost;
+        result->readings[i].pool = reply->readings[i].pool;
         result->readings[i].fused =
             fuse_reading(result->readings[i].real, reply->readings[i], &rules);
     }
+    if (result->ping.count > 0)
+        result->echo = reply->echo;
     result->clearance = reply->clearance;
     result->pool_clearance = reply->pool_clearance;
     result->tick = reply->tick;
@@ -248,6 +278,14 @@ void synthesizer_set_fusion(Synthesizer *synthesizer, bool on) {
 
 bool synthesizer_fusion_is_on(const Synthesizer *synthesizer) {
     return !synthesizer->fusion_off;
+}
+
+void synthesizer_set_absent(Synthesizer *synthesizer, size_t sensor) {
+    synthesizer->sensors[sensor].absent = true;
+}
+
+FusionMode synthesizer_mode(const Synthesizer *synthesizer, size_t sensor) {
+    return synthesizer->sensors[sensor].absent ? FUSION_VIRTUAL : synthesizer->setup.mode;
 }
 
 size_t synthesizer_pending(const Synthesizer *synthesizer) {

@@ -52,6 +52,16 @@ void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double n
 void synthesizer_take_reply(Synthesizer *synthesizer, uint64_t id, const SenseReply *reply,
                             double now);
 
+// For poses that come apart from the samples. The report is sane, in the world's frame, and stamped
+// on the samples' clock.
+void synthesizer_take_pose(Synthesizer *synthesizer, const PoseReport *report, double now);
+// Readings are then stale until there is a new position and a new attitude.
+void synthesizer_forget_poses(Synthesizer *synthesizer);
+
+// The robot has no such sensor, so a sample that starts with its reading is fused as `virtual`.
+void synthesizer_set_absent(Synthesizer *synthesizer, size_t sensor);
+FusionMode synthesizer_mode(const Synthesizer *synthesizer, size_t sensor);
+
 // Delivers what has run out of time, and returns when to call again (INFINITY if nothing waits).
 double synthesizer_expire(Synthesizer *synthesizer, double now);
 

@@ -21,8 +21,10 @@ static Ghost *haunt(const char *rest, const char *sensor) {
 
 static SenseReply sense(Ghost *ghost, double x, uint64_t number, bool jumped) {
     Pose pose = {{x, 0, 1}, {1, 0, 0, 0}};
-    SenseRequest request = {
-        .pose = pose, .jumped = jumped, .beam_count = 1, .beams = {{0, number, pose}}};
+    SenseRequest request = {.pose = pose,
+                            .jumped = jumped,
+                            .beam_count = 1,
+                            .beams = {{.number = number, .pose = pose}}};
     SenseReply reply;
     managers_answer(world, ghost, &request, &reply);
     return reply;

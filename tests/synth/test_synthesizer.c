@@ -34,7 +34,7 @@ static void start(double latency) {
 
 // An x of INFINITY leaves the pose out.
 static void submit(double time, double x, double real) {
-    Sample sample = {time, x != INFINITY, {{x, 0, 1}, {1, 0, 0, 0}}, 1, {{0, real}}};
+    Sample sample = {time, x != INFINITY, {{x, 0, 1}, {1, 0, 0, 0}}, 1, {{.range = real}}, {0}};
     synthesizer_submit(bench.synthesizer, &sample, time,
                        (Recipient){deliver, NULL, synthesizer_totals(bench.synthesizer)->samples});
 }

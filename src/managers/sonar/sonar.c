@@ -2,6 +2,7 @@
 #include "base/random.h"
 #include "geometry/beam.h"
 #include "managers/manager.h"
+#include "managers/sonar/fan.h"
 
 static double as_measured(const SensorSpec *sensor, uint64_t seed, double range) {
     const Noise *noise = &sensor->noise;
@@ -19,26 +20,45 @@ static double as_measured(const SensorSpec *sensor, uint64_t seed, double range)
     return range >= sensor->max ? READING_CLEAR : greater(range, sensor->min);
 }
 
-static GhostReading read_sensor(const Surroundings *surroundings, const Ghost *ghost,
-                                const SenseBeam *asked, FusionMode fusion) {
+// Noise moves a whole echo, and what is too close is heard at `min`.
+static void shift_echo(GhostEcho *echo, double by) {
+    for (size_t i = 0; i < echo->count; i++) {
+        EchoPart *part = &echo->parts[i];
+        part->near = (float)greater(0, part->near + by);
+        part->far = (float)greater(0, part->far + by);
+    }
+}
+
+// `echo` is NULL if it is not wanted.
+static GhostReading read_sensor(const World *world, const Ghost *ghost, const SenseBeam *asked,
+                                FusionMode fusion, GhostEcho *echo) {
+    Surroundings surroundings = world_surroundings(world, ghost);
     const SensorSpec *sensor = &ghost->spec.sensors[asked->sensor];
-    Beam beam = {pose_compose(asked->pose, sensor->mount), sensor->width, sensor->height,
+    Beam beam = {pose_compose(asked->pose, sensor_beam_mount(sensor, asked->aim.bearing)),
+                 asked->aim.width > 0 ? asked->aim.width : sensor->width, sensor->height,
                  sensor->max, 0};
     // Fusion is told where the pool is, whether or not it would echo from there.
     double pool = beam_find_pool(&beam, ghost->pool).range;
     beam.grazing = sensor->noise.grazing;
-    double range = beam_find(&beam, surroundings, ghost->pool).range;
+    double range = beam_find(&beam, &surroundings, ghost->pool).range;
     if (fusion == FUSION_VIRTUAL)
         range = lesser(range, beam.grazing > 0 ? beam_find_pool(&beam, ghost->pool).range : pool);
     uint64_t seed = random_mix(ghost->noise_seeds[asked->sensor], asked->number);
-    return (GhostReading){as_measured(sensor, seed, range), pool};
+    double measured = as_measured(sensor, seed, range);
+    if (echo && sensor->type == SENSOR_PING360 && reading_is_hit(measured)) {
+        fan_listen(&(Fan){beam, world->view, &surroundings, ghost->pool, fusion == FUSION_VIRTUAL},
+                   echo);
+        shift_echo(echo, measured - range);
+    }
+    return (GhostReading){measured, pool};
 }
 
 static void answer(const World *world, Ghost *ghost, const SenseRequest *request,
                    SenseReply *reply) {
-    Surroundings surroundings = world_surroundings(world, ghost);
+    reply->echo.count = 0;
     for (size_t i = 0; i < request->beam_count; i++)
-        reply->readings[i] = read_sensor(&surroundings, ghost, &request->beams[i], request->fusion);
+        reply->readings[i] = read_sensor(world, ghost, &request->beams[i], request->fusion,
+                                         i == 0 ? &reply->echo : NULL);
 }
 
 const Manager SONAR_MANAGER = {.answer = answer};
