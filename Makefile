@@ -16,7 +16,7 @@ endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-PACKAGES := libzmq libprotobuf-c libserialport libfyaml assimp jansson
+PACKAGES := libzmq libprotobuf-c libserialport libfyaml assimp jansson libsodium sqlite3
 # Embree ships no pkg-config file.
 EMBREE ?= $(shell $(CC) $(CPPFLAGS) -E -include embree4/rtcore.h -xc /dev/null >/dev/null 2>&1 \
                   && echo 4 || echo 3)
@@ -28,7 +28,7 @@ INCLUDES := -D_GNU_SOURCE -DEMBREE_MAJOR=$(EMBREE) -Isrc -Iinclude -Ifirmware-br
             -isystem $(BUILD)/generated \
             $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(PACKAGES) 2>/dev/null))
 # Contraction is off so that results do not depend on the processor's fused multiply-add.
-COMPILE = $(CC) -std=c11 -pthread -ffp-contract=off $(INCLUDES) $(CPPFLAGS) $(WARNINGS) \
+COMPILE = $(CC) -std=c11 -pthread -fPIC -fno-semantic-interposition -ffp-contract=off $(INCLUDES) $(CPPFLAGS) $(WARNINGS) \
           $(SANITIZER) $(CFLAGS)
 LINK = $(CC) -pthread $(SANITIZER) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lembree$(EMBREE) -lm
@@ -50,7 +50,7 @@ $(CORE): $(call objects,$(CORE_SOURCES)) $(PROTO_SOURCES:.c=.o) $(BUILD)/generat
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
-$(BUILD)/obj/%.o: %.c | $(PROTO_SOURCES)
+$(BUILD)/obj/%.o: %.c Makefile | $(PROTO_SOURCES)
 	@mkdir -p $(@D)
 	@echo "cc $<"
 	@$(COMPILE) -MD -MP -c -o $@ $<
@@ -63,7 +63,7 @@ $(BUILD)/generated/scenes.c: $(wildcard scenes/*.yaml) tools/embed
 	@mkdir -p $(@D)
 	@tools/embed scene/built_in.h BUILT_IN_SCENES $(filter %.yaml,$^) >$@
 
-$(BUILD)/generated/%.o: $(BUILD)/generated/%.c | $(PROTO_SOURCES)
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c Makefile | $(PROTO_SOURCES)
 	@$(COMPILE) -w -c -o $@ $<
 
 clean:

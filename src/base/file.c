@@ -77,6 +77,26 @@ bool file_replace(const char *path, const void *bytes, size_t size, unsigned mod
     return done;
 }
 
+bool folder_make(const char *path, Error *error) {
+    char *above = string_copy(path);
+    for (char *slash = above; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(above, 0700);
+        *slash = '/';
+    }
+    free(above);
+    return mkdir(path, 0700) == 0 || errno == EEXIST ||
+           FAIL(error, ERROR_INPUT, "cannot make the folder %s: %s", path, strerror(errno));
+}
+
+void folder_sync(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    fsync(descriptor);
+    close(descriptor);
+}
+
 char *path_beside(const char *base, const char *name) {
     const char *slash = strrchr(base, '/');
     if (name[0] == '/' || !slash)

@@ -16,6 +16,12 @@ bool file_replace(const char *path, const void *bytes, size_t size, unsigned mod
 // Writes all of it, or sets errno.
 bool file_write_all(int descriptor, const void *bytes, size_t size);
 
+// Makes a private folder, and those above it. Fails with ERROR_INPUT.
+bool folder_make(const char *path, Error *error);
+
+// Waits until the names in a folder are on the disk.
+void folder_sync(const char *path);
+
 // `name` as the file `base` would mean it. The caller frees it.
 char *path_beside(const char *base, const char *name);
 

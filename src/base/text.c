@@ -52,10 +52,35 @@ char *text_trim(char *text) {
     return text;
 }
 
+// How many bytes the character takes, or 0 if it is not a printable one.
+static size_t printable_length(const char *text) {
+    static const unsigned least[] = {0, ' ', 0xa0, 0x800, 0x10000};
+    unsigned lead = (unsigned char)text[0];
+    size_t length = lead < 0x7f   ? 1
+                    : lead < 0xc2 ? 0
+                    : lead < 0xe0 ? 2
+                    : lead < 0xf0 ? 3
+                    : lead < 0xf5 ? 4
+                                  : 0;
+    unsigned value = length == 1 ? lead : lead & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        value = value << 6 | (text[i] & 0x3f);
+    }
+    return value >= least[length] && value <= 0x10ffff && (value & ~0x7ffU) != 0xd800 ? length : 0;
+}
+
 void text_make_printable(char *text) {
-    for (; *text; text++)
-        if ((unsigned char)*text < ' ' || *text == 0x7f)
+    for (; *text; text += printable_length(text))
+        if (printable_length(text) == 0)
             *text = '?';
+}
+
+bool text_is_printable(const char *text) {
+    for (size_t length; (length = printable_length(text)) > 0;)
+        text += length;
+    return !*text;
 }
 
 int text_find(const char *word, const char *const *choices) {

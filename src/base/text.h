@@ -18,8 +18,10 @@ size_t text_from_number(double number, int least, int most, char text[NUMBER_TEX
 // Cuts white space from both ends, in place, and returns the new start.
 char *text_trim(char *text);
 
-// Replaces control characters with '?', so that a user's text cannot steer a terminal.
+// Replaces control characters and broken UTF-8 with '?', so that a user's text cannot steer a
+// terminal or upset a strict reader.
 void text_make_printable(char *text);
+bool text_is_printable(const char *text);
 
 // The index of `word` in the NULL-ended `choices`, or -1.
 int text_find(const char *word, const char *const *choices);

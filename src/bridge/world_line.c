@@ -1,86 +1,86 @@
 #include "bridge/world_line.h"
 
-#include "base/clock.h"
 #include "base/memory.h"
-#include "client/session.h"
+#include "client/connection.h"
 #include "host/own_world.h"
-#include "net/channel.h"
 
-#include <sys/random.h>
+#include <stdio.h>
 
 struct WorldLine {
-    WorldLineSetup setup;
+    bool own;
     OwnWorld world;
-    Channel *channel;
-    Session session;
+    Connection connection;
 };
 
-static void take_sensed(void *context, uint64_t id, const SenseReply *reply, double now) {
-    const WorldLineSetup *setup = &((WorldLine *)context)->setup;
-    setup->sensed(setup->context, id, reply, now);
-}
-
-static void renew_channel(void *context) {
-    channel_renew(((WorldLine *)context)->channel);
+static void advise_deadline(const WorldLineSetup *setup) {
+    double trip = setup->source->round_trip;
+    double enough = ceil((1.5 * trip + 0.005) * 100) / 100; // room for jitter
+    if (enough <= setup->deadline + 1e-9)
+        notify(&setup->notifier,
+               "the round trip to the world is %.1f ms, so the deadline of %g s will work",
+               trip * 1000, setup->deadline);
+    else
+        notify(&setup->notifier,
+               "warning: the round trip to the world is %.1f ms, so readings will go stale; "
+               "--deadline %g would work",
+               trip * 1000, enough);
 }
 
 WorldLine *world_line_open(const WorldLineSetup *setup, double now, Error *error) {
+    const WorldSource *source = setup->source;
     WorldLine *line = memory_new(1, sizeof *line);
-    line->setup = *setup;
-    if (!own_world_start(&line->world, setup->source->scene, setup->notifier, now, error) ||
-        !(line->channel = channel_open(line->world.address, error))) {
+    Identity identity = source->identity;
+    line->own = !source->name;
+    bool opened =
+        !line->own || own_world_start(&line->world, source->scene, setup->notifier, now, error);
+    if (line->own)
+        snprintf(identity.server, sizeof identity.server, "%s", line->world.address);
+    else
+        advise_deadline(setup);
+    if (!opened ||
+        !connection_open(&line->connection, &identity, line->own ? "" : source->name, error)) {
         world_line_close(line);
         return NULL;
     }
-    SessionSetup session = {.outlet = channel_outlet(line->channel),
-                            .notifier = setup->notifier,
-                            .patience = 1 + setup->deadline,
-                            .renew = renew_channel,
-                            .sensed = take_sensed,
-                            .context = line};
-    getentropy(&session.token, sizeof session.token);
-    session_start(&line->session, &session, setup->robot, now);
+    Session *session = &line->connection.session;
+    session->listener = (SessionListener){setup->notifier, setup->sensed, NULL, setup->context};
+    session->patience += setup->deadline;
+    session_drive(session, setup->robot);
     return line;
 }
 
 void world_line_close(WorldLine *line) {
     if (!line)
         return;
-    session_end(&line->session);
-    channel_close(line->channel);
+    connection_close(&line->connection);
     own_world_stop(&line->world);
     free(line);
 }
 
 void world_line_prepare(WorldLine *line, struct pollfd polls[WORLD_LINE_POLLS], double *wake_at) {
-    Session *session = &line->session;
-    const uint8_t *bytes = NULL;
-    size_t size = 0;
-    for (bool again = true; again;) {
-        while (channel_receive(line->channel, &bytes, &size))
-            session_receive(session, bytes, size, clock_now());
-        double spoke = session->spoke, renewed = session->renewed;
-        *wake_at = lesser(*wake_at, session_advance(session, clock_now()));
-        // A send can swallow the descriptor's edge, so look again after one.
-        again = spoke != session->spoke || renewed != session->renewed;
-    }
-    polls[0] = (struct pollfd){channel_descriptor(line->channel), POLLIN, 0};
-    polls[1] = own_world_prepare(&line->world, wake_at);
+    *wake_at = lesser(*wake_at, connection_pump(&line->connection));
+    polls[0] = (struct pollfd){channel_descriptor(line->connection.channel), POLLIN, 0};
+    polls[1] = line->own ? own_world_prepare(&line->world, wake_at) : (struct pollfd){.fd = -1};
 }
 
 bool world_line_service(WorldLine *line, const struct pollfd polls[WORLD_LINE_POLLS], double now,
                         Error *error) {
-    if (!own_world_service(&line->world, polls[1], line->session.joined, now, error))
+    Session *session = &line->connection.session;
+    if (!session->has_joined && session->refusal.kind) {
+        *error = session->refusal;
         return false;
-    if (!line->world.process.id)
-        session_lose(&line->session, now);
+    }
+    if (line->own && !own_world_service(&line->world, polls[1], session->joined, now, error))
+        return false;
+    if (line->own && !line->world.process.id)
+        session_lose(session);
     return true;
 }
 
 bool world_line_is_joined(const WorldLine *line) {
-    return line->session.joined;
+    return line->connection.session.joined;
 }
 
 bool world_line_sense(WorldLine *line, uint64_t id, const SenseRequest *request, double now) {
-    return session_sense(&line->session, id, request, now);
+    return session_sense(&line->connection.session, id, request, now);
 }

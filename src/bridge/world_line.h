@@ -4,6 +4,7 @@
 #define GHOSTPOOL_BRIDGE_WORLD_LINE_H
 
 #include "base/sense.h"
+#include "net/identity.h"
 #include "scene/scene.h"
 
 #include <poll.h>
@@ -13,6 +14,9 @@ enum { WORLD_LINE_POLLS = 2 };
 // Where a live command's world is.
 typedef struct {
     Scene *scene;
+    const char *name; // of the world on a server; NULL if the command starts its own
+    Identity identity;
+    double round_trip; // to that world, in seconds
 } WorldSource;
 
 typedef struct {

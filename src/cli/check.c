@@ -32,7 +32,7 @@ static void print_json(const World *world) {
     const Scene *scene = world->scene;
     json_t *obstacles = json_array(), *robots = json_array();
     for (size_t i = 0; i < scene->obstacle_count; i++) {
-        const Body *body = &world->view->space->bodies[i];
+        const Body *body = &world->view->bodies[i];
         json_t *obstacle = json_pack("{ss ss sI sf}", "name", scene->obstacles[i].name, "shape",
                                      SHAPE_NAMES[scene->obstacles[i].shape], "triangles",
                                      (json_int_t)body->shape->mesh.triangle_count, "area",
@@ -79,7 +79,7 @@ static void print_summary(const World *world) {
     if (scene->seabed < INFINITY)
         printf("virtual seabed: %g m deep\n", scene->seabed);
     for (size_t i = 0; i < scene->obstacle_count; i++) {
-        const Body *body = &world->view->space->bodies[i];
+        const Body *body = &world->view->bodies[i];
         printf("obstacle %s: %s, ", scene->obstacles[i].name,
                SHAPE_NAMES[scene->obstacles[i].shape]);
         if (body->shape->mesh.triangle_count > 0)

@@ -65,7 +65,7 @@ void command_print_help(const Command *command) {
            command->operands[0] ? " " : "", command->summary ? command->summary : "Internal.");
     for (const Option *option = command->options; option->name; option++) {
         int used = printf("  --%s %s", option->name, option->value ? option->value : "");
-        printf("%*s%s\n", used < 26 ? 26 - used : 1, "", option->help);
+        printf("%*s%s\n", used < 28 ? 28 - used : 1, "", option->help);
     }
 }
 

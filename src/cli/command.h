@@ -34,8 +34,19 @@ struct Command {
     bool (*run)(const Arguments *arguments, Error *error);
 };
 
-extern const Command BRIDGE_COMMAND, CHECK_COMMAND, DEMO_COMMAND, FUSE_COMMAND, HOST_COMMAND,
-    PORTS_COMMAND, STAND_IN_COMMAND;
+// In the order of the help.
+// clang-format off
+#define EVERY_COMMAND(X) \
+    X(DEMO) X(CHECK) X(FUSE) X(BRIDGE) X(PORTS) \
+    X(SERVE) X(STATUS) X(INVITE) X(REVOKE) X(QUOTA) X(KEYGEN) X(ACCEPT) \
+    X(WORLD_CREATE) X(WORLD_LIST) X(WORLD_ADD) X(WORLD_MOVE) X(WORLD_REMOVE) \
+    X(WORLD_PAUSE) X(WORLD_RESUME) X(WORLD_RESET) X(WORLD_LOCK) X(WORLD_UNLOCK) \
+    X(WORLD_SHARE) X(WORLD_UNSHARE) X(WORLD_DELETE) \
+    X(HOST) X(STAND_IN)
+// clang-format on
+
+#define DECLARE_COMMAND(name) extern const Command name##_COMMAND;
+EVERY_COMMAND(DECLARE_COMMAND)
 
 // `words` follow the command's name. Everything here fails with ERROR_INPUT.
 bool arguments_parse(Arguments *arguments, const Command *command, char **words, Error *error);

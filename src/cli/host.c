@@ -1,22 +1,39 @@
 // A world's process. See host/world_process.h for what it is handed.
 #include "base/file.h"
 #include "base/memory.h"
+
 #include "cli/command.h"
+#include "host/bundle.h"
+#include "host/confine.h"
 #include "host/serve.h"
 #include "host/world_process.h"
 
+static Scene *open_scene(const Gpool__WorldStart *start, Error *error) {
+    if (!start->folder[0])
+        return scene_parse(start->path, start->text, error);
+    confine_process(start->folder, start->memory_limit);
+    return bundle_open_scene(start->files, start->n_files, start->folder, error);
+}
+
 static bool run(const Arguments *arguments, Error *error) {
-    char *passed = string_format("/proc/self/fd/%d", WORLD_SCENE_DESCRIPTOR);
+    (void)arguments;
+    char *passed = string_format("/proc/self/fd/%d", WORLD_START_DESCRIPTOR);
     size_t size = 0;
-    char *text = file_read(passed, YAML_LARGEST_FILE, &size, error);
-    Scene *scene = text ? scene_parse(arguments->operands[0], text, error) : NULL;
-    free(text);
+    char *bytes = file_read(passed, SIZE_MAX, &size, error);
     free(passed);
+    if (!bytes)
+        return false;
+    Gpool__WorldStart *start =
+        memory_checked(gpool__world_start__unpack(NULL, size, (uint8_t *)bytes));
+    free(bytes);
+    Scene *scene = open_scene(start, error);
     World *world = scene ? world_new(scene, &NOTIFY_STDERR, error) : NULL;
-    bool served = world && serve_world(world, WORLD_LISTENER_DESCRIPTOR, error);
+    bool served = world && serve_world(world, start, WORLD_LISTENER_DESCRIPTOR, error);
     world_free(world);
     scene_free(scene);
+    gpool__world_start__free_unpacked(start, NULL);
     return served;
 }
 
-const Command HOST_COMMAND = {"host", "SCENE", 1, 1, .run = run};
+// The operand only tells the processes apart in a listing.
+const Command HOST_COMMAND = {"host", "NAME", 1, 1, .run = run};

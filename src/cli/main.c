@@ -10,9 +10,8 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-static const Command *const COMMANDS[] = {&DEMO_COMMAND,    &CHECK_COMMAND, &FUSE_COMMAND,
-                                          &BRIDGE_COMMAND,  &PORTS_COMMAND, &HOST_COMMAND,
-                                          &STAND_IN_COMMAND};
+#define LIST_COMMAND(name) &name##_COMMAND,
+static const Command *const COMMANDS[] = {EVERY_COMMAND(LIST_COMMAND)};
 
 static void print_overview(FILE *output) {
     fputs("usage: ghostpool COMMAND [options]\n\n"
@@ -20,7 +19,7 @@ static void print_overview(FILE *output) {
           output);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         if (COMMANDS[i]->summary)
-            fprintf(output, "  %-14s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+            fprintf(output, "  %-15s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\n`ghostpool COMMAND --help` lists a command's options.\n", output);
 }
 
@@ -66,6 +65,10 @@ static bool run(char **words, Error *error) {
     const Command *command = find_command(&words, error);
     if (command && (help || asks_for_help(words))) {
         command_print_help(command);
+        return true;
+    }
+    if (!command && asks_for_help(words)) { // such as `world --help`
+        print_overview(stdout);
         return true;
     }
     Arguments arguments;

@@ -2,12 +2,15 @@
 
 #include "base/memory.h"
 
+#include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -19,6 +22,8 @@ static const Format FORMATS[] = {{".stl", false}, {".obj", false}, {".ply", fals
                                  {".dae", true},  {".gltf", true}, {".glb", true}};
 
 typedef struct {
+    Manifest *files;
+    const char *name;
     const struct aiScene *scene;
     const Format *format;
     double scale;
@@ -32,6 +37,48 @@ static const Format *format_of(const char *path) {
         if (strcasecmp(ending, FORMATS[i].ending) == 0)
             return &FORMATS[i];
     return NULL;
+}
+
+static FILE *stream_of(struct aiFile *file) {
+    return (FILE *)file->UserData;
+}
+
+static size_t read_file(struct aiFile *file, char *bytes, size_t size, size_t count) {
+    return fread(bytes, size, count, stream_of(file));
+}
+
+static size_t tell_file(struct aiFile *file) {
+    return (size_t)ftell(stream_of(file));
+}
+
+static size_t measure_file(struct aiFile *file) {
+    struct stat status;
+    return fstat(fileno(stream_of(file)), &status) == 0 ? (size_t)status.st_size : 0;
+}
+
+static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin origin) {
+    int whence = origin == aiOrigin_SET ? SEEK_SET : origin == aiOrigin_CUR ? SEEK_CUR : SEEK_END;
+    return fseek(stream_of(file), (long)offset, whence) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
+}
+
+// The endings keep a mesh from naming, and so getting uploaded, some private file.
+static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode) {
+    (void)mode;
+    const Import *import = (const Import *)io->UserData;
+    const char *ending = strrchr(name, '.');
+    bool allowed = strcmp(name, import->name) == 0 ||
+                   (ending && (strcasecmp(ending, ".mtl") == 0 || strcasecmp(ending, ".bin") == 0));
+    const char *path = allowed ? manifest_find(import->files, name) : NULL;
+    FILE *stream = path ? fopen(path, "rbe") : NULL;
+    struct aiFile file = {read_file, NULL, tell_file,     measure_file,
+                          seek_file, NULL, (char *)stream};
+    return stream ? memory_copy(&file, sizeof file) : NULL;
+}
+
+static void close_file(struct aiFileIO *io, struct aiFile *file) {
+    (void)io;
+    fclose(stream_of(file));
+    free(file);
 }
 
 static bool add_part(const Import *import, const struct aiMesh *part,
@@ -75,15 +122,20 @@ static bool add_node(const Import *import, const struct aiNode *node,
     return true;
 }
 
-static bool read_triangles(const char *path, Import *import) {
-    import->format = format_of(path);
+static bool read_triangles(Import *import) {
+    import->format = format_of(import->name);
     if (!import->format)
         return FAIL(import->error, ERROR_INPUT,
                     "its type is not known; use .stl, .obj, .ply, .dae, .gltf or .glb");
-    if (access(path, R_OK) != 0)
+    const char *path = manifest_find(import->files, import->name);
+    if (!path && !import->files->beside)
+        return FAIL(import->error, ERROR_INPUT, "it is not among the uploaded files");
+    if (!path || access(path, R_OK) != 0)
         return FAIL(import->error, ERROR_INPUT,
                     "%s; paths are relative to the file that names them", strerror(errno));
-    import->scene = aiImportFile(path, aiProcess_Triangulate | aiProcess_ValidateDataStructure);
+    import->scene =
+        aiImportFileEx(import->name, aiProcess_Triangulate | aiProcess_ValidateDataStructure,
+                       &(struct aiFileIO){open_file, close_file, (char *)import});
     if (!import->scene)
         return FAIL(import->error, ERROR_INPUT, "%s; export it again", aiGetErrorString());
     struct aiMatrix4x4 identity;
@@ -97,11 +149,12 @@ static bool read_triangles(const char *path, Import *import) {
     return read;
 }
 
-bool mesh_import(const char *path, double scale, Mesh *mesh, Error *error) {
+bool mesh_import(Manifest *files, const char *name, double scale, Mesh *mesh, Error *error) {
     *mesh = (Mesh){0};
-    if (read_triangles(path, &(Import){.scale = scale, .mesh = mesh, .error = error}))
+    if (read_triangles(
+            &(Import){.files = files, .name = name, .scale = scale, .mesh = mesh, .error = error}))
         return true;
     mesh_free(mesh);
-    error_prefix(error, "cannot use the mesh %s: ", path);
+    error_prefix(error, "cannot use the mesh %s: ", name);
     return false;
 }

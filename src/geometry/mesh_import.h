@@ -3,12 +3,14 @@
 #define GHOSTPOOL_GEOMETRY_MESH_IMPORT_H
 
 #include "base/error.h"
+#include "base/manifest.h"
 #include "geometry/mesh.h"
 
 enum { MOST_TRIANGLES = 20 * 1000 * 1000 };
 
 // The file's up axis becomes -z and its x stays x. Fails with ERROR_INPUT if the file cannot be
 // read, has no triangles, or has a vertex that is not finite or is beyond WORLD_REACH.
-bool mesh_import(const char *path, double scale, Mesh *mesh, Error *error);
+// It reads only through the manifest, also the .mtl and .bin files that a mesh names in turn.
+bool mesh_import(Manifest *files, const char *name, double scale, Mesh *mesh, Error *error);
 
 #endif

@@ -1,84 +1,84 @@
-#include "host/host.h"
-
 #include "base/memory.h"
+#include "host/host_state.h"
 #include "host/managers.h"
 #include "net/messages.h"
 
 #include <string.h>
 
-typedef struct {
-    Route route;
-    uint64_t token;
-    double heard;
-    Ghost *ghost;
-} Agent;
-
-struct Host {
-    World *world;
-    RoutedOutlet outlet;
-    double started;
-    Unpacker unpacker;
-    size_t agent_count, agent_capacity;
-    Agent *agents;
-};
-
-// One request on its way to being answered.
-typedef struct {
-    Host *host;
-    const Route *route;
-    Agent *agent; // NULL if it has not joined
-    double now;
-    Gpool__Reply reply;
-} Call;
-
-Host *host_new(World *world, RoutedOutlet outlet, double now) {
+Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet, double now,
+               Error *error) {
     Host *host = memory_new(1, sizeof *host);
     host->world = world;
     host->outlet = outlet;
-    host->started = now;
-    return host;
+    host->asset_folder = start->folder;
+    world->paused = start->paused;
+    world_set_tick(world, start->tick);
+    host->started = now - world_time(world);
+    if (replay_edits(host, start, error))
+        return host;
+    host_free(host);
+    return NULL;
 }
 
 void host_free(Host *host) {
     unpacker_clear(&host->unpacker);
+    for (size_t i = 0; i < host->agent_count; i++)
+        free(host->agents[i]);
     free(host->agents);
     free(host);
 }
 
-static void send_reply(Call *call, Gpool__Reply__BodyCase body) {
-    call->reply.body_case = body;
-    call->reply.tick = call->host->world->tick;
-    call->reply.revision = call->host->world->view->revision;
-    routed_send(&call->host->outlet, call->route, &call->reply.base);
+void call_answer(const Call *call, Gpool__Reply *reply) {
+    reply->id = call->id;
+    reply->tick = call->host->world->tick;
+    reply->revision = call->host->world->view->revision;
+    routed_send(&call->host->outlet, call->route, reply);
 }
 
-static void refuse(Call *call, Gpool__Refusal__Cause cause, const char *text) {
-    Gpool__Refusal refusal = GPOOL__REFUSAL__INIT;
-    refusal.cause = cause;
-    refusal.text = (char *)text;
-    call->reply.refusal = &refusal;
-    send_reply(call, GPOOL__REPLY__BODY_REFUSAL);
+void call_refuse(const Call *call, Gpool__Refusal__Cause cause, const char *text) {
+    PlainReply room;
+    call_answer(call, reply_refusal(&room, cause, text));
 }
 
-static void say_done(Call *call) {
-    Gpool__Empty done = GPOOL__EMPTY__INIT;
-    call->reply.done = &done;
-    send_reply(call, GPOOL__REPLY__BODY_DONE);
+static void say_done(const Call *call) {
+    PlainReply room;
+    call_answer(call, reply_done(&room, ""));
+}
+
+static Agent *admit(Call *call) {
+    Host *host = call->host;
+    if (call->agent)
+        return call->agent;
+    call->agent = memory_copy(&(Agent){.route = *call->route, .heard = call->now}, sizeof(Agent));
+    host->agents =
+        memory_reserve(host->agents, &host->agent_capacity, host->agent_count + 1, sizeof(Agent *));
+    return host->agents[host->agent_count++] = call->agent;
+}
+
+static void release_robot(Host *host, Agent *agent) {
+    if (!agent->ghost)
+        return;
+    host_note_event(host, "left", agent->ghost->spec.name, agent->route.badge.who);
+    world_remove_ghost(host->world, agent->ghost);
+    agent->ghost = NULL;
 }
 
 static void dismiss(Host *host, Agent *agent) {
-    world_remove_ghost(host->world, agent->ghost);
-    *agent = host->agents[--host->agent_count];
+    release_robot(host, agent);
+    for (size_t i = 0; i < host->agent_count; i++)
+        if (host->agents[i] == agent)
+            host->agents[i] = host->agents[--host->agent_count];
+    free(agent);
 }
 
-static Agent *driver_of(Host *host, const char *robot) {
+static Agent *driver_of(const Host *host, const char *robot) {
     for (size_t i = 0; i < host->agent_count; i++)
-        if (strcmp(host->agents[i].ghost->spec.name, robot) == 0)
-            return &host->agents[i];
+        if (host->agents[i]->ghost && strcmp(host->agents[i]->ghost->spec.name, robot) == 0)
+            return host->agents[i];
     return NULL;
 }
 
-static void welcome(Call *call, const Ghost *ghost) {
+static void welcome(const Call *call, const Ghost *ghost) {
     const Scene *scene = call->host->world->scene;
     RobotDraft robot;
     Gpool__Joined joined = GPOOL__JOINED__INIT;
@@ -86,107 +86,137 @@ static void welcome(Call *call, const Ghost *ghost) {
     joined.frame = (Gpool__Frame)scene->frame;
     joined.sound_speed = scene->sound_speed;
     joined.scene = (char *)scene->name;
-    call->reply.joined = &joined;
-    send_reply(call, GPOOL__REPLY__BODY_JOINED);
+    Gpool__Reply reply = GPOOL__REPLY__INIT;
+    reply.body_case = GPOOL__REPLY__BODY_JOINED;
+    reply.joined = &joined;
+    call_answer(call, &reply);
+}
+
+static bool read_joiner(const Call *call, const Gpool__Join *asked, RobotSpec *spec) {
+    Error error;
+    const RobotSpec *listed =
+        scene_pick_robot(call->host->world->scene, asked->robot[0] ? asked->robot : NULL, &error);
+    if (!listed) {
+        call_refuse(call, CAUSE(BAD_INPUT), error.text);
+        return false;
+    }
+    *spec = *listed;
+    if (!asked->description ||
+        (read_robot_message(asked->description, spec) && strcmp(spec->name, listed->name) == 0))
+        return true;
+    call_refuse(call, CAUSE(MALFORMED), "the robot's description makes no sense");
+    return false;
 }
 
 static void join(Call *call, const Gpool__Join *asked) {
     Host *host = call->host;
+    RobotSpec spec;
     Error error;
-    const RobotSpec *listed =
-        scene_pick_robot(host->world->scene, asked->robot[0] ? asked->robot : NULL, &error);
-    if (!listed) {
-        refuse(call, GPOOL__REFUSAL__CAUSE__NOT_FOUND, error.text);
+    if (!read_joiner(call, asked, &spec))
         return;
-    }
-    RobotSpec spec = *listed;
-    if (asked->description &&
-        (!read_robot_message(asked->description, &spec) || strcmp(spec.name, listed->name) != 0)) {
-        refuse(call, GPOOL__REFUSAL__CAUSE__MALFORMED, "the robot's description makes no sense");
-        return;
-    }
     Agent *driver = driver_of(host, spec.name);
-    if (driver && driver->token != asked->token && asked->again) {
-        refuse(call, GPOOL__REFUSAL__CAUSE__BUSY, "a newer agent drives this robot");
+    bool own = driver && driver->route.badge.person == call->route->badge.person;
+    bool resuming = own && driver->token == asked->token;
+    if (driver && !resuming && (!own || asked->again)) {
+        error_set(&error, ERROR_LINK, "'%s' is being driven by %s", spec.name,
+                  own ? "a newer program with this identity" : driver->route.badge.who);
+        call_refuse(call, CAUSE(BUSY), error.text);
         return;
     }
-    if (driver && driver->token == asked->token && (!call->agent || call->agent == driver)) {
-        driver->route = *call->route;
-        driver->heard = call->now;
-        welcome(call, driver->ghost);
-        return;
-    }
-    Ghost *ghost = world_add_ghost(host->world, &spec, &error);
+    Ghost *ghost = resuming ? driver->ghost : world_add_ghost(host->world, &spec, &error);
     if (!ghost) {
-        refuse(call, GPOOL__REFUSAL__CAUSE__MALFORMED, error.text);
+        call_refuse(call, CAUSE(BAD_INPUT), error.text);
         return;
     }
-    for (size_t i = host->agent_count; i-- > 0;)
-        if (&host->agents[i] == driver || &host->agents[i] == call->agent)
-            dismiss(host, &host->agents[i]);
-    host->agents =
-        memory_reserve(host->agents, &host->agent_capacity, host->agent_count + 1, sizeof(Agent));
-    host->agents[host->agent_count++] = (Agent){*call->route, asked->token, call->now, ghost};
+    if (resuming)
+        driver->ghost = NULL;
+    if (driver && driver != call->agent)
+        dismiss(host, driver);
+    Agent *agent = admit(call);
+    release_robot(host, agent);
+    agent->ghost = ghost;
+    agent->token = asked->token;
+    if (!resuming)
+        host_note_event(host, "joined", spec.name, call->route->badge.who);
     welcome(call, ghost);
 }
 
-static void sense(Call *call, const Gpool__Sense *asked) {
+static void sense(const Call *call, Ghost *ghost, const Gpool__Sense *asked) {
     SenseRequest request;
-    if (!read_sense_message(asked, &call->agent->ghost->spec, &request)) {
-        refuse(call, GPOOL__REFUSAL__CAUSE__MALFORMED,
-               "a pose is missing or absurd, or a beam names a sensor that the robot lacks");
+    if (!read_sense_message(asked, &ghost->spec, &request)) {
+        call_refuse(call, CAUSE(MALFORMED),
+                    "a pose is missing or absurd, or a beam names a sensor that the robot lacks");
         return;
     }
-    SenseReply reply;
-    managers_answer(call->host->world, call->agent->ghost, &request, &reply);
+    SenseReply sensed;
+    managers_answer(call->host->world, ghost, &request, &sensed);
     SensedDraft draft;
-    call->reply.sensed = draft_sensed(&draft, &reply);
-    send_reply(call, GPOOL__REPLY__BODY_SENSED);
+    Gpool__Reply reply = GPOOL__REPLY__INIT;
+    reply.body_case = GPOOL__REPLY__BODY_SENSED;
+    reply.sensed = draft_sensed(&draft, &sensed);
+    call_answer(call, &reply);
+    for (size_t i = 0; i < sensed.contact_count; i++)
+        host_note_event(call->host, "collision", ghost->spec.name, sensed.contacts[i]);
 }
 
 static void answer(Call *call, const Gpool__Request *request) {
-    if (request->version != GPOOL__PROTOCOL__PROTOCOL_VERSION)
-        refuse(call, GPOOL__REFUSAL__CAUSE__VERSION, "this world speaks only protocol version 1");
-    else if (request->body_case == GPOOL__REQUEST__BODY__NOT_SET)
-        refuse(call, GPOOL__REFUSAL__CAUSE__MALFORMED, "this world does not know that request");
-    else if (request->body_case == GPOOL__REQUEST__BODY_JOIN)
+    Gpool__Request__BodyCase body = request->body_case;
+    if (body == GPOOL__REQUEST__BODY_SENSE && call->agent && call->agent->ghost) {
+        sense(call, call->agent->ghost, request->sense);
+    } else if (body == GPOOL__REQUEST__BODY_HEARTBEAT && call->agent) {
+        say_done(call);
+    } else if (body == GPOOL__REQUEST__BODY_SENSE || body == GPOOL__REQUEST__BODY_HEARTBEAT) {
+        call_refuse(call, CAUSE(NOT_JOINED), "join first");
+    } else if (body == GPOOL__REQUEST__BODY_JOIN) {
         join(call, request->join);
-    else if (!call->agent)
-        refuse(call, GPOOL__REFUSAL__CAUSE__NOT_JOINED, "join first");
-    else if (request->body_case == GPOOL__REQUEST__BODY_SENSE)
-        sense(call, request->sense);
-    else {
-        if (request->body_case == GPOOL__REQUEST__BODY_LEAVE)
+    } else if (body == GPOOL__REQUEST__BODY_EDIT) {
+        answer_edit(call, request->edit);
+    } else if (body == GPOOL__REQUEST__BODY_SUBSCRIBE) {
+        subscription_renew(call->host, admit(call), request->subscribe, call->now);
+        say_done(call);
+    } else if (body == GPOOL__REQUEST__BODY_LEAVE) {
+        if (call->agent)
             dismiss(call->host, call->agent);
         say_done(call);
+    } else {
+        call_refuse(call, CAUSE(MALFORMED), "only a server can answer that request");
     }
+}
+
+static void follow_clock(Host *host, double now) {
+    if (host->world->paused)
+        host->started = now - world_time(host->world);
+    else
+        world_set_tick(host->world, (uint64_t)((now - host->started) / WORLD_STEP + 1e-6));
 }
 
 void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t size, double now) {
-    host->world->tick = (uint64_t)((now - host->started) / WORLD_STEP);
-    Call call = {host, route, NULL, now, GPOOL__REPLY__INIT};
+    follow_clock(host, now);
+    Call call = {host, route, NULL, 0, now};
     for (size_t i = 0; i < host->agent_count && !call.agent; i++)
-        if (route_equal(&host->agents[i].route, route))
-            call.agent = &host->agents[i];
+        if (route_equal(&host->agents[i]->route, route))
+            call.agent = host->agents[i];
     if (call.agent)
         call.agent->heard = now;
-    const Gpool__Request *request =
-        unpack(&host->unpacker, &gpool__request__descriptor, bytes, size);
-    if (!request) {
-        refuse(&call, GPOOL__REFUSAL__CAUSE__MALFORMED, "that is not a Request message");
-        return;
-    }
-    call.reply.id = request->id;
-    answer(&call, request);
+    PlainReply refusal;
+    const Gpool__Request *request = unpack_request(&host->unpacker, bytes, size, &refusal);
+    call.id = request ? request->id : refusal.reply.id;
+    if (request)
+        answer(&call, request);
+    else
+        call_answer(&call, &refusal.reply);
 }
 
 double host_advance(Host *host, double now) {
+    follow_clock(host, now);
     double due = INFINITY;
     for (size_t i = host->agent_count; i-- > 0;) {
-        if (now >= host->agents[i].heard + AGENT_SILENCE)
-            dismiss(host, &host->agents[i]);
+        Agent *agent = host->agents[i];
+        if (now >= agent->heard + AGENT_SILENCE)
+            dismiss(host, agent);
         else
-            due = lesser(due, host->agents[i].heard + AGENT_SILENCE);
+            due = lesser(
+                due, lesser(agent->heard + AGENT_SILENCE, subscription_advance(host, agent, now)));
     }
     return due;
 }

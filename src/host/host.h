@@ -11,8 +11,10 @@
 
 typedef struct Host Host;
 
-// The world must outlive the host.
-Host *host_new(World *world, RoutedOutlet outlet, double now);
+// Brings the world to where `start` says that it was; both must outlive the host. Fails with
+// ERROR_INPUT if an edit can no longer be made.
+Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet, double now,
+               Error *error);
 void host_free(Host *host);
 
 void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t size, double now);

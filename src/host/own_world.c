@@ -1,14 +1,21 @@
 #include "host/own_world.h"
 
+#include "world/world.h"
+
 #include <unistd.h>
 
 static const double LONGEST_SILENCE = 2;
 
+// The world gets the scene's text from here, so editing the file during a trial does not change
+// what a restart loads. Its clock goes on from where it would have been.
 static bool launch(OwnWorld *world, double now, Error *error) {
+    Gpool__WorldStart start = GPOOL__WORLD_START__INIT;
+    start.path = world->scene->path;
+    start.text = world->scene->text;
+    start.tick = world->has_served ? (uint64_t)((now - world->first_served) / WORLD_STEP) : 0;
     world->started = now;
     world->answered = -INFINITY;
-    return world_process_start(&world->process, world->listener, world->scene->path,
-                               world->scene->text, error);
+    return world_process_start(&world->process, world->listener, &start, error);
 }
 
 bool own_world_start(OwnWorld *world, const Scene *scene, Notifier notifier, double now,
@@ -48,8 +55,10 @@ static void plan_restart(OwnWorld *world, double now, const char *cause) {
 bool own_world_service(OwnWorld *world, struct pollfd polled, bool answering, double now,
                        Error *error) {
     if (answering) {
-        if (!world->has_served)
+        if (!world->has_served) {
             world->load_time = now - world->started;
+            world->first_served = now;
+        }
         world->has_served = true;
         world->answered = now;
     }

@@ -15,7 +15,7 @@ typedef struct {
     char address[WORLD_ADDRESS_SIZE];
     Process process;
     bool has_served;
-    double started, load_time, answered, restart_at;
+    double started, first_served, load_time, answered, restart_at;
     unsigned failures; // in a row
 } OwnWorld;
 

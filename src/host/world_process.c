@@ -1,6 +1,7 @@
 #include "host/world_process.h"
 
 #include "base/file.h"
+#include "net/packet.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -29,16 +30,20 @@ void world_listener_address(int listener, char address[WORLD_ADDRESS_SIZE]) {
     snprintf(address, WORLD_ADDRESS_SIZE, "ipc://@%s", name.sun_path + 1);
 }
 
-bool world_process_start(Process *process, int listener, const char *path, const char *text,
+static bool write_packed(void *descriptor, const uint8_t *bytes, size_t size) {
+    return file_write_all(*(int *)descriptor, bytes, size);
+}
+
+bool world_process_start(Process *process, int listener, const Gpool__WorldStart *start,
                          Error *error) {
-    int scene = memfd_create("scene", MFD_CLOEXEC);
-    bool started = scene >= 0 && file_write_all(scene, text, strlen(text));
+    int passed = memfd_create("start", MFD_CLOEXEC);
+    bool started = passed >= 0 && outlet_send(&(Outlet){write_packed, &passed}, &start->base);
     if (!started)
         error_set(error, ERROR_LINK, "cannot pass the scene to the world: %s", strerror(errno));
     else
-        started = process_start(process, (const char *[]){"host", "--", path, NULL},
-                                (int[]){listener, scene}, 2, error);
-    if (scene >= 0)
-        close(scene);
+        started = process_start(process, (const char *[]){"host", "--", start->path, NULL},
+                                (int[]){listener, passed}, 2, error);
+    if (passed >= 0)
+        close(passed);
     return started;
 }

@@ -4,11 +4,12 @@
 #define GHOSTPOOL_HOST_WORLD_PROCESS_H
 
 #include "base/process.h"
+#include "ghostpool.pb-c.h"
 
 enum {
     WORLD_ADDRESS_SIZE = 128,
     WORLD_LISTENER_DESCRIPTOR = FIRST_PASSED_DESCRIPTOR,
-    WORLD_SCENE_DESCRIPTOR,
+    WORLD_START_DESCRIPTOR,
 };
 
 // An abstract Unix socket, which leaves no file behind. -1 with ERROR_LINK.
@@ -16,9 +17,8 @@ int world_listener_open(Error *error);
 // The address for ZeroMQ.
 void world_listener_address(int listener, char address[WORLD_ADDRESS_SIZE]);
 
-// The world gets the scene's text from here, not from `path`, so that editing the file during a
-// trial does not change what a restart loads.
-bool world_process_start(Process *process, int listener, const char *path, const char *text,
+// Fails with ERROR_LINK.
+bool world_process_start(Process *process, int listener, const Gpool__WorldStart *start,
                          Error *error);
 
 #endif

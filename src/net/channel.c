@@ -1,44 +1,59 @@
 #include "net/channel.h"
 
+#include "net/sockets.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <zmq.h>
+
+enum { LARGEST_REPLY = 64 << 20 };
 
 struct Channel {
-    void *context, *socket;
+    Identity identity;
+    void *context, *socket, *monitor;
     int descriptor;
+    Trouble trouble;
     zmq_msg_t received;
-    char address[];
 };
 
-static void set_option(void *socket, int option, int value) {
-    zmq_setsockopt(socket, option, &value, sizeof value);
-}
-
 static bool connect_socket(Channel *channel) {
-    channel->descriptor = -1;
-    channel->socket = zmq_socket(channel->context, ZMQ_DEALER);
-    if (!channel->socket)
-        return false;
-    set_option(channel->socket, ZMQ_IMMEDIATE, 1); // or old poses would all arrive after an outage
-    set_option(channel->socket, ZMQ_LINGER, 0);
-    set_option(channel->socket, ZMQ_RECONNECT_IVL, 50);
-    size_t size = sizeof channel->descriptor;
-    zmq_getsockopt(channel->socket, ZMQ_FD, &channel->descriptor, &size);
-    return zmq_connect(channel->socket, channel->address) == 0;
+    const Identity *identity = &channel->identity;
+    void *socket = channel->socket = zmq_socket(channel->context, ZMQ_DEALER);
+    socket_set(socket, ZMQ_IMMEDIATE, 1); // or old poses would all arrive after an outage
+    socket_set(socket, ZMQ_LINGER, 0);
+    socket_set(socket, ZMQ_RECONNECT_IVL, 100);
+    socket_set(socket, ZMQ_IPV6, strchr(identity->server, '[') != NULL);
+    zmq_setsockopt(socket, ZMQ_MAXMSGSIZE, &(int64_t){LARGEST_REPLY}, sizeof(int64_t));
+    channel->descriptor = socket_descriptor(socket);
+    if (identity->server_key[0]) {
+        if (zmq_setsockopt(socket, ZMQ_CURVE_SERVERKEY, identity->server_key, KEY_TEXT_SIZE) != 0 ||
+            zmq_setsockopt(socket, ZMQ_CURVE_PUBLICKEY, identity->public_key, KEY_TEXT_SIZE) != 0 ||
+            zmq_setsockopt(socket, ZMQ_CURVE_SECRETKEY, identity->secret_key, KEY_TEXT_SIZE) != 0)
+            return false;
+        channel->monitor = monitor_open(
+            channel->context, socket,
+            ZMQ_EVENT_CLOSED | ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_HANDSHAKE_FAILED_AUTH |
+                ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL | ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL);
+    }
+    return zmq_connect(socket, identity->server) == 0;
 }
 
-Channel *channel_open(const char *address, Error *error) {
-    size_t address_size = strlen(address) + 1;
-    Channel *channel = calloc(1, sizeof *channel + address_size);
+static void close_socket(Channel *channel) {
+    monitor_close(channel->monitor, channel->socket);
+    channel->monitor = NULL;
+    zmq_close(channel->socket);
+}
+
+Channel *channel_open(const Identity *identity, Error *error) {
+    Channel *channel = calloc(1, sizeof *channel);
     if (channel) {
-        memcpy(channel->address, address, address_size);
+        channel->identity = *identity;
         zmq_msg_init(&channel->received);
         channel->context = zmq_ctx_new();
         if (connect_socket(channel))
             return channel;
     }
-    error_set(error, ERROR_INPUT, "cannot connect to %s: %s", address, zmq_strerror(errno));
+    error_set(error, ERROR_INPUT, "cannot connect to %s: %s", identity->server,
+              zmq_strerror(errno));
     channel_close(channel);
     return NULL;
 }
@@ -47,15 +62,14 @@ void channel_close(Channel *channel) {
     if (!channel)
         return;
     zmq_msg_close(&channel->received);
-    set_option(channel->socket, ZMQ_LINGER, 100); // time for a farewell
-    zmq_close(channel->socket);
-    while (zmq_ctx_term(channel->context) != 0 && errno == EINTR)
-        continue;
+    socket_set(channel->socket, ZMQ_LINGER, 100); // time for a farewell
+    close_socket(channel);
+    context_close(channel->context);
     free(channel);
 }
 
 void channel_renew(Channel *channel) {
-    zmq_close(channel->socket);
+    close_socket(channel);
     connect_socket(channel);
 }
 
@@ -77,4 +91,19 @@ bool channel_receive(Channel *channel, const uint8_t **bytes, size_t *size) {
 
 int channel_descriptor(const Channel *channel) {
     return channel->descriptor;
+}
+
+Trouble channel_trouble(Channel *channel, Error *error) {
+    for (int event = 0, value = 0; monitor_next(channel->monitor, &event, &value);)
+        channel->trouble = event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED     ? TROUBLE_NONE
+                           : event == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH ? TROUBLE_KEY_REFUSED
+                           : event == ZMQ_EVENT_CLOSED                ? TROUBLE_UNREACHABLE
+                                                                      : TROUBLE_HANDSHAKE;
+    static const char *const causes[] = {
+        "does not answer", "cannot be reached; check that it runs, and the address",
+        "hangs up; it may be another server than the one in this identity",
+        "refuses this identity; it is unknown there, or has been revoked"};
+    error_set(error, ERROR_LINK, "the server at %s %s", channel->identity.server,
+              causes[channel->trouble]);
+    return channel->trouble;
 }

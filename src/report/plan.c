@@ -81,8 +81,8 @@ static void draw_pool(const Plan *plan, const Pool *pool) {
 }
 
 static void draw_obstacles(const Plan *plan, const View *view) {
-    for (size_t i = 0; i < view->space->count; i++) {
-        const Body *body = &view->space->bodies[i];
+    for (size_t i = 0; i < view->count; i++) {
+        const Body *body = &view->bodies[i];
         if (body->shape->radius > 0)
             draw_circle(plan, body->pose.position, body->shape->radius,
                         "fill='" VIRTUAL_FILL "' stroke='" VIRTUAL_ORANGE "' stroke-width='1.5'");

@@ -94,9 +94,8 @@ bool field_whole(Yaml *yaml, const YamlNode *map, const char *key, Span span, in
     return !yaml->failed;
 }
 
-size_t field_numbers(Yaml *yaml, const YamlNode *map, const char *key, Span span, size_t least,
-                     size_t most, double *numbers) {
-    const YamlNode *list = yaml_find(map, key);
+static size_t read_numbers(Yaml *yaml, const YamlNode *list, const char *key, Span span,
+                           size_t least, size_t most, double *numbers) {
     if (!list)
         return 0;
     if (list->kind != YAML_LIST || list->count < least || list->count > most)
@@ -107,9 +106,18 @@ size_t field_numbers(Yaml *yaml, const YamlNode *map, const char *key, Span span
     return yaml->failed ? 0 : list->count;
 }
 
+size_t field_numbers(Yaml *yaml, const YamlNode *map, const char *key, Span span, size_t least,
+                     size_t most, double *numbers) {
+    return read_numbers(yaml, yaml_find(map, key), key, span, least, most, numbers);
+}
+
 bool field_vector(Yaml *yaml, const YamlNode *map, const char *key, Span span, Vec3 *vector) {
+    return fields_vector(yaml, yaml_find(map, key), key, span, vector);
+}
+
+bool fields_vector(Yaml *yaml, const YamlNode *list, const char *key, Span span, Vec3 *vector) {
     double numbers[3] = {0};
-    if (!field_numbers(yaml, map, key, span, 3, 3, numbers))
+    if (!read_numbers(yaml, list, key, span, 3, 3, numbers))
         return false;
     *vector = (Vec3){numbers[0], numbers[1], numbers[2]};
     return true;
@@ -117,7 +125,7 @@ bool field_vector(Yaml *yaml, const YamlNode *map, const char *key, Span span, V
 
 WrittenPose field_pose(Yaml *yaml, const YamlNode *map) {
     WrittenPose pose = {0};
-    field_vector(yaml, map, "position", (Span){-WORLD_REACH / 2, WORLD_REACH / 2}, &pose.position);
+    field_vector(yaml, map, "position", A_POSITION, &pose.position);
     field_vector(yaml, map, "rpy", (Span){-3600, 3600}, &pose.degrees);
     return pose;
 }

@@ -14,7 +14,7 @@ typedef struct {
     double low, high;
 } Span;
 
-#define ANY_PLACE ((Span){-WORLD_REACH, WORLD_REACH})
+#define A_POSITION ((Span){-WORLD_REACH / 2, WORLD_REACH / 2})
 #define A_SIZE ((Span){1e-6, WORLD_REACH})
 #define A_DISTANCE ((Span){0, WORLD_REACH})
 #define A_SHARE ((Span){0, 1})
@@ -35,6 +35,8 @@ bool field_whole(Yaml *yaml, const YamlNode *map, const char *key, Span span, in
 size_t field_numbers(Yaml *yaml, const YamlNode *map, const char *key, Span span, size_t least,
                      size_t most, double *numbers);
 bool field_vector(Yaml *yaml, const YamlNode *map, const char *key, Span span, Vec3 *vector);
+// As field_vector, for a node that is already in hand.
+bool fields_vector(Yaml *yaml, const YamlNode *list, const char *key, Span span, Vec3 *vector);
 // Reads `position` and `rpy`.
 WrittenPose field_pose(Yaml *yaml, const YamlNode *map);
 

@@ -6,7 +6,9 @@
 
 const char *const SHAPE_NAMES[] = {"sphere", "box", "cylinder", "mesh", NULL};
 
-#define COMMON_KEYS "name", "shape", "position", "rpy", "colour", "color", "reflectivity"
+#define COMMON_KEYS                                                                                \
+    "name", "shape", "position", "rpy", "colour", "color", "reflectivity", "waypoints", "speed",   \
+        "repeat"
 
 static void read_mesh_file(Yaml *yaml, const YamlNode *map, MeshFile *mesh) {
     const char *name = field_text(yaml, map, "file");
@@ -52,6 +54,29 @@ static void read_mesh(Yaml *yaml, const YamlNode *map, Obstacle *obstacle) {
     read_mesh_file(yaml, map, &obstacle->mesh);
 }
 
+static void read_waypoints(Yaml *yaml, const YamlNode *map, Frame frame, Obstacle *obstacle) {
+    const YamlNode *list = field_list(yaml, map, "waypoints", 1000);
+    Waypoints *way = &obstacle->waypoints;
+    if (list->count == 0) {
+        if (yaml_find(map, "speed") || yaml_find(map, "repeat"))
+            fields_require(yaml, map, "waypoints", "[[0, 0, 1], [2, 0, 1]]");
+        return;
+    }
+    *way = (Waypoints){list->count, memory_new(list->count, sizeof(Vec3)), 0.3, REPEAT_LOOP,
+                       !yaml_find(map, "rpy")};
+    for (size_t i = 0; i < list->count; i++) {
+        Vec3 point = {0};
+        fields_vector(yaml, list->children[i], "waypoints", A_POSITION, &point);
+        point = frame_convert(frame, point);
+        if (i == 0 && !yaml_find(map, "position"))
+            obstacle->pose.position = point;
+        way->offsets[i] = vec_sub(point, obstacle->pose.position);
+    }
+    field_number(yaml, map, "speed", (Span){1e-6, 100}, &way->speed);
+    way->repeat =
+        (Repeat)field_choice(yaml, map, "repeat", WORDS("loop", "bounce", "once"), REPEAT_LOOP);
+}
+
 void read_obstacle(Yaml *yaml, const YamlNode *map, Frame frame, size_t number,
                    Obstacle *obstacle) {
     static void (*const readers[])(Yaml *, const YamlNode *,
@@ -67,6 +92,7 @@ void read_obstacle(Yaml *yaml, const YamlNode *map, Frame frame, size_t number,
     if (!field_name(yaml, map, "name", obstacle->name))
         snprintf(obstacle->name, NAME_SIZE, "%s-%zu", SHAPE_NAMES[obstacle->shape], number);
     obstacle->pose = frame_read_pose(frame, field_pose(yaml, map));
+    read_waypoints(yaml, map, frame, obstacle);
     field_number(yaml, map, "reflectivity", A_SHARE, &obstacle->reflectivity);
     double colour[3] = {230, 159, 0};
     field_numbers(yaml, map, yaml_find(map, "color") ? "color" : "colour", (Span){0, 255}, 3, 3,
@@ -96,7 +122,7 @@ void read_pool(Yaml *yaml, const YamlNode *map, Frame frame, PoolSpec *pool, Mes
         field_vector(yaml, map, "size", A_SIZE, &pool->size);
     }
     double position[3] = {0}, yaw = 0;
-    field_numbers(yaml, map, "position", (Span){-WORLD_REACH / 2, WORLD_REACH / 2}, 2, 3, position);
+    field_numbers(yaml, map, "position", A_POSITION, 2, 3, position);
     field_number(yaml, map, "yaw", (Span){-3600, 3600}, &yaw);
     if (position[2] != 0 && pool->shape != POOL_MESH)
         yaml_complain(yaml, field_place(map, "position"),

@@ -1,6 +1,5 @@
 #include "scene/scene.h"
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/text_file.h"
@@ -92,6 +91,7 @@ static void read_scene(Yaml *yaml, Scene *scene) {
 Scene *scene_parse(const char *path, const char *text, Error *error) {
     Scene *scene = memory_new(1, sizeof *scene);
     scene->path = string_copy(path);
+    scene->files = manifest_new(path);
     scene->text = string_copy(text);
     Yaml yaml;
     if (yaml_parse(&yaml, path, text, error))
@@ -124,17 +124,14 @@ void scene_free(Scene *scene) {
     if (!scene)
         return;
     for (size_t i = 0; i < scene->obstacle_count; i++)
-        free(scene->obstacles[i].mesh.name);
+        obstacle_clear(&scene->obstacles[i]);
     free(scene->pool_mesh.name);
     free(scene->obstacles);
     free(scene->robots);
+    manifest_free(scene->files);
     free(scene->text);
     free(scene->path);
     free(scene);
-}
-
-char *scene_file_path(const Scene *scene, const MeshFile *file) {
-    return path_beside(scene->path, file->name);
 }
 
 const RobotSpec *scene_pick_robot(const Scene *scene, const char *name, Error *error) {

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/frame.h"
+#include "base/manifest.h"
 #include "base/robot_spec.h"
 #include "scene/yaml.h"
 
@@ -24,6 +25,17 @@ typedef struct {
     Place place;
 } MeshFile;
 
+typedef enum { REPEAT_LOOP, REPEAT_BOUNCE, REPEAT_ONCE } Repeat;
+
+// The way that an obstacle goes, at a steady speed, from where it starts.
+typedef struct {
+    size_t count;  // 0 if it stands still
+    Vec3 *offsets; // from its start
+    double speed;
+    Repeat repeat;
+    bool steers; // it turns its own +x along the way
+} Waypoints;
+
 typedef struct {
     char name[NAME_SIZE];
     Place place;
@@ -31,13 +43,27 @@ typedef struct {
     Vec3 size; // the full extent along its own axes, unless it is a mesh
     MeshFile mesh;
     Pose pose;
+    Waypoints waypoints;
     uint8_t colour[3];
     double reflectivity; // the share of sound that it sends back, from 0 to 1
 } Obstacle;
 
+// An obstacle owns its mesh's name and its waypoints.
+Obstacle obstacle_copy(const Obstacle *obstacle);
+void obstacle_clear(Obstacle *obstacle);
+
+// Where it is when the world's clock reads `time`.
+Pose obstacle_pose_at(const Obstacle *obstacle, double time);
+
+// Reads one YAML mapping, as in a scene. `origin` starts its messages. Without a name in the text
+// it gets `number` in one. Call obstacle_clear whatever happens.
+bool obstacle_parse(Obstacle *obstacle, const char *origin, const char *text, Frame frame,
+                    size_t number, Error *error);
+
 typedef struct {
-    char *path; // for messages, and for finding the files that it names
-    char *text; // UTF-8
+    char *path;      // for messages
+    Manifest *files; // grows as meshes are loaded
+    char *text;      // UTF-8
     char name[NAME_SIZE];
     Frame frame;
     uint64_t seed;
@@ -58,9 +84,6 @@ void scene_free(Scene *scene);
 
 // The text of a built-in scene, or NULL.
 const char *scene_built_in(const char *name);
-
-// Where a file that the scene names is. The caller frees it.
-char *scene_file_path(const Scene *scene, const MeshFile *file);
 
 // The robot with this name or, for NULL, the only one. Fails with ERROR_INPUT.
 const RobotSpec *scene_pick_robot(const Scene *scene, const char *name, Error *error);

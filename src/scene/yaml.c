@@ -167,6 +167,18 @@ static void report_syntax(Yaml *yaml, struct fy_diag *diagnostics) {
                   first ? first->msg : "it cannot be read");
 }
 
+// Text pasted from a web page has no-break spaces where YAML needs plain ones.
+static char *with_plain_spaces(const char *text) {
+    char *plain = string_copy(text), *to = plain;
+    for (; *text; text++) {
+        bool no_break = text[0] == '\xc2' && text[1] == '\xa0';
+        text += no_break;
+        *to++ = no_break ? ' ' : *text;
+    }
+    *to = '\0';
+    return plain;
+}
+
 bool yaml_parse(Yaml *yaml, const char *path, const char *text, Error *error) {
     *yaml = (Yaml){.path = path, .error = error};
     struct fy_diag_cfg quiet;
@@ -177,7 +189,8 @@ bool yaml_parse(Yaml *yaml, const char *path, const char *text, Error *error) {
     struct fy_parser *parser = fy_parser_create(&(struct fy_parse_cfg){
         .flags = FYPCF_QUIET | FYPCF_JSON_NONE | FYPCF_SLOPPY_FLOW_INDENTATION,
         .diag = diagnostics});
-    fy_parser_set_string(parser, text, strlen(text));
+    char *plain = with_plain_spaces(text);
+    fy_parser_set_string(parser, plain, strlen(plain));
     Builder builder = {.yaml = yaml};
     for (struct fy_event *event; !yaml->failed && (event = fy_parser_parse(parser));) {
         take_event(&builder, event);
@@ -190,6 +203,7 @@ bool yaml_parse(Yaml *yaml, const char *path, const char *text, Error *error) {
     free(builder.anchors);
     fy_parser_destroy(parser);
     fy_diag_destroy(diagnostics);
+    free(plain);
     return !yaml->failed;
 }
 

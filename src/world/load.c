@@ -10,10 +10,8 @@ static void locate_error(const Scene *scene, Place place, Error *error) {
 }
 
 static bool load_mesh(const Scene *scene, const MeshFile *file, Mesh *mesh, Error *error) {
-    char *path = scene_file_path(scene, file);
-    bool loaded = mesh_import(path, file->scale, mesh, error);
-    free(path);
-    if (!loaded)
+    bool loaded = mesh_import(scene->files, file->name, file->scale, mesh, error);
+    if (!loaded && file->place.line > 0)
         locate_error(scene, file->place, error);
     return loaded;
 }

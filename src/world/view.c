@@ -2,14 +2,28 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 View *view_new(uint64_t revision, double seabed, const Obstacle *obstacles, const Body *bodies,
                size_t count) {
     View *view = memory_new(1, sizeof *view);
-    *view = (View){1, revision, seabed, space_new(bodies, count),
-                   memory_copy(obstacles, count * sizeof *obstacles)};
-    for (size_t i = 0; i < count; i++)
-        if (obstacles[i].mesh.name)
-            view->obstacles[i].mesh.name = string_copy(obstacles[i].mesh.name);
+    *view = (View){1,
+                   revision,
+                   seabed,
+                   count,
+                   memory_new(count, sizeof *obstacles),
+                   memory_copy(bodies, count * sizeof *bodies),
+                   NULL};
+    Body *still = memory_new(count, sizeof *still);
+    size_t still_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        view->obstacles[i] = obstacle_copy(&obstacles[i]);
+        shape_retain(bodies[i].shape);
+        if (obstacles[i].waypoints.count == 0)
+            still[still_count++] = bodies[i];
+    }
+    view->space = space_new(still, still_count);
+    free(still);
     return view;
 }
 
@@ -21,8 +35,11 @@ View *view_retain(View *view) {
 void view_release(View *view) {
     if (!view || --view->references > 0)
         return;
-    for (size_t i = 0; i < view->space->count; i++)
-        free(view->obstacles[i].mesh.name);
+    for (size_t i = 0; i < view->count; i++) {
+        obstacle_clear(&view->obstacles[i]);
+        shape_release(view->bodies[i].shape);
+    }
+    free(view->bodies);
     free(view->obstacles);
     space_free(view->space);
     free(view);
@@ -34,7 +51,13 @@ static int compare_id(const void *id, const void *body) {
 }
 
 const Obstacle *view_obstacle(const View *view, uint32_t id) {
-    const Space *space = view->space;
-    const Body *body = bsearch(&id, space->bodies, space->count, sizeof(Body), compare_id);
-    return body ? &view->obstacles[body - space->bodies] : NULL;
+    const Body *body = bsearch(&id, view->bodies, view->count, sizeof(Body), compare_id);
+    return body ? &view->obstacles[body - view->bodies] : NULL;
+}
+
+int view_find(const View *view, const char *name) {
+    for (size_t i = 0; i < view->count; i++)
+        if (strcmp(view->obstacles[i].name, name) == 0)
+            return (int)i;
+    return -1;
 }

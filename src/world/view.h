@@ -1,4 +1,4 @@
-// What stands still in a world, at one revision. A View never changes and is shared by counting
+// A world's obstacles, at one revision. A View never changes and is shared by counting
 // references, so workers read it without locks.
 #ifndef GHOSTPOOL_WORLD_VIEW_H
 #define GHOSTPOOL_WORLD_VIEW_H
@@ -9,9 +9,11 @@
 typedef struct {
     atomic_int references;
     uint64_t revision;
-    double seabed;       // its depth, or INFINITY
-    Space *space;        // its bodies are in the order of their ids
-    Obstacle *obstacles; // one for each body
+    double seabed; // its depth, or INFINITY
+    size_t count;
+    Obstacle *obstacles; // in the order of their ids
+    Body *bodies;        // one for each, where it starts
+    Space *space;        // of those that follow no waypoints
 } View;
 
 // Copies the obstacles and the bodies. Returns one reference.
@@ -22,5 +24,8 @@ void view_release(View *view);
 
 // NULL if no obstacle has that id.
 const Obstacle *view_obstacle(const View *view, uint32_t id);
+
+// Its index, or -1.
+int view_find(const View *view, const char *name);
 
 #endif

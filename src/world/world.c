@@ -14,8 +14,9 @@ World *world_new(const Scene *scene, const Notifier *warnings, Error *error) {
     World *world = memory_new(1, sizeof *world);
     *world = (World){.scene = scene,
                      .pool = pool,
-                     .view = view,
+                     .first_view = view,
                      .next_id = (uint32_t)(FIRST_BODY_ID + scene->obstacle_count)};
+    world_set_view(world, view_retain(view));
     return world;
 }
 
@@ -27,8 +28,42 @@ void world_free(World *world) {
     free(world->ghosts);
     free(world->moving);
     view_release(world->view);
+    view_release(world->first_view);
     pool_release(world->pool);
     free(world);
+}
+
+static void add_moving(World *world, Body body) {
+    world->moving = memory_reserve(world->moving, &world->moving_capacity, world->moving_count + 1,
+                                   sizeof(Body));
+    world->moving[world->moving_count++] = body;
+}
+
+static void move_movers(World *world) {
+    for (size_t i = 0; i < world->mover_count; i++)
+        world->moving[i].pose =
+            obstacle_pose_at(view_obstacle(world->view, world->moving[i].id), world_time(world));
+}
+
+void world_set_tick(World *world, uint64_t tick) {
+    if (tick == world->tick)
+        return;
+    world->tick = tick;
+    move_movers(world);
+}
+
+void world_set_view(World *world, View *view) {
+    view_release(world->view);
+    world->view = view;
+    world->moving_count = 0;
+    for (size_t i = 0; i < view->count; i++)
+        if (view->obstacles[i].waypoints.count > 0)
+            add_moving(world, view->bodies[i]);
+    world->mover_count = world->moving_count;
+    move_movers(world);
+    for (size_t i = 0; i < world->ghost_count; i++)
+        if (world->ghosts[i]->placed)
+            world_place_ghost(world, world->ghosts[i], world->ghosts[i]->pose);
 }
 
 static Pool *pool_for(World *world, const PoolSpec *spec, Error *error) {
@@ -79,12 +114,10 @@ void world_remove_ghost(World *world, Ghost *ghost) {
 
 void world_place_ghost(World *world, Ghost *ghost, Pose pose) {
     Body *hull = find_moving(world, ghost->id);
-    if (!hull) {
-        world->moving = memory_reserve(world->moving, &world->moving_capacity,
-                                       world->moving_count + 1, sizeof(Body));
-        hull = &world->moving[world->moving_count++];
-    }
-    *hull = (Body){ghost->hull, pose, ghost->id};
+    if (hull)
+        hull->pose = pose;
+    else
+        add_moving(world, (Body){ghost->hull, pose, ghost->id});
     ghost->pose = pose;
     ghost->placed = true;
 }

@@ -26,20 +26,32 @@ typedef struct {
 } Ghost;
 
 typedef struct {
-    const Scene *scene; // borrowed
-    Pool *pool;         // the scene's
-    View *view;
+    const Scene *scene;      // borrowed
+    Pool *pool;              // the scene's
+    View *view, *first_view; // now, and as the scene has it
     uint64_t tick;
+    bool paused;
     uint32_t next_id;
     size_t ghost_count, ghost_capacity;
     Ghost **ghosts;
     size_t moving_count, moving_capacity;
-    Body *moving; // the placed ghosts' hulls
+    size_t mover_count;
+    Body *moving; // the obstacles that follow waypoints, then the placed ghosts' hulls
 } World;
 
 // Loads the scene's meshes: see load.h. The scene must outlive the world.
 World *world_new(const Scene *scene, const Notifier *warnings, Error *error);
 void world_free(World *world);
+
+static inline double world_time(const World *world) {
+    return (double)world->tick * WORLD_STEP;
+}
+
+// Sets the clock, and moves what follows waypoints.
+void world_set_tick(World *world, uint64_t tick);
+
+// Takes over one reference.
+void world_set_view(World *world, View *view);
 
 // The ghost is the world's. A pool of POOL_MESH means the scene's mesh; if the scene has none, this
 // fails with ERROR_INPUT.

@@ -1,5 +1,6 @@
 import pytest
 from harness import BALL_SCENE, Cable, Running, write
+from universe import Server
 
 
 @pytest.fixture(autouse=True)
@@ -36,3 +37,8 @@ def bridge(start):
         return start("bridge", write("scene.yaml", scene), *words), Cable.to_pty("robot")
 
     return start_bridge
+
+
+@pytest.fixture
+def server(start):
+    return Server(start)

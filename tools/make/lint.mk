@@ -1,5 +1,5 @@
 LINT_ROOTS := $(wildcard src include tests tools firmware-bridge)
-lint_files = $(shell find $(LINT_ROOTS) -name node_modules -prune -o -name '$(1)' -print)
+lint_files = $(shell find $(LINT_ROOTS) -name node_modules -prune -o ! -name '*_pb2.py' -name '$(1)' -print)
 C_FILES = $(call lint_files,*.c)
 FORMATTED_FILES = $(C_FILES) $(call lint_files,*.h) $(call lint_files,*.ino)
 PYTHON_FILES = $(call lint_files,*.py)

@@ -1,0 +1,151 @@
+// Opening, closing, waiting and editing.
+#include "client/library.h"
+
+#include "base/clock.h"
+
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+static void pass_line(void *client, const char *line) {
+    notify(&((gpool_client *)client)->log, "%s", line);
+}
+
+static void take_sensed(void *context, uint64_t id, const SenseReply *reply, double now) {
+    const gpool_client *client = context;
+    if (client->synthesizer)
+        synthesizer_take_reply(client->synthesizer, id, reply, now);
+}
+
+static void watch_channel(gpool_client *client) {
+    epoll_ctl(client->events, EPOLL_CTL_ADD, channel_descriptor(client->connection.channel),
+              &(struct epoll_event){.events = EPOLLIN});
+    client->renewals = client->connection.renewals;
+}
+
+gpool_status gpool_open(gpool_client **client, const char *identity_file, const char *server,
+                        const char *world) {
+    gpool_client *self = *client = calloc(1, sizeof **client);
+    if (!self)
+        return GPOOL_BAD_INPUT;
+    self->events = epoll_create1(EPOLL_CLOEXEC);
+    Identity identity;
+    if (!identity_file || !world || !world[0]) {
+        error_set(&self->error, ERROR_INPUT, "give an identity file and a world's name");
+        return GPOOL_BAD_INPUT;
+    }
+    if (!identity_load(identity_file, server, &identity, &self->error) ||
+        !connection_open(&self->connection, &identity, world, &self->error))
+        return GPOOL_BAD_INPUT;
+    self->connection.session.listener =
+        (SessionListener){{pass_line, self}, take_sensed, library_take_snapshot, self};
+    watch_channel(self);
+    return GPOOL_OK;
+}
+
+void gpool_close(gpool_client *client) {
+    if (!client)
+        return;
+    connection_close(&client->connection);
+    synthesizer_free(client->synthesizer);
+    library_forget_snapshots(client);
+    close(client->events);
+    free(client);
+}
+
+const char *gpool_error(const gpool_client *client) {
+    return client ? client->error.text : "out of memory";
+}
+
+void gpool_set_log(gpool_client *client, void (*log)(void *context, const char *line),
+                   void *context) {
+    client->log = (Notifier){log, context};
+}
+
+int gpool_descriptor(const gpool_client *client) {
+    return client->events;
+}
+
+double gpool_process(gpool_client *client) {
+    if (!client->connection.channel)
+        return INFINITY;
+    double due = connection_pump(&client->connection), now = clock_now();
+    if (client->renewals != client->connection.renewals)
+        watch_channel(client);
+    if (client->synthesizer)
+        due = lesser(due, synthesizer_expire(client->synthesizer, now));
+    return greater(0, due - now);
+}
+
+static gpool_status status_of(gpool_client *client, bool refused) {
+    if (client->error.kind == ERROR_INPUT)
+        return GPOOL_BAD_INPUT;
+    Error unused;
+    return refused || channel_trouble(client->connection.channel, &unused) == TROUBLE_KEY_REFUSED
+               ? GPOOL_REFUSED
+               : GPOOL_NO_ANSWER;
+}
+
+typedef struct {
+    const gpool_client *client;
+    bool (*done)(const gpool_client *client);
+} Wait;
+
+static bool is_over(const void *context) {
+    const Wait *wait = context;
+    return wait->done(wait->client) || wait->client->connection.session.refusal.kind;
+}
+
+gpool_status library_wait(gpool_client *client, bool (*done)(const gpool_client *client),
+                          double timeout) {
+    if (!connection_wait(&client->connection, is_over, &(Wait){client, done}, timeout,
+                         &client->error))
+        return status_of(client, false);
+    if (done(client))
+        return GPOOL_OK;
+    client->error = client->connection.session.refusal;
+    return status_of(client, true);
+}
+
+Pose pose_from_public(const gpool_pose *pose) {
+    return (Pose){{pose->x, pose->y, pose->z},
+                  quat_from_rpy((Vec3){pose->roll, pose->pitch, pose->yaw})};
+}
+
+static gpool_status send_edit(gpool_client *client, Gpool__Edit__Action action, const char *text,
+                              const gpool_pose *pose, bool force, double timeout) {
+    if (!client->connection.channel)
+        return GPOOL_BAD_INPUT;
+    Gpool__Edit edit = GPOOL__EDIT__INIT;
+    Gpool__Pose placed = draft_pose(pose ? pose_from_public(pose) : POSE_IDENTITY);
+    edit.action = action;
+    edit.force = force;
+    *(action == GPOOL__EDIT__ACTION__ADD ? &edit.definition : &edit.name) = (char *)text;
+    edit.pose = pose ? &placed : NULL;
+    if (connection_call(&client->connection, ASK(NULL, EDIT, &edit, EDITED), timeout,
+                        &client->error))
+        return GPOOL_OK;
+    return status_of(client, client->connection.answer);
+}
+
+gpool_status gpool_add(gpool_client *client, const char *obstacle, bool force, double timeout) {
+    return send_edit(client, GPOOL__EDIT__ACTION__ADD, obstacle, NULL, force, timeout);
+}
+
+gpool_status gpool_move(gpool_client *client, const char *name, const gpool_pose *pose, bool force,
+                        double timeout) {
+    return send_edit(client, GPOOL__EDIT__ACTION__MOVE, name, pose, force, timeout);
+}
+
+gpool_status gpool_remove(gpool_client *client, const char *name, double timeout) {
+    return send_edit(client, GPOOL__EDIT__ACTION__REMOVE, name, NULL, false, timeout);
+}
+
+gpool_status gpool_pause(gpool_client *client, bool paused, double timeout) {
+    return send_edit(client, paused ? GPOOL__EDIT__ACTION__PAUSE : GPOOL__EDIT__ACTION__RESUME, "",
+                     NULL, false, timeout);
+}
+
+gpool_status gpool_reset(gpool_client *client, bool force, double timeout) {
+    return send_edit(client, GPOOL__EDIT__ACTION__RESET, "", NULL, force, timeout);
+}

@@ -1,0 +1,123 @@
+// Driving a robot.
+#include "base/clock.h"
+#include "client/library.h"
+
+#include <string.h>
+
+_Static_assert((int)GPOOL_MOST_SENSORS == (int)MOST_SENSORS &&
+                   (int)GPOOL_STALE == (int)SOURCE_STALE &&
+                   (int)GPOOL_FUSION_VIRTUAL == (int)FUSION_VIRTUAL,
+               "the public numbers are ours");
+
+static gpool_status misuse(gpool_client *client, const char *text) {
+    error_set(&client->error, ERROR_INPUT, "%s", text);
+    return GPOOL_BAD_INPUT;
+}
+
+static bool ask_world(void *context, uint64_t id, const SenseRequest *request) {
+    return session_sense(&((gpool_client *)context)->connection.session, id, request, clock_now());
+}
+
+static void keep_result(void *context, const Result *result) {
+    gpool_client *client = context;
+    gpool_result *kept = &client->results[client->results_made++ % GPOOL_MOST_RESULTS];
+    kept->time = result->time;
+    kept->contact = result->contact;
+    kept->clearance = result->clearance;
+    kept->revision = result->revision;
+    for (size_t i = 0; i < GPOOL_MOST_SENSORS; i++) {
+        const FusedReading *reading =
+            i < client->sensor_count ? result_reading(result, client->sensors[i]) : NULL;
+        kept->ranges[i] = reading ? reading->fused.range : READING_INVALID;
+        kept->sources[i] = reading ? (gpool_source)reading->fused.source : GPOOL_NOT_SAMPLED;
+    }
+}
+
+bool gpool_is_joined(const gpool_client *client) {
+    return client->connection.session.joined;
+}
+
+gpool_status gpool_join(gpool_client *client, const gpool_join_options *options, double timeout) {
+    gpool_join_options chosen = GPOOL_JOIN_DEFAULTS;
+    if (!client->connection.channel)
+        return GPOOL_BAD_INPUT;
+    if (options && options->size < sizeof(size_t))
+        return misuse(client, "start the options from GPOOL_JOIN_DEFAULTS");
+    if (options)
+        memcpy(&chosen, options, options->size < sizeof chosen ? options->size : sizeof chosen);
+    RobotSpec robot = {0};
+    if (client->synthesizer || (chosen.robot && !name_copy(robot.name, chosen.robot)) ||
+        (unsigned)chosen.fusion >= FUSION_MODES || !(chosen.deadline > 0) ||
+        !(chosen.pose_timeout > 0))
+        return misuse(client, "an option is wrong, or this client has already joined");
+    Session *session = &client->connection.session;
+    session->patience = 1 + chosen.deadline;
+    session_drive(session, &robot);
+    gpool_status status = library_wait(client, gpool_is_joined, timeout);
+    if (status != GPOOL_OK) {
+        session->driving = false;
+        return status;
+    }
+    client->sensor_count = robot_range_sensors(&session->robot, client->sensors);
+    client->synthesizer =
+        synthesizer_new(&session->robot, &(SynthesizerSetup){.mode = (FusionMode)chosen.fusion,
+                                                             .deadline = chosen.deadline,
+                                                             .pose_timeout = chosen.pose_timeout,
+                                                             .notifier = session->listener.notifier,
+                                                             .ask = ask_world,
+                                                             .observe = keep_result,
+                                                             .context = client});
+    return client->synthesizer ? GPOOL_OK : misuse(client, "out of memory");
+}
+
+size_t gpool_sensor_count(const gpool_client *client) {
+    return client->sensor_count;
+}
+
+const char *gpool_sensor_name(const gpool_client *client, size_t sensor) {
+    return sensor < client->sensor_count
+               ? client->connection.session.robot.sensors[client->sensors[sensor]].name
+               : NULL;
+}
+
+gpool_status gpool_submit(gpool_client *client, double time, const gpool_pose *pose,
+                          const double *ranges, uint32_t sampled) {
+    if (!client->synthesizer)
+        return misuse(client, "join first");
+    if (client->results_made - client->results_taken + synthesizer_pending(client->synthesizer) >=
+        GPOOL_MOST_RESULTS)
+        return misuse(client, "too many results wait; collect them with gpool_next_result");
+    Sample sample = {
+        .time = time, .has_pose = pose, .pose = pose ? pose_from_public(pose) : POSE_IDENTITY};
+    for (size_t i = 0; ranges && i < client->sensor_count; i++) {
+        size_t sensor = client->sensors[i];
+        if (sampled >> i & 1)
+            sample.readings[sample.count++] =
+                (RealReading){.sensor = (uint32_t)sensor,
+                              .range = reading_from_number(
+                                  ranges[i], &client->connection.session.robot.sensors[sensor])};
+    }
+    synthesizer_submit(client->synthesizer, &sample, clock_now(), (Recipient){0});
+    return GPOOL_OK;
+}
+
+const gpool_result *gpool_next_result(gpool_client *client) {
+    return client->results_taken < client->results_made
+               ? &client->results[client->results_taken++ % GPOOL_MOST_RESULTS]
+               : NULL;
+}
+
+const gpool_result *gpool_fuse(gpool_client *client, double time, const gpool_pose *pose,
+                               const double *ranges, uint32_t sampled) {
+    if (client->synthesizer) {
+        gpool_process(client);
+        synthesizer_expire(client->synthesizer, INFINITY);
+    }
+    client->results_taken = client->results_made;
+    if (gpool_submit(client, time, pose, ranges, sampled) != GPOOL_OK)
+        return NULL;
+    for (double wait = gpool_process(client); client->results_taken == client->results_made;
+         wait = gpool_process(client))
+        clock_poll_until(&(struct pollfd){client->events, POLLIN, 0}, 1, clock_now() + wait);
+    return gpool_next_result(client);
+}

@@ -1,0 +1,65 @@
+// The host's insides, for the files of this folder.
+#ifndef GHOSTPOOL_HOST_HOST_STATE_H
+#define GHOSTPOOL_HOST_HOST_STATE_H
+
+#include "host/host.h"
+
+enum { EVENTS_KEPT = 64 };
+
+typedef struct {
+    double period, due;
+    unsigned credit;               // snapshots that may be sent before it asks again
+    uint64_t revision, next_event; // what it has been sent
+    double obstacles_sent;
+} Subscription;
+
+typedef struct {
+    Route route;
+    double heard;
+    uint64_t token;
+    Ghost *ghost; // NULL for one that only watches
+    Subscription subscription;
+} Agent;
+
+typedef struct {
+    double time;
+    const char *kind;
+    char subject[NAME_SIZE], detail[NAME_SIZE];
+} Event;
+
+struct Host {
+    World *world;
+    RoutedOutlet outlet;
+    const char *asset_folder;
+    double started; // when the world's clock would have read zero, had it never paused
+    Unpacker unpacker;
+    size_t agent_count, agent_capacity;
+    Agent **agents;
+    uint64_t event_count;
+    Event events[EVENTS_KEPT];
+};
+
+// One request on its way to being answered.
+typedef struct {
+    Host *host;
+    const Route *route;
+    Agent *agent; // NULL unless it has joined or subscribed
+    uint64_t id;
+    double now;
+} Call;
+
+void call_answer(const Call *call, Gpool__Reply *reply);
+void call_refuse(const Call *call, Gpool__Refusal__Cause cause, const char *text);
+
+// `kind` is a literal.
+void host_note_event(Host *host, const char *kind, const char *subject, const char *detail);
+
+void subscription_renew(Host *host, Agent *agent, const Gpool__Subscribe *asked, double now);
+// Sends a snapshot if one is due, and returns when the next is.
+double subscription_advance(Host *host, Agent *agent, double now);
+
+void answer_edit(const Call *call, const Gpool__Edit *edit);
+// Applies stored edits. Fails with ERROR_INPUT.
+bool replay_edits(Host *host, const Gpool__WorldStart *start, Error *error);
+
+#endif

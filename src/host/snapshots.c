@@ -1,0 +1,171 @@
+// What subscribers are sent. Each must keep asking, so one that stops reading costs nothing more.
+#include "base/memory.h"
+#include "host/host_state.h"
+#include "net/messages.h"
+
+#include <stdio.h>
+
+enum { CREDIT = 16 };
+
+// A list of obstacles may still be on its way for this long, so it is not sent again.
+static const double LONGEST_DELIVERY = 2;
+
+void host_note_event(Host *host, const char *kind, const char *subject, const char *detail) {
+    Event *event = &host->events[host->event_count++ % EVENTS_KEPT];
+    event->time = world_time(host->world);
+    event->kind = kind;
+    snprintf(event->subject, sizeof event->subject, "%s", subject);
+    snprintf(event->detail, sizeof event->detail, "%s", detail);
+}
+
+void subscription_renew(Host *host, Agent *agent, const Gpool__Subscribe *asked, double now) {
+    Subscription *subscription = &agent->subscription;
+    if (subscription->period == 0)
+        *subscription = (Subscription){.due = now, .next_event = host->event_count};
+    subscription->period = asked->period > WORLD_STEP ? lesser(asked->period, 60) : WORLD_STEP;
+    subscription->credit = CREDIT;
+    // A revision from before a restart may never have been stored, so only ours is believed.
+    if (asked->revision != subscription->revision &&
+        now > subscription->obstacles_sent + LONGEST_DELIVERY)
+        subscription->revision = 0;
+}
+
+// Room for a list of messages of one type, and for the pointers that protobuf-c wants to them.
+typedef struct {
+    void **items;
+    char *room;
+} List;
+
+static List list_new(size_t count, size_t size) {
+    List list = {memory_new(count, sizeof(void *)), memory_new(count, size)};
+    for (size_t i = 0; i < count; i++)
+        list.items[i] = list.room + i * size;
+    return list;
+}
+
+static void list_free(List list) {
+    free(list.items);
+    free(list.room);
+}
+
+typedef struct {
+    Gpool__Obstacle message;
+    Gpool__Pose pose;
+    double size[3];
+} ObstacleDraft;
+
+static List draft_obstacles(const World *world, size_t count) {
+    List list = list_new(count, sizeof(ObstacleDraft));
+    for (size_t i = 0; i < count; i++) {
+        const Obstacle *obstacle = &world->view->obstacles[i];
+        ObstacleDraft *draft = list.items[i];
+        *draft = (ObstacleDraft){GPOOL__OBSTACLE__INIT,
+                                 draft_pose(obstacle_pose_at(obstacle, world_time(world))),
+                                 {obstacle->size.x, obstacle->size.y, obstacle->size.z}};
+        Gpool__Obstacle *message = &draft->message;
+        message->id = world->view->bodies[i].id;
+        message->name = (char *)obstacle->name;
+        message->shape = (Gpool__Obstacle__Shape)obstacle->shape;
+        message->pose = &draft->pose;
+        message->n_size = 3;
+        message->size = draft->size;
+        message->file = obstacle->mesh.name;
+        message->scale = obstacle->mesh.scale;
+        for (size_t channel = 0; channel < 3; channel++)
+            message->colour = message->colour << 8 | obstacle->colour[channel];
+        message->reflectivity = obstacle->reflectivity;
+    }
+    return list;
+}
+
+typedef struct {
+    Gpool__Mover message;
+    Gpool__Pose pose;
+} MoverDraft;
+
+static List draft_movers(const World *world) {
+    List list = list_new(world->mover_count, sizeof(MoverDraft));
+    for (size_t i = 0; i < world->mover_count; i++) {
+        MoverDraft *draft = list.items[i];
+        *draft = (MoverDraft){GPOOL__MOVER__INIT, draft_pose(world->moving[i].pose)};
+        draft->message.id = world->moving[i].id;
+        draft->message.pose = &draft->pose;
+    }
+    return list;
+}
+
+typedef struct {
+    Gpool__Ghost message;
+    Gpool__Pose pose;
+} GhostDraft;
+
+static List draft_ghosts(const Host *host, size_t *count) {
+    List list = list_new(host->agent_count, sizeof(GhostDraft));
+    for (size_t i = 0; i < host->agent_count; i++) {
+        Ghost *ghost = host->agents[i]->ghost;
+        if (!ghost || !ghost->placed)
+            continue;
+        GhostDraft *draft = list.items[(*count)++];
+        *draft = (GhostDraft){GPOOL__GHOST__INIT, draft_pose(ghost->pose)};
+        draft->message.name = ghost->spec.name;
+        draft->message.pose = &draft->pose;
+        draft->message.radius = ghost->spec.radius;
+        draft->message.driver = host->agents[i]->route.badge.who;
+    }
+    return list;
+}
+
+static List draft_events(Host *host, size_t count) {
+    List list = list_new(count, sizeof(Gpool__Event));
+    for (size_t i = 0; i < count; i++) {
+        Gpool__Event *message = list.items[i];
+        gpool__event__init(message);
+        message->number = host->event_count - count + i;
+        Event *event = &host->events[message->number % EVENTS_KEPT];
+        message->time = event->time;
+        message->kind = (char *)event->kind;
+        message->subject = event->subject;
+        message->detail = event->detail;
+    }
+    return list;
+}
+
+static void send_snapshot(Host *host, Agent *agent, double now) {
+    const World *world = host->world;
+    Subscription *subscription = &agent->subscription;
+    Gpool__Snapshot snapshot = GPOOL__SNAPSHOT__INIT;
+    snapshot.time = world_time(world);
+    snapshot.paused = world->paused;
+    snapshot.has_obstacles = subscription->revision != world->view->revision;
+    snapshot.n_obstacles = snapshot.has_obstacles ? world->view->count : 0;
+    snapshot.n_movers = world->mover_count;
+    uint64_t untold = host->event_count - subscription->next_event;
+    snapshot.n_events = untold < EVENTS_KEPT ? untold : EVENTS_KEPT;
+    List lists[] = {draft_obstacles(world, snapshot.n_obstacles), draft_movers(world),
+                    draft_ghosts(host, &snapshot.n_ghosts), draft_events(host, snapshot.n_events)};
+    snapshot.obstacles = (Gpool__Obstacle **)lists[0].items;
+    snapshot.movers = (Gpool__Mover **)lists[1].items;
+    snapshot.ghosts = (Gpool__Ghost **)lists[2].items;
+    snapshot.events = (Gpool__Event **)lists[3].items;
+    Gpool__Reply reply = GPOOL__REPLY__INIT;
+    reply.body_case = GPOOL__REPLY__BODY_SNAPSHOT;
+    reply.snapshot = &snapshot;
+    call_answer(&(Call){.host = host, .route = &agent->route}, &reply);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        list_free(lists[i]);
+    if (snapshot.has_obstacles)
+        subscription->obstacles_sent = now;
+    subscription->revision = world->view->revision;
+    subscription->next_event = host->event_count;
+}
+
+double subscription_advance(Host *host, Agent *agent, double now) {
+    Subscription *subscription = &agent->subscription;
+    if (subscription->credit > 0 && now >= subscription->due) {
+        send_snapshot(host, agent, now);
+        subscription->credit--;
+        subscription->due =
+            greater(subscription->due + subscription->period, now + subscription->period / 2);
+    }
+    return subscription->credit > 0 ? subscription->due : INFINITY;
+}

@@ -1,0 +1,210 @@
+// The worlds' processes: started on demand, restarted, put to sleep, and held to their team's share
+// of the processor.
+#include "universe/state.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { CRASHES_TO_SET_ASIDE = 3 };
+static const double PING_PERIOD = 2, LONGEST_SILENCE = 6;
+static const double HEALTHY_RUN = 30;    // a crash after this long is not "in a row"
+static const double PROCESSOR_BURST = 5; // seconds of its quota that a team may save up
+
+static bool start_process(const Universe *universe, HostedWorld *world, Run *run, Error *error) {
+    Gpool__Edit **edits = memory_new(world->edits.count, sizeof(Gpool__Edit *));
+    for (size_t i = 0; i < world->edits.count; i++)
+        edits[i] = world->edits.items[i]->edit;
+    Gpool__WorldStart start = GPOOL__WORLD_START__INIT;
+    start.path = world->full_name;
+    start.folder = world->team->folder;
+    start.n_files = world->files.count;
+    start.files = world->files.items;
+    start.n_edits = world->edits.count;
+    start.edits = edits;
+    start.revision = world->revision;
+    start.tick = world->tick;
+    start.paused = world->paused;
+    start.memory_limit = (uint64_t)(universe->setup.world_memory * 1e6);
+    bool started = world_process_start(&run->process, run->listener, &start, error);
+    free(edits);
+    return started;
+}
+
+bool world_wake(Universe *universe, HostedWorld *world) {
+    world->used = universe->now;
+    if (world->run)
+        return true;
+    Error error;
+    double now = universe->now;
+    // A route must not start with a zero byte.
+    Run run = {.listener = world_listener_open(&error),
+               .route = ++universe->last_route << 8 | 1,
+               .started = now,
+               .heard = now,
+               .pinged = now,
+               .patient_until = now + universe->setup.load_time};
+    if (run.listener < 0 || !start_process(universe, world, &run, &error)) {
+        if (run.listener >= 0)
+            close(run.listener);
+        snprintf(world->cause, sizeof world->cause, "%s", error.text);
+        return false;
+    }
+    world_listener_address(run.listener, run.address);
+    zmq_setsockopt(universe->to_worlds, ZMQ_CONNECT_ROUTING_ID, &run.route, sizeof run.route);
+    zmq_connect(universe->to_worlds, run.address);
+    epoll_ctl(universe->events, EPOLL_CTL_ADD, run.process.output,
+              &(struct epoll_event){EPOLLIN, {.fd = run.process.output}});
+    world->run = memory_copy(&run, sizeof run);
+    if (world->team->throttled)
+        kill(run.process.id, SIGSTOP);
+    tell_world(universe, world, NULL, GPOOL__REQUEST__BODY_HEARTBEAT);
+    return true;
+}
+
+void world_stop(Universe *universe, HostedWorld *world) {
+    Run *run = world->run;
+    if (!run)
+        return;
+    process_stop(&run->process);
+    zmq_disconnect(universe->to_worlds, run->address);
+    close(run->listener);
+    free(run);
+    world->run = NULL;
+}
+
+void world_heard(Universe *universe, HostedWorld *world) {
+    Run *run = world->run;
+    run->heard = universe->now;
+    if (run->ready)
+        return;
+    run->ready = true;
+    run->patient_until = 0;
+    world->used = universe->now;
+    if (world->on_trial)
+        conclude_creation(universe, world, true);
+    run->said[0] = '\0';
+}
+
+static void keep_line(void *context, const char *line) {
+    Run *run = context;
+    size_t length = strlen(run->said);
+    if (length + strlen(line) + 2 > sizeof run->said)
+        length = 0;
+    snprintf(run->said + length, sizeof run->said - length, "%s%s", length ? "\n" : "", line);
+}
+
+static void find_cause(const Universe *universe, HostedWorld *world) {
+    const Run *run = world->run;
+    const char *last = strrchr(run->said, '\n');
+    last = last ? last + 1 : run->said;
+    last += strncmp(last, "ghostpool: ", 11) == 0 ? 11 : 0;
+    char end[96];
+    process_describe_end(&run->process, end, sizeof end);
+    Error cause;
+    if (run->killed_for)
+        error_set(&cause, ERROR_LINK, "%s", run->killed_for);
+    else if (strstr(last, "of memory") || strstr(run->said, "bad_alloc"))
+        error_set(&cause, ERROR_LINK,
+                  "it needs more than the %g MB of memory that a world may have",
+                  universe->setup.world_memory);
+    else if (run->process.status == ERROR_INPUT)
+        error_set(&cause, ERROR_LINK, "%.500s", last);
+    else
+        error_set(&cause, ERROR_LINK, "%s%s%.300s", end, last[0] ? ": " : "", last);
+    snprintf(world->cause, sizeof world->cause, "%s", cause.text);
+}
+
+static void save_progress(Universe *universe, const HostedWorld *world, const char *action) {
+    Change *change = change_new(universe->store);
+    store_progress(change, world);
+    if (action)
+        change_audit(change, "server", action, world->full_name, world->cause);
+    change_commit(change, NULL, NULL);
+}
+
+void world_take_output(Universe *universe, HostedWorld *world) {
+    Run *run = world->run;
+    if (process_read(&run->process, &(Notifier){keep_line, run}))
+        return;
+    find_cause(universe, world);
+    world->crashes = run->ready && run->heard - run->started > HEALTHY_RUN ? 1 : world->crashes + 1;
+    world_stop(universe, world);
+    if (world->on_trial) {
+        conclude_creation(universe, world, false);
+        return;
+    }
+    world->set_aside = world->crashes >= CRASHES_TO_SET_ASIDE;
+    notify(&universe->notifier, "%s crashed (%s); %s", world->full_name, world->cause,
+           world->set_aside ? "it is set aside" : "starting it again");
+    save_progress(universe, world, world->set_aside ? "set aside" : "crash");
+    if (!world->set_aside)
+        world_wake(universe, world);
+}
+
+void world_rest(Universe *universe, HostedWorld *world) {
+    if (world->run && !world->on_trial)
+        save_progress(universe, world, NULL);
+    world_stop(universe, world);
+}
+
+static void charge_processor(HostedWorld *world) {
+    clockid_t clock = 0;
+    struct timespec spent;
+    if (clock_getcpuclockid(world->run->process.id, &clock) != 0 ||
+        clock_gettime(clock, &spent) != 0)
+        return;
+    double seconds = (double)spent.tv_sec + (double)spent.tv_nsec * 1e-9;
+    world->team->processor.level -= seconds - world->run->cpu_seconds;
+    world->team->cpu_seconds += seconds - world->run->cpu_seconds;
+    world->run->cpu_seconds = seconds;
+}
+
+static void keep_world(Universe *universe, HostedWorld *world, double elapsed) {
+    Run *run = world->run;
+    double now = universe->now;
+    charge_processor(world);
+    if (world->team->throttled) { // time that we took from it does not count against it
+        run->heard = now;
+        run->patient_until += elapsed;
+    }
+    if (now > greater(run->heard + (run->ready ? LONGEST_SILENCE : 0), run->patient_until)) {
+        run->killed_for = run->ready ? "it stopped answering"
+                                     : "its files took too long to load; simplify the meshes";
+        process_kill(&run->process);
+    } else if (run->ready &&
+               now > greater(world->used + universe->setup.dormant_after, run->patient_until)) {
+        world_rest(universe, world);
+    } else if (run->ready && now > greater(run->heard, run->pinged) + PING_PERIOD) {
+        run->pinged = now;
+        tell_world(universe, world, NULL, GPOOL__REQUEST__BODY_HEARTBEAT);
+    }
+}
+
+static void keep_team(Universe *universe, Team *team, double elapsed) {
+    double weight = lesser(1, elapsed / 2);
+    team->used.cpu += (team->cpu_seconds / elapsed - team->used.cpu) * weight;
+    team->used.rate += (team->request_count / elapsed - team->used.rate) * weight;
+    team->cpu_seconds = team->request_count = 0;
+    bucket_fill(&team->processor, team->quota.cpu, team->quota.cpu * PROCESSOR_BURST,
+                universe->now);
+    if (team->throttled == (team->processor.level < 0))
+        return;
+    team->throttled = !team->throttled;
+    for (size_t i = 0; i < universe->worlds.count; i++) {
+        const HostedWorld *world = universe->worlds.items[i];
+        if (world->team == team && world->run)
+            kill(world->run->process.id, team->throttled ? SIGSTOP : SIGCONT);
+    }
+}
+
+void keep_worlds(Universe *universe, double elapsed) {
+    for (size_t i = 0; i < universe->worlds.count; i++)
+        if (universe->worlds.items[i]->run)
+            keep_world(universe, universe->worlds.items[i], elapsed);
+    for (size_t i = 0; i < universe->teams.count; i++)
+        keep_team(universe, universe->teams.items[i], elapsed);
+}

@@ -1,0 +1,191 @@
+// Carries requests to worlds and their replies back, without packing them again.
+#include "host/host.h"
+#include "universe/state.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define ACTION(name) GPOOL__EDIT__ACTION__##name
+
+enum { LARGEST_WORLD_REQUEST = 64 << 10, LONGEST_DEFINITION = 16 << 10, MOST_STORED_EDITS = 10000 };
+
+static bool send_envelope(const Universe *universe, const HostedWorld *world,
+                          const Client *client) {
+    Badge badge = {.connection = UINT64_MAX};
+    if (client) {
+        badge = (Badge){.connection = client->id, .person = (uint64_t)client->person->id};
+        memcpy(badge.who, client->person->who, sizeof badge.who);
+    }
+    const int more = ZMQ_DONTWAIT | ZMQ_SNDMORE;
+    return zmq_send(universe->to_worlds, &world->run->route, sizeof world->run->route, more) >= 0 &&
+           zmq_send(universe->to_worlds, &badge, sizeof badge, more) >= 0;
+}
+
+void tell_world(Universe *universe, const HostedWorld *world, const Client *client,
+                Gpool__Request__BodyCase kind) {
+    Gpool__Empty empty = GPOOL__EMPTY__INIT;
+    Gpool__Request request = GPOOL__REQUEST__INIT;
+    request.version = GPOOL__PROTOCOL__PROTOCOL_VERSION;
+    request.body_case = kind;
+    request.heartbeat = &empty; // the bodies share one pointer
+    uint8_t bytes[16];
+    if (world->run && send_envelope(universe, world, client))
+        zmq_send(universe->to_worlds, bytes, gpool__request__pack(&request, bytes), ZMQ_DONTWAIT);
+}
+
+void client_leave_world(Universe *universe, Client *client) {
+    if (client->world)
+        tell_world(universe, client->world, client, GPOOL__REQUEST__BODY_LEAVE);
+    client->world = NULL;
+    client->robot[0] = '\0';
+}
+
+bool client_is_present(const Universe *universe, const Client *client) {
+    return client->world && universe->now < client->present + AGENT_SILENCE;
+}
+
+size_t team_agents(const Universe *universe, const Team *team) {
+    size_t count = 0;
+    for (size_t i = 0; i < universe->clients.count; i++) {
+        const Client *client = universe->clients.items[i];
+        count += client->person->team == team && client_is_present(universe, client);
+    }
+    return count;
+}
+
+static bool enter(const Errand *errand) {
+    Client *client = errand->client;
+    const Team *team = client->person->team;
+    if (client->world == errand->world && client_is_present(errand->universe, client))
+        return true;
+    if (client->world != errand->world)
+        client_leave_world(errand->universe, client);
+    if ((double)team_agents(errand->universe, team) + 1 > team->quota.agents) {
+        errand_refuse(errand, CAUSE(QUOTA),
+                      "your team's quota is %g agents at once; stop one, or ask the admin",
+                      team->quota.agents);
+        return false;
+    }
+    client->world = errand->world;
+    client->present = errand->universe->now;
+    return true;
+}
+
+// Resuming or resetting gives a world that was set aside another chance.
+static void revive(const Errand *errand, bool reset) {
+    HostedWorld *world = errand->world;
+    Change *change = change_new(errand->universe->store);
+    world->set_aside = false;
+    world->crashes = 0;
+    if (reset) // one of them may be what it cannot load
+        forget_edits(world, change);
+    store_progress(change, world);
+    change_commit(change, NULL, NULL);
+}
+
+static bool allow_edit(const Errand *errand) {
+    const Gpool__Edit *edit = errand->request->edit;
+    HostedWorld *world = errand->world;
+    if (!errand_check_lock(errand))
+        return false;
+    if (edit->n_files > 0 && errand->client->person->team != world->team) {
+        errand_refuse(errand, CAUSE(FORBIDDEN), "only the team '%s' may add meshes to its world",
+                      world->team->name);
+        return false;
+    }
+    if (strlen(edit->definition) > LONGEST_DEFINITION ||
+        (edit->action == ACTION(ADD) && world->edits.count >= MOST_STORED_EDITS)) {
+        errand_refuse(errand, CAUSE(QUOTA),
+                      "a world keeps at most %d edits of %d KiB each; put these in its scene",
+                      MOST_STORED_EDITS, LONGEST_DEFINITION >> 10);
+        return false;
+    }
+    if (world->set_aside && (edit->action == ACTION(RESUME) || edit->action == ACTION(RESET)))
+        revive(errand, edit->action == ACTION(RESET));
+    return true;
+}
+
+void relay_request(const Errand *errand) {
+    Universe *universe = errand->universe;
+    HostedWorld *world = errand->world;
+    Client *client = errand->client;
+    Gpool__Request__BodyCase kind = errand->request->body_case;
+    if (zmq_msg_size(errand->message) > LARGEST_WORLD_REQUEST) {
+        errand_refuse(errand, CAUSE(MALFORMED), "a request for a world may be %d KiB at most",
+                      LARGEST_WORLD_REQUEST >> 10);
+        return;
+    }
+    if (kind == GPOOL__REQUEST__BODY_EDIT && !allow_edit(errand))
+        return;
+    if (world->set_aside || !world_wake(universe, world)) {
+        errand_refuse(errand, CAUSE(FAILED),
+                      "the world is set aside (%s); try `world resume`, or `world reset`",
+                      world->cause);
+        return;
+    }
+    if ((kind == GPOOL__REQUEST__BODY_JOIN || kind == GPOOL__REQUEST__BODY_SUBSCRIBE) &&
+        !enter(errand))
+        return;
+    if (client->world == world && client_is_present(universe, client))
+        client->present = universe->now;
+    if (client->world == world && kind == GPOOL__REQUEST__BODY_LEAVE) {
+        client->world = NULL;
+        client->robot[0] = '\0';
+    }
+    if (kind == GPOOL__REQUEST__BODY_EDIT && errand->request->edit->n_files > 0)
+        world->run->patient_until = universe->now + universe->setup.load_time;
+    if (!send_envelope(universe, world, client)) {
+        universe->drops[DROP_WORLD_BUSY]++;
+        errand_refuse(errand, CAUSE(QUOTA), "the world has too many requests waiting");
+        return;
+    }
+    zmq_msg_send(errand->message, universe->to_worlds, ZMQ_DONTWAIT);
+}
+
+static HostedWorld *world_on_route(const Universe *universe, uint64_t route) {
+    for (size_t i = 0; i < universe->worlds.count; i++)
+        if (universe->worlds.items[i]->run && universe->worlds.items[i]->run->route == route)
+            return universe->worlds.items[i];
+    return NULL;
+}
+
+static void note_joined(Universe *universe, const HostedWorld *world, Client *client,
+                        const Gpool__Joined *joined) {
+    if (joined->robot && client->world == world &&
+        strcmp(client->robot, joined->robot->name) != 0 &&
+        name_copy(client->robot, joined->robot->name))
+        audit(universe, client->person->who, "join", world->full_name, client->robot);
+}
+
+bool relay_reply(Universe *universe, zmq_msg_t *message) {
+    uint64_t route = 0;
+    if (zmq_recv(universe->to_worlds, &route, sizeof route, ZMQ_DONTWAIT) < 0)
+        return false;
+    Badge badge = {0};
+    while (zmq_msg_recv(message, universe->to_worlds, 0) >= 0 && zmq_msg_more(message))
+        if (zmq_msg_size(message) == sizeof badge)
+            memcpy(&badge, zmq_msg_data(message), sizeof badge);
+    HostedWorld *world = world_on_route(universe, route);
+    if (!world)
+        return true;
+    world->tick = badge.tick;
+    badge.who[sizeof badge.who - 1] = '\0';
+    world_heard(universe, world);
+    Gpool__Reply *reply =
+        badge.body == GPOOL__REPLY__BODY_EDITED || badge.body == GPOOL__REPLY__BODY_JOINED
+            ? unpack(&universe->unpacker, &gpool__reply__descriptor, zmq_msg_data(message),
+                     zmq_msg_size(message))
+            : NULL;
+    if (reply && reply->body_case == GPOOL__REPLY__BODY_EDITED) {
+        store_edit(universe, world, &badge, reply);
+        return true;
+    }
+    // Rights are checked again, since they may have been taken away while the world was thinking.
+    Client *client = gate_find(universe->gate, badge.connection);
+    if (!client || !world_role_of(world, client->person))
+        return true;
+    if (reply && reply->body_case == GPOOL__REPLY__BODY_JOINED)
+        note_joined(universe, world, client, reply->joined);
+    gate_send(universe->gate, client->id, zmq_msg_data(message), zmq_msg_size(message));
+    return true;
+}

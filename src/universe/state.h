@@ -1,0 +1,240 @@
+// The universe's insides, for the files of this folder. Memory is the truth, and each change to it
+// goes to the store before the person who asked for it is answered.
+#ifndef GHOSTPOOL_UNIVERSE_STATE_H
+#define GHOSTPOOL_UNIVERSE_STATE_H
+
+#include "base/memory.h"
+#include "base/process.h"
+#include "host/world_process.h"
+#include "net/gate.h"
+#include "net/route.h"
+#include "universe/store.h"
+#include "universe/universe.h"
+
+// An array of pointers that keeps its order.
+#define LIST(type)                                                                                 \
+    struct {                                                                                       \
+        size_t count, capacity;                                                                    \
+        type **items;                                                                              \
+    }
+#define LIST_ADD(list, item)                                                                       \
+    ((list).items =                                                                                \
+         memory_reserve((list).items, &(list).capacity, (list).count + 1, sizeof(void *)),         \
+     (list).items[(list).count++] = (item))
+#define LIST_REMOVE(list, item) list_remove((void **)(list).items, &(list).count, item)
+void list_remove(void **items, size_t *count, const void *item);
+
+typedef Gpool__Role Role;
+#define ROLE(name) GPOOL__ROLE__ROLE_##name
+
+typedef struct {
+    double worlds, agents, disk, cpu, rate; // as in proto/universe.proto
+} Quota;
+
+// It fills at a steady rate up to its depth, and may be overdrawn.
+typedef struct {
+    double level, filled;
+} Bucket;
+void bucket_fill(Bucket *bucket, double rate, double depth, double now);
+
+typedef struct {
+    int64_t id;
+    char name[SHORT_NAME_SIZE];
+    char *folder; // of its files
+    Quota quota;
+    Quota used; // only disk, cpu and rate, which are measured
+    Bucket requests, processor;
+    double request_count, cpu_seconds; // since the last measurement
+    bool throttled;
+    size_t jobs; // of its people, with the workers
+} Team;
+
+typedef struct {
+    int64_t id;
+    Team *team;
+    char name[SHORT_NAME_SIZE], who[NAME_SIZE], key[KEY_TEXT_SIZE];
+    Role role;
+} Person;
+
+typedef struct {
+    Team *team;
+    Role role;
+} Share;
+
+typedef struct {
+    int64_t id;
+    Gpool__Edit *edit;
+} StoredEdit;
+
+// One run of a world's process.
+typedef struct {
+    Process process;
+    int listener;
+    char address[WORLD_ADDRESS_SIZE];
+    uint64_t route; // on the socket to the worlds; never used again
+    bool ready;
+    double started, heard, pinged, patient_until;
+    double cpu_seconds;
+    const char *killed_for; // NULL unless we ended it
+    char said[2048];        // on its standard error
+} Run;
+
+typedef struct {
+    int64_t id;
+    Team *team;
+    char name[SHORT_NAME_SIZE], full_name[NAME_SIZE];
+    uint64_t revision, tick;
+    bool paused;
+    Person *locked_by;
+    LIST(Gpool__File) files;
+    LIST(StoredEdit) edits;
+    LIST(Share) shares;
+    // Until its scene has loaded once, a world is only a name that is taken.
+    bool on_trial;
+    uint64_t creator, creator_request;
+    char created_by[NAME_SIZE];
+    Run *run; // NULL while it is dormant or set aside
+    double used;
+    unsigned crashes; // in a row
+    bool set_aside;
+    char cause[512];
+} HostedWorld;
+
+typedef struct {
+    uint64_t id; // the gate's
+    Person *person;
+    double heard;
+    Bucket requests;
+    HostedWorld *world; // that it has joined or subscribed to
+    double present;     // when it last spoke to that world
+    char robot[NAME_SIZE];
+} Client;
+
+typedef enum {
+    DROP_MALFORMED,
+    DROP_OVER_RATE,
+    DROP_FLOODER,
+    DROP_SILENT,
+    DROP_WORLD_BUSY,
+    DROP_CAUSES,
+} Drop;
+
+typedef struct {
+    UniverseSetup setup;
+    Notifier notifier;
+    double now;
+    int events; // an epoll of all that is rare
+    void *context, *to_worlds;
+    Gate *gate;
+    Store *store;
+    Worker *asset_worker;
+    Identity own;    // the server's keys, and its public address
+    int64_t last_id; // one count serves every table
+    uint64_t last_route;
+    LIST(Team) teams;
+    LIST(Person) people, revoked;
+    LIST(HostedWorld) worlds;
+    LIST(Client) clients;
+    Unpacker unpacker;
+    uint64_t drops[DROP_CAUSES];
+} Universe;
+
+// One request on its way to being answered.
+typedef struct {
+    Universe *universe;
+    Client *client;
+    const Gpool__Request *request;
+    HostedWorld *world; // if the request is about one
+    zmq_msg_t *message;
+} Errand;
+
+// replies.c
+void reply_send(Universe *universe, uint64_t client, uint64_t id, Gpool__Reply *reply);
+void errand_answer(const Errand *errand, Gpool__Reply *reply);
+void errand_refuse(const Errand *errand, Gpool__Refusal__Cause cause, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+// Commits the change, and sends the reply once it is stored. A NULL reply is a plain `done`.
+void reply_when_stored(Universe *universe, Change *change, uint64_t client, uint64_t id,
+                       Gpool__Reply *reply);
+void errand_commit(const Errand *errand, Change *change, Gpool__Reply *reply);
+// For what changes nothing that is stored.
+void audit(Universe *universe, const char *who, const char *action, const char *target,
+           const char *detail);
+// False, having refused, unless it is fit to name a person, a team or a world.
+bool errand_check_name(const Errand *errand, const char *what, const char *name);
+
+// roster.c
+Team *team_add(Universe *universe, int64_t id, const char *name);
+Team *team_find(const Universe *universe, const char *name);
+Person *person_add(Universe *universe, int64_t id, Team *team, const char *name, Role role,
+                   const char *key);
+Person *person_find(const Universe *universe, const char *key);
+Person *person_admit(Universe *universe, Change *change, const char *team, const char *name,
+                     Role role, const char *key);
+void person_revoke(Universe *universe, Change *change, Person *person);
+void answer_invite(const Errand *errand);
+void answer_revoke(const Errand *errand);
+void answer_set_quota(const Errand *errand);
+
+// catalogue.c
+HostedWorld *world_add(Universe *universe, int64_t id, Team *team, const char *name);
+void world_add_file(HostedWorld *world, const char *name, const char *hash, uint64_t size);
+void store_file(Change *change, const HostedWorld *world, const Gpool__File *file);
+void world_forget(Universe *universe, HostedWorld *world);
+// What the person may do there; ROLE(NONE) if they may not know of it.
+Role world_role_of(const HostedWorld *world, const Person *person);
+HostedWorld *world_find(const Universe *universe, const Person *person, const char *name);
+void answer_create(const Errand *errand);
+void conclude_creation(Universe *universe, HostedWorld *world, bool loaded);
+void answer_share(const Errand *errand);
+void answer_lock(const Errand *errand);
+void answer_delete(const Errand *errand);
+// False, having refused, if someone else holds the lock.
+bool errand_check_lock(const Errand *errand);
+
+// edit_log.c
+void store_edit(Universe *universe, HostedWorld *world, const Badge *badge, Gpool__Reply *reply);
+// `change` is NULL to forget them only in memory.
+void forget_edits(HostedWorld *world, Change *change);
+// Its revision and clock, and whether it is paused or set aside.
+void store_progress(Change *change, const HostedWorld *world);
+
+// keeper.c
+bool world_wake(Universe *universe, HostedWorld *world);
+void world_stop(Universe *universe, HostedWorld *world);
+// Stops it, and stores its clock.
+void world_rest(Universe *universe, HostedWorld *world);
+void world_take_output(Universe *universe, HostedWorld *world);
+void world_heard(Universe *universe, HostedWorld *world);
+void keep_worlds(Universe *universe, double elapsed);
+
+// relay.c
+void relay_request(const Errand *errand);
+// False if no reply waits.
+bool relay_reply(Universe *universe, zmq_msg_t *message);
+// A request of the universe's own, with an empty body, in a client's name or (for NULL) none.
+void tell_world(Universe *universe, const HostedWorld *world, const Client *client,
+                Gpool__Request__BodyCase kind);
+void client_leave_world(Universe *universe, Client *client);
+bool client_is_present(const Universe *universe, const Client *client);
+size_t team_agents(const Universe *universe, const Team *team);
+
+// assets.c
+void answer_put_asset(const Errand *errand);
+void answer_get_asset(const Errand *errand);
+void answer_get_bundle(const Errand *errand);
+// Deletes the team's files that no world uses, if they are old or were `freed` by this world.
+void collect_assets(Universe *universe, Team *team, const HostedWorld *freed);
+
+// status.c
+void answer_status(const Errand *errand);
+
+// requests.c
+void take_request(Universe *universe, Client *client, zmq_msg_t *message);
+
+// restore.c
+bool restore_state(Universe *universe, Error *error);
+// Call it once the gate is open.
+bool write_admin_identity(Universe *universe, Error *error);
+
+#endif

@@ -1,0 +1,63 @@
+"""libghostpool, as a user's program links it."""
+
+import subprocess
+
+from harness import BUILD, ROOT
+from universe import EMPTY_SCENE
+
+
+def output_of(*command):
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 0, result.stderr
+    return result.stdout.splitlines()
+
+
+def test_every_call(server):
+    ada = server.invite("ada", "blue")
+    server.create(ada, scene=EMPTY_SCENE)
+    assert output_of(BUILD / "examples/library_user", ada, "w") == [
+        "join 1 there is no robot 'nobody'; use one of: a, b",
+        "sensor fore",
+        "empty 9.000 0 0",
+        "add 0",
+        "added 2.500 1 0",
+        "near 2",
+        "forced 0.400 1 1",
+        "polled 3.500 1 0",
+        "polled nan 3 0",
+        "polled 2.500 1 0",
+        "subscribe 0",
+        "event add fish",
+        "swimming fish box 2",
+        "robot a 1",
+        "remove 1",
+        "pause 0",
+        "reset 0",
+        "after inf 0 0",
+    ]
+
+
+def test_the_example_stops_a_metre_short_of_a_virtual_ball(server):
+    ada = server.invite("ada", "blue")
+    scene = "format: 1\nobstacles: [{shape: sphere, radius: 0.5, position: [3, 0, 1]}]\n"
+    server.create(ada, scene=scene + "robots: [{sensors: [{name: fore}]}]")
+    _, x, _, reading, source = output_of(BUILD / "examples/swim", ada, "w")[-1].split()
+    assert source == "virtual" and 1.5 < float(x) < 2 and round(float(x) + float(reading), 3) == 2.5
+    assert len((ROOT / "tools/examples/swim.c").read_text().splitlines()) < 40
+
+
+def test_it_needs_little_and_exports_only_its_header():
+    library = BUILD / "libghostpool.so"
+    needed = {
+        line.split("[")[1].split(".")[0]
+        for line in output_of("readelf", "-d", library)
+        if "NEEDED" in line
+    }
+    assert needed - {"libasan", "libubsan"} == {"libzmq", "libprotobuf-c", "libm", "libc"}
+    names = [
+        line.split()[2].split("@")[0]
+        for line in output_of("nm", "-D", "--defined-only", library)
+        if " T " in line
+    ]
+    header = (ROOT / "include/ghostpool.h").read_text()
+    assert len(names) > 20 and all(f"{name}(" in header for name in names)
