@@ -1,0 +1,23 @@
+// Reduces one ping of a scanning sonar, such as a Ping360, to the few ranges at which an echo
+// begins. It does not say which of them is a wall.
+#ifndef GHOSTPOOL_LOCALIZE_PING_ECHOES_H
+#define GHOSTPOOL_LOCALIZE_PING_ECHOES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MOST_ECHOES = 4, MOST_PING_SAMPLES = 2048 };
+
+// Nearer than this, in metres, the transmitter is still ringing.
+#define PING_RING_DOWN 0.25
+
+typedef struct {
+    size_t count;
+    double ranges[MOST_ECHOES]; // metres, the sharpest rise first
+} Echoes;
+
+// Sample i lies at i * step metres. Samples beyond MOST_PING_SAMPLES are ignored, and a step that
+// is not a positive number gives no echoes.
+Echoes ping_echoes(const uint8_t *samples, size_t count, double step);
+
+#endif
