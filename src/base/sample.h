@@ -4,6 +4,9 @@
 
 #include "base/sense.h"
 
+// What an echosounder reckons with until it is told otherwise, in m/s.
+#define USUAL_SOUND_SPEED 1500.0
+
 typedef enum { SOURCE_REAL, SOURCE_VIRTUAL, SOURCE_STALE } Source;
 extern const char *const SOURCE_NAMES[];
 

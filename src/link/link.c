@@ -241,6 +241,10 @@ LinkKind link_kind(const Link *link) {
     return link->spec.kind;
 }
 
+bool link_is_real_port(const Link *link) {
+    return link->transport->is_real_port && link->transport->is_real_port(link);
+}
+
 bool link_carries_datagrams(const Link *link) {
     return link->transport->send_datagram != NULL;
 }

@@ -92,6 +92,7 @@ bool link_send_break(Link *link);
 
 const char *link_name(const Link *link); // the spec as it was written
 LinkKind link_kind(const Link *link);
+bool link_is_real_port(const Link *link); // an open serial port, and no pty
 bool link_carries_datagrams(const Link *link);
 bool link_has_peer(const Link *link, int peer);
 const LinkCounters *link_counters(const Link *link);

@@ -34,6 +34,11 @@ static size_t serial_bytes_in_kernel(const Link *link) {
     return serial_port_bytes_unsent(&serial->port);
 }
 
+static bool serial_is_real_port(const Link *link) {
+    const Serial *serial = link->state;
+    return serial->port.real;
+}
+
 static void reopen(Link *link) {
     Serial *serial = link->state;
     Error failure;
@@ -105,4 +110,5 @@ const LinkTransport LINK_SERIAL_TRANSPORT = {
     .on_stream_end = serial_on_stream_end,
     .on_barrier = serial_on_barrier,
     .bytes_in_kernel = serial_bytes_in_kernel,
+    .is_real_port = serial_is_real_port,
 };

@@ -38,6 +38,7 @@ typedef struct {
     void (*on_stream_end)(Link *link, int peer, int cause);
     void (*on_barrier)(Link *link); // writes have drained up to a barrier
     size_t (*bytes_in_kernel)(const Link *link);
+    bool (*is_real_port)(const Link *link);
     // Datagram transports have this, and no streams. Returns 0 or an errno.
     int (*send_datagram)(Link *link, int peer, const void *bytes, size_t size);
 } LinkTransport;

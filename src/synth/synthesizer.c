@@ -272,6 +272,13 @@ double synthesizer_expire(Synthesizer *synthesizer, double now) {
     return INFINITY;
 }
 
+void synthesizer_give_up(Synthesizer *synthesizer, double now) {
+    while (synthesizer_pending(synthesizer) > 0) {
+        settle_stale(pending_of(synthesizer, synthesizer->first), STALE_LATE);
+        deliver_settled(synthesizer, now);
+    }
+}
+
 void synthesizer_set_fusion(Synthesizer *synthesizer, bool on) {
     synthesizer->fusion_off = !on;
 }

@@ -65,6 +65,9 @@ FusionMode synthesizer_mode(const Synthesizer *synthesizer, size_t sensor);
 // Delivers what has run out of time, and returns when to call again (INFINITY if nothing waits).
 double synthesizer_expire(Synthesizer *synthesizer, double now);
 
+// Delivers everything that waits, as stale.
+void synthesizer_give_up(Synthesizer *synthesizer, double now);
+
 // With fusion off the robot gets its real readings, while the ghost goes on following it.
 void synthesizer_set_fusion(Synthesizer *synthesizer, bool on);
 bool synthesizer_fusion_is_on(const Synthesizer *synthesizer);

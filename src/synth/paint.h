@@ -1,0 +1,26 @@
+// Puts a ghost's echo into the samples of a real ping, whose levels run from 0 to 255.
+#ifndef GHOSTPOOL_SYNTH_PAINT_H
+#define GHOSTPOOL_SYNTH_PAINT_H
+
+#include "base/sample.h"
+
+// For this many metres the transmitter is still ringing. Those samples are never dimmed.
+#define RING_DOWN 0.25
+
+enum { MOST_PING_SAMPLES = 1226 };
+
+typedef struct {
+    double start, spacing; // metres: the first sample's range, and the step to the next
+    double pulse;          // metres of range that the pulse covers
+    double gain;           // 1 for the lowest setting
+    bool ghost_alone;      // takes out every real echo
+} PingSettings;
+
+// Each part brightens the samples from its near range to a pulse beyond its far one, and takes its
+// share from the real echoes behind it. Real echoes in front of it stay.
+void paint_echo(uint8_t *levels, size_t count, const GhostEcho *echo, const PingSettings *settings);
+
+// The range at which the first strong echo beyond the ring-down begins, or READING_CLEAR.
+double ping_first_echo(Ping ping);
+
+#endif

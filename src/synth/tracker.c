@@ -1,0 +1,124 @@
+#include "synth/tracker.h"
+
+// A step is a jump if it is longer than a correction and the fastest swim in that time together.
+static const double LONGEST_CORRECTION = 0.5, TOP_SPEED = 3;
+static const double WIDEST_CORRECTION = 30 * DEGREE, TOP_TURN_RATE = 360 * DEGREE;
+// A stamp that is older than the last by less than this was overtaken; by more, the source
+// restarted.
+static const double LONGEST_OVERTAKING = 0.5;
+
+static const Sighting UNSEEN = {-INFINITY, -INFINITY};
+
+void tracker_start(Tracker *tracker, const TrackerSetup *setup) {
+    *tracker = (Tracker){.setup = *setup,
+                         .frame = POSE_IDENTITY,
+                         .pose = POSE_IDENTITY,
+                         .position = UNSEEN,
+                         .attitude = UNSEEN};
+}
+
+double tracker_time(const Tracker *tracker, double now) {
+    return now - tracker->setup.epoch;
+}
+
+// When a pose was measured, on the samples' clock. Its delay on the way here is taken to be nil.
+static double time_of(const Tracker *self, Sighting sighting) {
+    return tracker_time(self, sighting.arrived);
+}
+
+static Pose in_pool(const Tracker *self) {
+    return pose_compose(self->frame, self->pose);
+}
+
+static void pass_on(const Tracker *self, bool position, bool attitude, double now) {
+    PoseReport moved = {time_of(self, self->position), true, false, in_pool(self)};
+    PoseReport turned = {time_of(self, self->attitude), false, true, moved.pose};
+    if (position)
+        synthesizer_take_pose(self->setup.synthesizer, &moved, now);
+    if (attitude)
+        synthesizer_take_pose(self->setup.synthesizer, &turned, now);
+}
+
+static double yaw_of(Pose pose) {
+    return quat_to_rpy(pose.attitude).z;
+}
+
+// Sources know which way is down, so their frames are only turned about the vertical.
+static Pose frame_on_mark(const Tracker *self) {
+    Pose mark = self->setup.mark;
+    Quat turn = quat_from_rpy((Vec3){0, 0, yaw_of(mark) - yaw_of(self->pose)});
+    Vec3 shift = vec_sub(mark.position, quat_rotate(turn, self->pose.position));
+    return (Pose){{shift.x, shift.y, self->setup.places_depth ? shift.z : 0}, turn};
+}
+
+static void set_frame(Tracker *self, Pose frame, double now) {
+    self->frame = frame;
+    self->state = TRACKER_PLACED;
+    synthesizer_forget_poses(self->setup.synthesizer);
+    pass_on(self, true, true, now);
+}
+
+double tracker_age(const Tracker *tracker, double now) {
+    return now - lesser(tracker->position.arrived, tracker->attitude.arrived);
+}
+
+bool tracker_place(Tracker *tracker, double now) {
+    if (tracker_age(tracker, now) >= tracker->setup.pose_timeout)
+        return false;
+    set_frame(tracker, frame_on_mark(tracker), now);
+    return true;
+}
+
+void tracker_lose(Tracker *tracker, const char *why) {
+    tracker->position = tracker->attitude = UNSEEN;
+    if (tracker->state != TRACKER_PLACED)
+        return;
+    tracker->state = TRACKER_LOST;
+    tracker->jumps++;
+    synthesizer_forget_poses(tracker->setup.synthesizer);
+    notify(&tracker->setup.notifier, "warning: %s, so readings are stale; %s", why,
+           tracker->setup.remedy);
+}
+
+// By either clock: reports may come in a burst, and some sources leave their stamps at 0.
+static double time_between(Sighting earlier, Sighting later) {
+    return greater(later.stamp - earlier.stamp, later.arrived - earlier.arrived);
+}
+
+static bool jumps(const Tracker *self, const PoseReport *report, Sighting seen) {
+    if (report->has_position &&
+        vec_distance(report->pose.position, self->pose.position) >
+            LONGEST_CORRECTION + TOP_SPEED * time_between(self->position, seen))
+        return true;
+    Quat turn = quat_multiply(quat_inverse(self->pose.attitude), report->pose.attitude);
+    return report->has_attitude &&
+           2 * acos(lesser(1, fabs(turn.w))) >
+               WIDEST_CORRECTION + TOP_TURN_RATE * time_between(self->attitude, seen);
+}
+
+bool tracker_report(Tracker *tracker, const PoseReport *report, double now) {
+    Tracker *self = tracker;
+    if (!pose_is_sane(report->pose) || !isfinite(report->stamp))
+        return false;
+    Sighting seen = {report->stamp, now};
+    double behind = (report->has_position ? self->position : self->attitude).stamp - seen.stamp;
+    if (behind > LONGEST_OVERTAKING)
+        tracker_lose(self, "the pose source restarted");
+    else if (behind > 0)
+        return false;
+    else if (jumps(self, report, seen))
+        tracker_lose(self, "the pose jumped");
+    if (report->has_position) {
+        self->pose.position = report->pose.position;
+        self->position = seen;
+    }
+    if (report->has_attitude) {
+        self->pose.attitude = report->pose.attitude;
+        self->attitude = seen;
+    }
+    if (self->state == TRACKER_PLACED)
+        pass_on(self, report->has_position, report->has_attitude, now);
+    else if (self->state == TRACKER_WAITING && tracker_age(self, now) < self->setup.pose_timeout)
+        set_frame(self, self->setup.starts_on_mark ? frame_on_mark(self) : POSE_IDENTITY, now);
+    return self->state == TRACKER_PLACED;
+}
