@@ -4,13 +4,15 @@
 #include "base/console.h"
 #include "base/memory.h"
 #include "bridge/keys.h"
+#include "bridge/preflight.h"
 #include "bridge/status.h"
 
 #include <signal.h>
+#include <time.h>
 #include <unistd.h>
 
-// With this many samples waiting, the link is left unread until some are answered. They have been
-// sent faster than any sensor gives them, and the rest wait in the link's buffer.
+// With this many samples waiting, the links that bring them are left unread until some are
+// answered. They have been sent faster than any sensor gives them, and the rest wait in the links.
 enum { PAUSE_READING_AT = 32 };
 
 enum { POLL_SIGNALS, POLL_KEYS, POLL_CHILD, POLL_WORLD, POLL_LINK = POLL_WORLD + WORLD_LINE_POLLS };
@@ -23,11 +25,14 @@ struct Bridge {
     Keys keys;
     Console *console;
     Notifier notifier;
-    Link *link;
-    RobotPort *port;
+    Rigging *rigging;
     Synthesizer *synthesizer;
     WorldLine *world;
     StatusWindow status;
+    Preflight *preflight; // NULL unless this is a check
+    double stop_at;
+    bool paused;
+    struct pollfd polls[POLL_LINK + SWITCHBOARD_POLLS];
 };
 
 static bool ask_world(void *context, uint64_t id, const SenseRequest *request) {
@@ -42,6 +47,8 @@ static void take_sensed(void *context, uint64_t id, const SenseReply *reply, dou
 static void observe(void *context, const Result *result) {
     Bridge *bridge = context;
     status_count(&bridge->status, result);
+    if (bridge->preflight)
+        preflight_count(bridge->preflight, result, bridge->now);
     if (bridge->setup.observe)
         bridge->setup.observe(bridge->setup.context, result);
 }
@@ -59,40 +66,43 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
                                                           setup->pose_timeout, bridge->notifier,
                                                           ask_world, observe, bridge}));
     synthesizer_set_fusion(bridge->synthesizer, !setup->fusion_off);
-    bridge->link = link_open(setup->link, &bridge->notifier, error);
+    struct timespec today;
+    clock_gettime(CLOCK_REALTIME, &today);
+    bridge->rigging =
+        rigging_open(&(RiggingSetup){setup->rig, setup->world->scene, bridge->synthesizer,
+                                     bridge->notifier, setup->pose_timeout, bridge->now,
+                                     (double)today.tv_sec + (double)today.tv_nsec / 1e9,
+                                     bridge->keys.descriptor >= 0, setup->check_for > 0},
+                     error);
+    if (setup->check_for > 0) {
+        bridge->preflight = memory_new(1, sizeof(Preflight));
+        bridge->preflight->last_placed = -INFINITY;
+    }
+    bridge->stop_at = INFINITY;
     WorldLineSetup world = {setup->world,     setup->robot, setup->deadline,
                             bridge->notifier, take_sensed,  bridge};
-    if (!bridge->link || !(bridge->world = world_line_open(&world, bridge->now, error))) {
+    if (!bridge->rigging || !(bridge->world = world_line_open(&world, bridge->now, error))) {
         bridge_close(bridge);
         return NULL;
     }
-    bridge->port = robot_port_new(setup->protocol, bridge->synthesizer, setup->world->scene->frame,
-                                  wire_of_link(bridge->link), bridge->notifier);
-    if (link_kind(bridge->link) == LINK_UDPOUT) // or the robot could not know where to send
-        link_write(bridge->link, LINK_ALL_PEERS, "", 0);
     return bridge;
 }
 
-static void tell_drops(const Bridge *bridge) {
-    const char *names[LINK_DROP_CAUSES + 1] = {0};
-    for (int i = 0; i < LINK_DROP_CAUSES; i++)
-        names[i] = link_drop_name((LinkDrop)i);
-    status_tell_counts("dropped", robot_port_drops(bridge->port), PORT_DROP_NAMES,
-                       &bridge->notifier);
-    status_tell_counts("not sent", link_counters(bridge->link)->drops, names, &bridge->notifier);
+static void tell_totals(const Bridge *bridge) {
+    status_summarise(bridge_totals(bridge), &bridge->notifier);
+    rigging_tell_totals(bridge->rigging);
 }
 
 void bridge_close(Bridge *bridge) {
     if (!bridge)
         return;
-    if (bridge->port) {
-        synthesizer_expire(bridge->synthesizer, INFINITY);
-        status_summarise(bridge_totals(bridge), &bridge->notifier);
-        tell_drops(bridge);
+    if (bridge->world) {
+        synthesizer_give_up(bridge->synthesizer, bridge->now);
+        tell_totals(bridge);
     }
+    rigging_close(bridge->rigging, bridge->now);
     world_line_close(bridge->world);
-    link_close(bridge->link);
-    robot_port_free(bridge->port);
+    free(bridge->preflight);
     synthesizer_free(bridge->synthesizer);
     console_close(bridge->console);
     keys_close(&bridge->keys);
@@ -104,13 +114,22 @@ const SynthesizerTotals *bridge_totals(const Bridge *bridge) {
     return synthesizer_totals(bridge->synthesizer);
 }
 
-static uint64_t count_drops(const Bridge *bridge) {
-    uint64_t dropped = console_dropped(bridge->console);
-    for (size_t i = 0; i < PORT_DROP_CAUSES; i++)
-        dropped += robot_port_drops(bridge->port)[i];
-    for (size_t i = 0; i < LINK_DROP_CAUSES; i++)
-        dropped += link_counters(bridge->link)->drops[i];
-    return dropped;
+bool bridge_report_check(const Bridge *bridge, FILE *output) {
+    return preflight_report(bridge->preflight, bridge->rigging, world_line_is_joined(bridge->world),
+                            bridge->now, output);
+}
+
+static const char *describe_state(const Bridge *bridge) {
+    const Tracker *tracker = &bridge->rigging->tracker;
+    if (!synthesizer_fusion_is_on(bridge->synthesizer))
+        return "FUSION OFF";
+    if (!world_line_is_joined(bridge->world))
+        return "NO WORLD";
+    if (tracker->state == TRACKER_LOST)
+        return "NOT PLACED";
+    bool fresh =
+        !bridge->rigging->tracks || tracker_age(tracker, bridge->now) < bridge->setup.pose_timeout;
+    return fresh ? "fusing" : "NO POSE";
 }
 
 // On a terminal the line is redrawn each second; in a log it is added now and then.
@@ -120,12 +139,10 @@ static double show_status(Bridge *bridge) {
     if (bridge->setup.quiet)
         return INFINITY;
     if (bridge->now >= bridge->status.since + period) {
-        const char *state = !synthesizer_fusion_is_on(bridge->synthesizer) ? "FUSION OFF"
-                            : world_line_is_joined(bridge->world)          ? "fusing"
-                                                                           : "NO WORLD";
+        uint64_t dropped = console_dropped(bridge->console) + rigging_count_drops(bridge->rigging);
         char line[STATUS_TEXT_SIZE];
-        status_line(&bridge->status, state, bridge_totals(bridge), count_drops(bridge), bridge->now,
-                    line);
+        status_line(&bridge->status, describe_state(bridge), bridge_totals(bridge), dropped,
+                    bridge->now, line);
         if (terminal)
             console_set_status(bridge->console, line);
         else
@@ -143,25 +160,44 @@ static void take_key(Bridge *bridge, int key) {
         notify(&bridge->notifier,
                on ? "fusion is on" : "fusion is OFF: the robot gets real readings");
     } else if (key == 's') {
-        status_summarise(bridge_totals(bridge), &bridge->notifier);
-        tell_drops(bridge);
+        tell_totals(bridge);
+    } else if (key == 'm' && bridge->rigging->tracks) {
+        notify(&bridge->notifier, tracker_place(&bridge->rigging->tracker, bridge->now)
+                                      ? "placed on the mark"
+                                      : "there is no fresh pose to place; try again when there is");
     }
 }
 
 static void announce(Bridge *bridge) {
     const BridgeSetup *setup = &bridge->setup;
+    const Rig *rig = setup->rig;
     bridge->state = BRIDGE_SERVING;
-    notify(&bridge->notifier, "ready: %s in %s, %s protocol on %s%s", setup->robot->name,
-           setup->world->scene->name, ROBOT_PROTOCOL_NAMES[setup->protocol], setup->link,
-           bridge->keys.descriptor >= 0 ? " (keys: f fusion off/on, s totals, q quit)" : "");
+    if (setup->check_for > 0)
+        bridge->stop_at = bridge->now + setup->check_for;
+    char port[LINK_TEXT_SIZE + 32] = "", taps[32] = "";
+    if (rig->link[0])
+        snprintf(port, sizeof port, ", %s protocol on %s", ROBOT_PROTOCOL_NAMES[rig->protocol],
+                 rig->link);
+    if (rig->tap_count > 0)
+        snprintf(taps, sizeof taps, ", %zu tap%s", rig->tap_count, rig->tap_count == 1 ? "" : "s");
+    const char *keys = bridge->keys.descriptor < 0 ? ""
+                       : bridge->rigging->tracks
+                           ? " (keys: f fusion off/on, m on the mark, s totals, q quit)"
+                           : " (keys: f fusion off/on, s totals, q quit)";
+    notify(&bridge->notifier, "ready: %s in %s%s%s%s", setup->robot->name,
+           setup->world->scene->name, port, taps, keys);
 }
 
 BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
-    struct pollfd polls[POLL_LINK + LINK_MOST_POLLS] = {
-        [POLL_SIGNALS] = {bridge->signals, POLLIN, 0},
-        [POLL_KEYS] = {bridge->keys.descriptor, POLLIN, 0},
-        [POLL_CHILD] = {child && child->id ? child->output : -1, POLLIN, 0}};
-    double wake_at = show_status(bridge);
+    struct pollfd *polls = bridge->polls;
+    polls[POLL_SIGNALS] = (struct pollfd){bridge->signals, POLLIN, 0};
+    polls[POLL_KEYS] = (struct pollfd){bridge->keys.descriptor, POLLIN, 0};
+    polls[POLL_CHILD] = (struct pollfd){child && child->id ? child->output : -1, POLLIN, 0};
+    double wake_at = lesser(show_status(bridge), bridge->stop_at);
+    // The rest of a frame may be waiting in a link that was left unread, so that is not yet late.
+    bool ticked = !bridge->paused;
+    if (ticked)
+        wake_at = lesser(wake_at, rigging_tick(bridge->rigging, bridge->now));
     // Replies are read before deadlines are judged, so that one that is here counts.
     world_line_prepare(bridge->world, &polls[POLL_WORLD], &wake_at);
     wake_at = lesser(wake_at, synthesizer_expire(bridge->synthesizer, clock_now()));
@@ -169,14 +205,18 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
         announce(bridge);
         return bridge->state;
     }
-    bool reading = synthesizer_pending(bridge->synthesizer) < PAUSE_READING_AT;
-    size_t link_polls = reading ? link_prepare(bridge->link, &polls[POLL_LINK], &wake_at) : 0;
+    bool paused = synthesizer_pending(bridge->synthesizer) >= PAUSE_READING_AT;
+    if (!ticked && !paused)
+        wake_at = bridge->now;
+    bridge->paused = paused;
+    Switchboard *board = &bridge->rigging->board;
+    size_t link_polls = switchboard_prepare(board, paused, &polls[POLL_LINK], &wake_at);
     clock_poll_until(polls, POLL_LINK + link_polls, wake_at);
     bridge->now = clock_now();
 
-    Listener listener = robot_port_listener(bridge->port);
-    if (reading)
-        listener_service(&listener, bridge->link, &polls[POLL_LINK], bridge->now);
+    switchboard_service(board, &polls[POLL_LINK], bridge->now);
+    if (bridge->now >= bridge->stop_at)
+        bridge->state = BRIDGE_STOPPED;
     if (polls[POLL_SIGNALS].revents)
         take_key(bridge, signals_read(bridge->signals) == SIGUSR1 ? 'f' : 'q');
     if (polls[POLL_KEYS].revents)

@@ -4,17 +4,21 @@
 #define GHOSTPOOL_BRIDGE_BRIDGE_H
 
 #include "base/process.h"
-#include "bridge/robot_port.h"
 #include "bridge/world_line.h"
+#include "scene/rig.h"
+#include "synth/synthesizer.h"
+
+#include <stdio.h>
 
 typedef struct {
     const WorldSource *world; // borrowed, as are the others
     const RobotSpec *robot;
-    const char *link;
-    RobotProtocol protocol;
+    const Rig *rig;
     double deadline, pose_timeout; // seconds
     bool fusion_off;
-    bool quiet; // no status line
+    bool quiet;       // no status line
+    double check_for; // if not 0, it stops this many seconds after it is ready; see
+                      // bridge_report_check
     // Sees each result after the robot has it, and must not block. May be NULL.
     void (*observe)(void *context, const Result *result);
     void *context;
@@ -22,7 +26,7 @@ typedef struct {
 
 typedef struct Bridge Bridge;
 
-// Opens the link and starts the world. It takes over the process's signals and terminal, so call
+// Opens the links and starts the world. It takes over the process's signals and terminal, so call
 // it before any thread starts. NULL with the error, if it cannot.
 Bridge *bridge_open(const BridgeSetup *setup, Error *error);
 // Tells the totals, and frees it. Accepts NULL.
@@ -35,5 +39,8 @@ typedef enum { BRIDGE_STARTING, BRIDGE_SERVING, BRIDGE_STOPPED, BRIDGE_FAILED } 
 BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error);
 
 const SynthesizerTotals *bridge_totals(const Bridge *bridge);
+
+// Writes what a bridge with `check_for` found. False if anything is wrong.
+bool bridge_report_check(const Bridge *bridge, FILE *output);
 
 #endif

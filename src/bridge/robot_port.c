@@ -5,7 +5,6 @@
 #include "protocols/native.h"
 #include "protocols/text_readings.h"
 
-const char *const ROBOT_PROTOCOL_NAMES[] = {"native", "text", NULL};
 const char *const PORT_DROP_NAMES[] = {"noise", "bad checksum", "misfit", "link too slow", NULL};
 
 // The robot gives up on a native reply after half a second, so one that would wait this long in the
@@ -31,6 +30,10 @@ struct RobotPort {
     uint64_t drops[PORT_DROP_CAUSES];
     size_t bytes_not_understood; // until the first good message
     bool understood, told_of_misfit;
+    Tracker *tracker;
+    bool gives_pose;
+    uint16_t submitted;
+    double times[2 * MOST_PENDING]; // the robot's own, of the newest samples
 };
 
 RobotPort *robot_port_new(RobotProtocol protocol, Synthesizer *synthesizer, Frame frame, Wire wire,
@@ -48,20 +51,28 @@ void robot_port_free(RobotPort *port) {
     free(port);
 }
 
+void robot_port_use_tracker(RobotPort *port, Tracker *tracker, bool gives_pose) {
+    port->tracker = tracker;
+    port->gives_pose = gives_pose;
+}
+
 const uint64_t *robot_port_drops(const RobotPort *port) {
     return port->drops;
 }
 
-// A tag holds the peer, its visit, and the native sequence or whether the line had a checksum.
+// A tag holds 16 bits each of the sample's number, the peer, its visit, and the native sequence or
+// whether the line had a checksum.
 static void reply(void *context, uint64_t tag, const Result *result) {
     RobotPort *port = context;
-    int peer = (int)(tag >> 32);
+    int peer = (uint16_t)(tag >> 32);
     if (port->peers[peer].visit != (uint16_t)(tag >> 16))
         return;
     if (port->protocol == PROTOCOL_TEXT) {
         char line[TEXT_REPLY_SIZE];
+        Result timed = *result;
+        timed.time = port->times[(tag >> 48) % COUNT_OF(port->times)];
         port->wire.write(port->wire.context, peer, line,
-                         text_write_reply(&port->layout, result, tag & 1, line));
+                         text_write_reply(&port->layout, &timed, tag & 1, line));
     } else if (port->wire.backlog(port->wire.context, peer) > LONGEST_BACKLOG) {
         port->drops[PORT_DROP_BACKLOG]++;
     } else {
@@ -71,8 +82,20 @@ static void reply(void *context, uint64_t tag, const Result *result) {
     }
 }
 
-static void submit(RobotPort *port, int peer, const Sample *sample, uint16_t detail, double now) {
-    uint64_t tag = (uint64_t)peer << 32 | (uint64_t)port->peers[peer].visit << 16 | detail;
+static void track(RobotPort *port, Sample *sample, double now) {
+    if (sample->has_pose && port->gives_pose)
+        tracker_report(port->tracker, &(PoseReport){sample->time, true, true, sample->pose}, now);
+    // One that is not sane stays, to make the sample stale.
+    sample->has_pose = sample->has_pose && port->gives_pose && !pose_is_sane(sample->pose);
+    sample->time = tracker_time(port->tracker, now);
+}
+
+static void submit(RobotPort *port, int peer, Sample *sample, uint16_t detail, double now) {
+    port->times[++port->submitted % COUNT_OF(port->times)] = sample->time;
+    if (port->tracker)
+        track(port, sample, now);
+    uint64_t tag = (uint64_t)port->submitted << 48 | (uint64_t)peer << 32 |
+                   (uint64_t)port->peers[peer].visit << 16 | detail;
     port->understood = true;
     synthesizer_submit(port->synthesizer, sample, now, (Recipient){reply, port, tag});
 }

@@ -6,10 +6,8 @@
 #include "base/error.h"
 #include "base/frame.h"
 #include "bridge/wire.h"
-#include "synth/synthesizer.h"
-
-typedef enum { PROTOCOL_NATIVE, PROTOCOL_TEXT } RobotProtocol;
-extern const char *const ROBOT_PROTOCOL_NAMES[];
+#include "scene/rig.h"
+#include "synth/tracker.h"
 
 typedef enum {
     PORT_DROP_NOISE,
@@ -26,6 +24,10 @@ typedef struct RobotPort RobotPort;
 RobotPort *robot_port_new(RobotProtocol protocol, Synthesizer *synthesizer, Frame frame, Wire wire,
                           Notifier notifier);
 void robot_port_free(RobotPort *port);
+
+// Puts its samples on the tracker's clock, beside those of taps; replies still carry the robot's
+// own times. The robot's poses then go through the tracker if `gives_pose`, and are else ignored.
+void robot_port_use_tracker(RobotPort *port, Tracker *tracker, bool gives_pose);
 
 Listener robot_port_listener(RobotPort *port);
 const uint64_t *robot_port_drops(const RobotPort *port); // by PortDrop

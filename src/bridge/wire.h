@@ -4,14 +4,18 @@
 
 #include "link/link.h"
 
-// Outwards. The calls mean what link.h says of theirs.
+// Outwards. The calls mean what link.h says of theirs. A zeroed one is no link.
 typedef struct {
     bool (*write)(void *context, int peer, const void *bytes, size_t size);
     double (*backlog)(void *context, int peer); // seconds until what was written has left
+    bool (*has_peer)(void *context, int peer);
+    bool (*send_break)(void *context);
     void *context;
+    LinkKind kind;
+    double seconds_per_byte;
 } Wire;
 
-// Inwards.
+// Inwards. `on_peer` may be NULL.
 typedef struct {
     void (*on_data)(void *context, int peer, const uint8_t *bytes, size_t size, bool datagram,
                     double now);
@@ -19,9 +23,10 @@ typedef struct {
     void *context;
 } Listener;
 
-Wire wire_of_link(Link *link);
-
-// link_service, for a Listener.
-void listener_service(const Listener *listener, Link *link, const struct pollfd *polls, double now);
+// Writes to whoever is there. That nobody is, is no drop.
+static inline void wire_broadcast(const Wire *wire, const void *bytes, size_t size) {
+    if (wire->write && wire->has_peer(wire->context, LINK_ALL_PEERS))
+        wire->write(wire->context, LINK_ALL_PEERS, bytes, size);
+}
 
 #endif

@@ -2,36 +2,59 @@
 #include "cli/robot_options.h"
 #include "cli/world_options.h"
 
-static bool read_link_options(const Arguments *arguments, BridgeSetup *setup, Error *error) {
-    int protocol = PROTOCOL_NATIVE;
+#include <stdlib.h>
+
+static const double CHECK_SECONDS = 3;
+
+static bool read_link_options(const Arguments *arguments, Rig *rig, Error *error) {
+    int protocol = (int)rig->protocol;
     if (!option_choice(arguments, "protocol", ROBOT_PROTOCOL_NAMES, &protocol, error))
         return false;
-    setup->protocol = (RobotProtocol)protocol;
-    setup->link = option_text(arguments, "link");
-    if (!setup->link)
+    rig->protocol = (RobotProtocol)protocol;
+    const char *link = option_text(arguments, "link");
+    if (link && option_text(arguments, "rig"))
         return FAIL(error, ERROR_INPUT,
-                    "say where the robot is, as in --link serial:/dev/ttyUSB0:115200");
+                    "with --rig, the robot's own link goes in the rig, as 'link:'");
+    if (link && snprintf(rig->link, sizeof rig->link, "%s", link) >= (int)sizeof rig->link)
+        return FAIL(error, ERROR_INPUT, "the link is too long; shorten its path");
+    if (!rig->link[0] && rig->pose == POSE_FROM_ROBOT)
+        return FAIL(
+            error, ERROR_INPUT,
+            "say where the robot is, as in --link serial:/dev/ttyUSB0:115200 or --rig rig.yaml");
+    return true;
+}
+
+static bool read_setup(const Arguments *arguments, const Rig *rig, BridgeSetup *setup,
+                       Error *error) {
+    setup->rig = rig;
+    setup->pose_timeout = rig->pose_timeout;
+    setup->deadline = rig->deadline > 0 ? rig->deadline : DEFAULT_DEADLINE;
+    setup->check_for = option_text(arguments, "check") ? CHECK_SECONDS : 0;
+    setup->quiet = option_text(arguments, "quiet") || setup->check_for > 0;
     return option_seconds(arguments, "deadline", 5, &setup->deadline, error);
 }
 
 static bool run(const Arguments *arguments, Error *error) {
     WorldSource world;
     RobotSpec robot;
-    BridgeSetup setup = {.world = &world,
-                         .robot = &robot,
-                         .deadline = DEFAULT_DEADLINE,
-                         .quiet = option_text(arguments, "quiet")};
+    BridgeSetup setup = {.world = &world, .robot = &robot};
+    Rig *rig = NULL;
     Bridge *bridge = NULL;
     if (world_source_open(arguments, &world, error) &&
-        read_robot_options(arguments, world.scene, &robot, &setup.pose_timeout, error) &&
-        read_link_options(arguments, &setup, error))
+        (rig = read_robot_options(arguments, world.scene, &robot, error)) &&
+        read_link_options(arguments, rig, error) && read_setup(arguments, rig, &setup, error))
         bridge = bridge_open(&setup, error);
     BridgeState state = bridge ? BRIDGE_STARTING : BRIDGE_FAILED;
     while (state < BRIDGE_STOPPED)
         state = bridge_turn(bridge, NULL, error);
+    bool done = state == BRIDGE_STOPPED;
+    if (done && setup.check_for > 0 && !bridge_report_check(bridge, stdout))
+        done =
+            FAIL(error, ERROR_TRIAL, "the check failed; mend what it marks FAIL before the dive");
     bridge_close(bridge);
+    free(rig);
     world_source_close(&world);
-    return state == BRIDGE_STOPPED;
+    return done;
 }
 
 const Command BRIDGE_COMMAND = {
@@ -44,5 +67,6 @@ const Command BRIDGE_COMMAND = {
      {"protocol", "NAME", "native (the default) or text"},
      WORLD_OPTIONS,
      ROBOT_OPTIONS,
+     {"check", NULL, "runs for 3 s, and reports on the links, the pose and the walls"},
      {"quiet", NULL, "shows no status line"}},
     run};

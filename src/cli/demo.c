@@ -48,12 +48,12 @@ static bool run_trial(Demo *demo, Error *error) {
     char *folder = string_format("%s/ghostpool-XXXXXX", temporary ? temporary : "/tmp");
     bool done =
         mkdtemp(folder) || FAIL(error, ERROR_LINK, "cannot make %s: %s", folder, strerror(errno));
-    char *link = string_format("pty:%s/robot", folder);
+    Rig *rig = rig_new(&demo->scene->robots[0]);
+    snprintf(rig->link, sizeof rig->link, "pty:%s/robot", folder);
     // A fast run is in lockstep, so the robot's clock stands still while the world thinks.
     BridgeSetup setup = {.world = &(WorldSource){.scene = demo->scene},
-                         .robot = &demo->scene->robots[0],
-                         .link = link,
-                         .protocol = PROTOCOL_NATIVE,
+                         .robot = rig->robot,
+                         .rig = rig,
                          .deadline = demo->fast ? 5 : DEFAULT_DEADLINE,
                          .pose_timeout = DEFAULT_POSE_TIMEOUT,
                          .fusion_off = demo->fusion_off,
@@ -61,10 +61,10 @@ static bool run_trial(Demo *demo, Error *error) {
                          .observe = keep_result,
                          .context = &demo->trace};
     Bridge *bridge = done ? bridge_open(&setup, error) : NULL;
-    done = bridge && swim(demo, bridge, strchr(link, ':') + 1, error);
+    done = bridge && swim(demo, bridge, strchr(rig->link, ':') + 1, error);
     bridge_close(bridge);
     rmdir(folder);
-    free(link);
+    free(rig);
     free(folder);
     return done;
 }

@@ -1,17 +1,37 @@
 #include "cli/robot_options.h"
 
+#include "link/spec.h"
 #include "synth/synthesizer.h"
 
-bool read_robot_options(const Arguments *arguments, const Scene *scene, RobotSpec *robot,
-                        double *pose_timeout, Error *error) {
-    const RobotSpec *listed = scene_pick_robot(scene, option_text(arguments, "robot"), error);
-    if (!listed)
-        return false;
-    *robot = *listed;
-    *pose_timeout = DEFAULT_POSE_TIMEOUT;
+#include <stdlib.h>
+
+static bool check_link(const char *link, Error *error) {
+    LinkSpec spec;
+    return link_spec_parse(link, &spec, error);
+}
+
+static Rig *open_rig(const Arguments *arguments, const Scene *scene, Error *error) {
+    const char *path = option_text(arguments, "rig"), *name = option_text(arguments, "robot");
+    if (path)
+        return rig_load(path, scene, name, check_link, error);
+    const RobotSpec *listed = scene_pick_robot(scene, name, error);
+    return listed ? rig_new(listed) : NULL;
+}
+
+Rig *read_robot_options(const Arguments *arguments, const Scene *scene, RobotSpec *robot,
+                        Error *error) {
+    Rig *rig = open_rig(arguments, scene, error);
+    if (!rig)
+        return NULL;
+    *robot = *rig->robot;
+    if (rig->pose_timeout == 0)
+        rig->pose_timeout = DEFAULT_POSE_TIMEOUT;
     int fusion = (int)robot->fusion;
-    if (!option_choice(arguments, "fusion", FUSION_MODE_NAMES, &fusion, error))
-        return false;
+    if (!option_choice(arguments, "fusion", FUSION_MODE_NAMES, &fusion, error) ||
+        !option_seconds(arguments, "pose-timeout", 60, &rig->pose_timeout, error)) {
+        free(rig);
+        return NULL;
+    }
     robot->fusion = (FusionMode)fusion;
-    return option_seconds(arguments, "pose-timeout", 60, pose_timeout, error);
+    return rig;
 }

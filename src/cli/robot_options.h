@@ -3,17 +3,19 @@
 #define GHOSTPOOL_CLI_ROBOT_OPTIONS_H
 
 #include "cli/command.h"
-#include "scene/scene.h"
+#include "scene/rig.h"
 
 // clang-format off
 #define ROBOT_OPTIONS                                                                \
+    {"rig", "FILE", "the poolside's wiring, and where the robot starts"},            \
     {"robot", "NAME", "which robot, if the scene has several"},                      \
     {"fusion", "MODE", "min or virtual, in place of the scene's"},                   \
     {"pose-timeout", "SECONDS", "how long a pose stays fresh (1)"}
 // clang-format on
 
-// Picks the scene's robot and applies the options to it.
-bool read_robot_options(const Arguments *arguments, const Scene *scene, RobotSpec *robot,
-                        double *pose_timeout, Error *error);
+// Reads the rig, or makes an empty one, and gives its robot with the options applied. Flags go
+// before the rig, whose `pose_timeout` is then set. The caller frees it. NULL with ERROR_INPUT.
+Rig *read_robot_options(const Arguments *arguments, const Scene *scene, RobotSpec *robot,
+                        Error *error);
 
 #endif

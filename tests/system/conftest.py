@@ -1,3 +1,4 @@
+import devices
 import pytest
 from harness import BALL_SCENE, Cable, Running, write
 from universe import Server
@@ -42,3 +43,28 @@ def bridge(start):
 @pytest.fixture
 def server(start):
     return Server(start)
+
+
+@pytest.fixture
+def rigged(start):
+    def start_rigged(scene, rig, *words, **options):
+        files = write("scene.yaml", scene), "--rig", write("rig.yaml", rig)
+        return start("bridge", *files, *words, **options)
+
+    return start_rigged
+
+
+@pytest.fixture
+def tap(rigged):
+    """Starts a bridge with one tap between two ptys, and gives it, the device and the client."""
+
+    def start_tap(protocol, things, sensor="name: s", keys="", robot="", played=False, **rig):
+        device = None if played else Cable.as_device("device")
+        keys = keys if played else f'device: "serial:device:9600", {keys}'
+        line = f'sensor: s, protocol: {protocol}, client: "pty:client", {keys}'
+        running = rigged(devices.scene(things, sensor, robot=robot), devices.rig(line, **rig))
+        client = Cable.to_pty("client")
+        running.wait_for("opened it")
+        return running, device, client
+
+    return start_tap

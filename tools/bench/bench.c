@@ -20,7 +20,7 @@
 static const struct {
     const char *name;
     void (*run)(void);
-} CASES[] = {{"round-trip", bench_round_trip}};
+} CASES[] = {{"round-trip", bench_round_trip}, {"taps", bench_taps}};
 
 static const char *program;
 static pid_t children[1024];

@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 void bench_round_trip(void);
+void bench_taps(void);
 
 // Ends the run if the condition is false.
 void require(bool condition, const char *what);

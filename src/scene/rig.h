@@ -1,0 +1,66 @@
+// A rig file, read and checked: one poolside's wiring. Values are in metres, radians and NED.
+// docs/rigs.md has the format.
+#ifndef GHOSTPOOL_SCENE_RIG_H
+#define GHOSTPOOL_SCENE_RIG_H
+
+#include "scene/scene.h"
+
+enum { RIG_FORMAT = 1, MOST_TAPS = 16, LINK_TEXT_SIZE = 600 };
+
+// A Ping1D with no lock has been seen to report a confidence of up to 65.
+enum { DEFAULT_LEAST_CONFIDENCE = 70 };
+
+typedef enum { PROTOCOL_NATIVE, PROTOCOL_TEXT } RobotProtocol;
+typedef enum { TAP_PING1D, TAP_PING360, TAP_MAVLINK, TAP_NMEA, TAP_DVL } TapProtocol;
+// Without a `pose`, it comes from the robot's own link.
+typedef enum { POSE_MAVLINK, POSE_DVL, POSE_TEXT, POSE_FIXED, POSE_FROM_ROBOT } PoseProtocol;
+
+extern const char *const ROBOT_PROTOCOL_NAMES[];
+extern const char *const TAP_PROTOCOL_NAMES[];
+extern const char *const POSE_PROTOCOL_NAMES[];
+
+typedef struct {
+    uint32_t sensor; // its index in the robot
+    int orientation; // MAVLink's code, or -1 to go by the sensor's mount
+    int id;          // of the DISTANCE_SENSOR that is this sensor, or -1 for any
+} TappedSensor;
+
+// A link that is not given is "".
+typedef struct {
+    TapProtocol protocol;
+    size_t sensor_count; // only a MAVLink tap has more than one
+    TappedSensor sensors[MOST_SENSORS];
+    char device[LINK_TEXT_SIZE], client[LINK_TEXT_SIZE], output[LINK_TEXT_SIZE];
+    char discovery[LINK_TEXT_SIZE];
+    double sound_speed;   // the device's setting until it tells another; 0 if not given
+    int least_confidence; // percent
+    bool ring_on_body;    // whatever frame its OBSTACLE_DISTANCE names
+} TapSpec;
+
+typedef struct {
+    const RobotSpec *robot; // the scene's
+    double guard;
+    unsigned allow;                // bit N is FusionMode N; `open` has the bit after the last
+    double pose_timeout, deadline; // seconds; 0 if not given
+    char link[LINK_TEXT_SIZE];
+    RobotProtocol protocol;
+    PoseProtocol pose;
+    char pose_link[LINK_TEXT_SIZE];
+    int system; // the vehicle's MAVLink id, or 0 for the first that is heard
+    bool has_start, start_has_depth;
+    Pose start; // the robot's place in the scene, if none was given
+    size_t tap_count;
+    TapSpec taps[MOST_TAPS];
+} Rig;
+
+// Judges the spelling of a link.
+typedef bool LinkCheck(const char *link, Error *error);
+
+// Each gives a rig for the caller to free(), which the scene must outlive. `robot` is a name in
+// place of the rig's, or NULL. Loading gives NULL with ERROR_INPUT.
+Rig *rig_load(const char *path, const Scene *scene, const char *robot, LinkCheck *check,
+              Error *error);
+// What a rig has before anything is said.
+Rig *rig_new(const RobotSpec *robot);
+
+#endif
