@@ -34,6 +34,19 @@ static bool read_setup(const Arguments *arguments, const Rig *rig, BridgeSetup *
     return option_seconds(arguments, "deadline", 5, &setup->deadline, error);
 }
 
+// Whoever wrote a server's scene is not the one who stands beside the robot.
+static void keep_fusion_safe(const Arguments *arguments, const Rig *rig, RobotSpec *robot) {
+    if (!option_text(arguments, "world") || option_text(arguments, "fusion") ||
+        (rig->allow & 1u << robot->fusion))
+        return;
+    const char *mode = FUSION_MODE_NAMES[robot->fusion];
+    notify(&NOTIFY_STDERR,
+           "warning: the server's scene asks for fusion '%s', which can hide real things, so 'min' "
+           "is used; to allow it, give --fusion %s, or 'allow: [%s]' in the rig",
+           mode, mode, mode);
+    robot->fusion = FUSION_MIN;
+}
+
 static bool run(const Arguments *arguments, Error *error) {
     WorldSource world;
     RobotSpec robot;
@@ -42,8 +55,10 @@ static bool run(const Arguments *arguments, Error *error) {
     Bridge *bridge = NULL;
     if (world_source_open(arguments, &world, error) &&
         (rig = read_robot_options(arguments, world.scene, &robot, error)) &&
-        read_link_options(arguments, rig, error) && read_setup(arguments, rig, &setup, error))
+        read_link_options(arguments, rig, error) && read_setup(arguments, rig, &setup, error)) {
+        keep_fusion_safe(arguments, rig, &robot);
         bridge = bridge_open(&setup, error);
+    }
     BridgeState state = bridge ? BRIDGE_STARTING : BRIDGE_FAILED;
     while (state < BRIDGE_STOPPED)
         state = bridge_turn(bridge, NULL, error);

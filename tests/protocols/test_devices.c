@@ -186,7 +186,8 @@ TEST(a_tlog_steps_over_a_frame_that_was_cut_after_its_crc) {
 
 static TextFrame *line(const Framing *framing, const char *text) {
     static TextFrame frame;
-    memcpy(bytes, text, size = strlen(text));
+    size = strlen(text);
+    memcpy(bytes, text, size + 1);
     if (text[0] != '{')
         check_frame(framing, size);
     ck_assert_uint_eq(framing->scan(bytes, size).size, size);

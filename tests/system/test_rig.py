@@ -226,3 +226,12 @@ def test_a_damaged_tlog_loses_only_what_is_damaged():
     rows = table(run("fuse", write("s.yaml", scene(FLOOR, DOWN)), "a.TLOG").stdout)
     assert [(r["t"], r["s"]) for r in rows[1:]] == [("0.200", "1.500"), ("0.300", "2.000")]
     assert "no MAVLink" in run("fuse", "s.yaml", write("b.tlog", "t,x\n" * 9), status=2).stderr
+
+
+@pytest.mark.parametrize("allow, reply", [("[]", "1.000,2.000,r"), ("[virtual]", "1.000,4.000,v")])
+def test_a_servers_scene_hides_real_hits_only_if_the_rig_allows(start, server, allow, reply):
+    ada = server.invite("ada", "blue")
+    server.create(ada, scene=scene(wall(4), "name: s", robot="fusion: virtual"))
+    text = f'format: 1\ndeadline: 5\nlink: "pty:robot"\nprotocol: text\nallow: {allow}'
+    start("bridge", "--as", ada, "--world", "w", "--rig", write("rig.yaml", text))
+    assert Cable.to_pty("robot").ask("1,0,0,1,0,0,0,2") == reply

@@ -95,7 +95,7 @@ def test_serial_lines_stay_consistent(tap):
 
     def lines(altitude, beams):
         return [
-            f"wrz,0.250,-0.010,0.000,y,{altitude},0.002,4e-06;0;0;0;4e-06;0;0;0;1e-06,17,18,100.00,0",
+            f"wrz,0.250,-0.010,0.000,y,{altitude},0.002,4e-06;0;0;0;4e-06;0;0;0;1e-06,7,8,100,0",
             *(f"wru,{i},0.068,{beam},-40,-95" for i, beam in enumerate(beams)),
             "wrs,1,2",
             f"wrx,100.00,0.250,-0.010,0.000,0.002,{altitude},y,0",
