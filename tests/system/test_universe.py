@@ -110,7 +110,8 @@ def test_a_lock_keeps_others_edits_out(server, ada):
 
 def test_an_obstacle_follows_its_waypoints_on_the_worlds_clock(server, ada):
     server.create(ada, scene=EMPTY_SCENE)
-    diver = "{name: d, shape: sphere, radius: 0.5, waypoints: [[3, 0, 1], [13, 0, 1]], speed: 2, repeat: bounce}"
+    way = "waypoints: [[3, 0, 1], [13, 0, 1]], speed: 2, repeat: bounce"
+    diver = f"{{name: d, shape: sphere, radius: 0.5, {way}}}"
     server.world(ada, "add", "w", diver)
     _, cable = server.bridge(ada)
     time.sleep(0.3)
@@ -163,8 +164,8 @@ def test_one_agent_drives_a_robot_and_its_own_identity_takes_it_back(server, ada
 def test_a_servers_scene_cannot_turn_off_real_echoes(server, ada):
     server.create(ada, scene=BALL_WORLD.replace("name: a,", "name: a, fusion: virtual,"))
     running, cable = server.bridge(ada)
-    assert cable.ask("1,0,0,1,0,0,0,0.7") == "1.000,0.700,r" and "--allow virtual" in running.said
-    _, cable = server.bridge(ada, "w", "a", "--allow", "virtual")
+    assert cable.ask("1,0,0,1,0,0,0,0.7") == "1.000,0.700,r" and "warning" in running.said
+    _, cable = server.bridge(ada, "w", "a", "--fusion", "virtual")
     assert cable.ask("1,0,0,1,0,0,0,0.7") == BALL_AHEAD
 
 

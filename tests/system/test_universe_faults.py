@@ -63,6 +63,7 @@ def test_an_unknown_key_gets_nothing(site):
     stranger.send(status={})
     plain = zmq.Context.instance().socket(zmq.DEALER)
     plain.linger = 0
+    plain.sndtimeo = 1000
     plain.connect(site.server.address)
     plain.send(stranger.pack(status={}))
     assert "refuses this identity" in run("status", "--as", "stranger.key", status=3).stderr

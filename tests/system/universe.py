@@ -1,5 +1,6 @@
 """A real server, and a bare ZeroMQ client that can do what ours never would."""
 
+import contextlib
 import hashlib
 import json
 import re
@@ -66,6 +67,7 @@ class Raw:
         keys = keys_of(identity)
         self.socket = (context or zmq.Context.instance()).socket(zmq.DEALER)
         self.socket.linger = 0
+        self.socket.sndtimeo = 1000
         self.socket.curve_serverkey = keys["server_key"].encode()
         self.socket.curve_publickey = keys["public_key"].encode()
         self.socket.curve_secretkey = keys["secret_key"].encode()
@@ -79,7 +81,8 @@ class Raw:
         return pb.Request(**{"version": 1, "id": self.id, **fields}).SerializeToString()
 
     def send(self, **fields):
-        self.socket.send(self.pack(**fields))
+        with contextlib.suppress(zmq.Again):  # a refused socket takes no more
+            self.socket.send(self.pack(**fields))
 
     def receive(self, patience=PATIENCE):
         if self.socket.poll(patience * 1000):

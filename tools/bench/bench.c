@@ -20,7 +20,7 @@
 static const struct {
     const char *name;
     void (*run)(void);
-} CASES[] = {{"round-trip", bench_round_trip}, {"taps", bench_taps}};
+} CASES[] = {{"round-trip", bench_round_trip}, {"server", bench_server}, {"taps", bench_taps}};
 
 static const char *program;
 static pid_t children[1024];
@@ -94,11 +94,15 @@ void run_ghostpool(const char *const *words) {
     require(status == 0, words[0]);
 }
 
-void stop_children(void) {
-    for (size_t i = child_count; i-- > 0;)
-        kill(children[i], SIGTERM);
-    while (child_count > 0)
+void stop_newest_children(size_t count) {
+    for (size_t i = 1; i <= count; i++)
+        kill(children[child_count - i], SIGTERM);
+    while (count-- > 0)
         waitpid(children[--child_count], NULL, 0);
+}
+
+void stop_children(void) {
+    stop_newest_children(child_count);
 }
 
 void pin_to_one_core(bool pinned) {

@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 void bench_round_trip(void);
+void bench_server(void);
 void bench_taps(void);
 
 // Ends the run if the condition is false.
@@ -22,6 +23,7 @@ pid_t start_function(void (*function)(const void *argument), const void *argumen
 pid_t start_ghostpool(const char *const *words);
 void run_ghostpool(const char *const *words);
 void stop_children(void);
+void stop_newest_children(size_t count);
 
 // Puts this process, and children started later, on one core or on all.
 void pin_to_one_core(bool pinned);
