@@ -34,7 +34,7 @@ Pose pose_from_public(const gpool_pose *pose);
 gpool_status library_wait(gpool_client *client, bool (*done)(const gpool_client *client),
                           double timeout);
 
-void library_take_snapshot(void *client, const Gpool__Reply *reply, const uint8_t *bytes,
+void library_take_snapshot(void *context, const Gpool__Reply *reply, const uint8_t *bytes,
                            size_t size);
 void library_forget_snapshots(gpool_client *client);
 

@@ -7,6 +7,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+// It maps terabytes, and reads /proc.
+#ifdef __SANITIZE_ADDRESS__
+#define UNDER_ADDRESS_SANITIZER 1
+#else
+#define UNDER_ADDRESS_SANITIZER 0
+#endif
+
 static void allow_reading(int rules, const char *folder) {
     struct landlock_path_beneath_attr beneath = {LANDLOCK_ACCESS_FS_READ_FILE,
                                                  open(folder, O_PATH | O_CLOEXEC)};
@@ -17,12 +24,10 @@ static void allow_reading(int rules, const char *folder) {
 }
 
 void confine_process(const char *folder, uint64_t memory_limit) {
-#ifndef __SANITIZE_ADDRESS__ // which maps terabytes
+    if (UNDER_ADDRESS_SANITIZER)
+        return;
     if (memory_limit > 0)
         setrlimit(RLIMIT_DATA, &(struct rlimit){memory_limit, memory_limit});
-#else
-    (void)memory_limit;
-#endif
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     // Every right that the first version of Landlock knows.

@@ -209,7 +209,8 @@ static void *sender_of(Gate *gate, const zmq_msg_t *message, const uint8_t *rout
         Slot *slot = &gate->slots[descriptor];
         slot->serial = serial;
         slot->client = client;
-        slot->backlog = client ? memory_copy(&(Backlog){1}, sizeof(Backlog)) : NULL;
+        if (client)
+            atomic_init(slot->backlog = memory_new(1, sizeof(Backlog)), 1);
         memcpy(slot->route, route, slot->route_size = (uint8_t)route_size);
     }
     gate->drops[GATE_DROP_MULTIPART] += multipart;

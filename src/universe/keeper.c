@@ -69,6 +69,17 @@ void world_stop(Universe *universe, HostedWorld *world) {
     Run *run = world->run;
     if (!run)
         return;
+    for (size_t i = 0; i < universe->clients.count; i++) {
+        Client *client = universe->clients.items[i];
+        PlainReply room;
+        if (client->editing != world)
+            continue;
+        client->editing = NULL;
+        reply_send(
+            universe, client->id, client->edit_request,
+            reply_refusal(&room, CAUSE(FAILED),
+                          "the world ended before the edit was made; `world list` tells why"));
+    }
     process_stop(&run->process);
     zmq_disconnect(universe->to_worlds, run->address);
     close(run->listener);

@@ -139,6 +139,10 @@ void relay_request(const Errand *errand) {
         errand_refuse(errand, CAUSE(QUOTA), "the world has too many requests waiting");
         return;
     }
+    if (kind == GPOOL__REQUEST__BODY_EDIT) {
+        client->editing = world;
+        client->edit_request = errand->request->id;
+    }
     zmq_msg_send(errand->message, universe->to_worlds, ZMQ_DONTWAIT);
 }
 
@@ -171,17 +175,19 @@ bool relay_reply(Universe *universe, zmq_msg_t *message) {
     world->tick = badge.tick;
     badge.who[sizeof badge.who - 1] = '\0';
     world_heard(universe, world);
-    Gpool__Reply *reply =
-        badge.body == GPOOL__REPLY__BODY_EDITED || badge.body == GPOOL__REPLY__BODY_JOINED
-            ? unpack(&universe->unpacker, &gpool__reply__descriptor, zmq_msg_data(message),
-                     zmq_msg_size(message))
-            : NULL;
+    Client *client = gate_find(universe->gate, badge.connection);
+    bool frequent =
+        badge.body == GPOOL__REPLY__BODY_SENSED || badge.body == GPOOL__REPLY__BODY_SNAPSHOT;
+    Gpool__Reply *reply = frequent ? NULL
+                                   : unpack(&universe->unpacker, &gpool__reply__descriptor,
+                                            zmq_msg_data(message), zmq_msg_size(message));
+    if (reply && client && client->editing == world && client->edit_request == reply->id)
+        client->editing = NULL;
     if (reply && reply->body_case == GPOOL__REPLY__BODY_EDITED) {
         store_edit(universe, world, &badge, reply);
         return true;
     }
     // Rights are checked again, since they may have been taken away while the world was thinking.
-    Client *client = gate_find(universe->gate, badge.connection);
     if (!client || !world_role_of(world, client->person))
         return true;
     if (reply && reply->body_case == GPOOL__REPLY__BODY_JOINED)

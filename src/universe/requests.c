@@ -2,6 +2,8 @@
 #include "net/roles.h"
 #include "universe/state.h"
 
+#include <assert.h>
+
 enum { MOST_JOBS_A_TEAM = 64 };
 
 // One connection gets this share of its team's rate, so that it cannot starve its teammates.
@@ -104,8 +106,10 @@ void take_request(Universe *universe, Client *client, zmq_msg_t *message) {
     const Gpool__Request *request =
         unpack_request(&universe->unpacker, zmq_msg_data(message), size, &refusal);
     const Rule *rule = RULES;
-    while (request && rule->kind != request->body_case)
+    while (request && rule->kind != request->body_case) {
         rule++;
+        assert(rule < RULES + COUNT_OF(RULES));
+    }
     Errand errand = {universe, client, request, NULL, message};
     bool allowed = within_rate(universe, client, request ? rule->cost : 10);
     universe->drops[DROP_MALFORMED] += !request;

@@ -15,7 +15,7 @@
 #define LIST(type)                                                                                 \
     struct {                                                                                       \
         size_t count, capacity;                                                                    \
-        type **items;                                                                              \
+        __typeof__(type) **items;                                                                  \
     }
 #define LIST_ADD(list, item)                                                                       \
     ((list).items =                                                                                \
@@ -108,6 +108,8 @@ typedef struct {
     HostedWorld *world; // that it has joined or subscribed to
     double present;     // when it last spoke to that world
     char robot[NAME_SIZE];
+    const HostedWorld *editing; // that has yet to answer its newest edit
+    uint64_t edit_request;
 } Client;
 
 typedef enum {

@@ -298,3 +298,14 @@ def test_the_state_folder_is_one_servers_and_has_a_version(server):
         assert database.execute("PRAGMA user_version").fetchone() == (1,)
         database.execute("PRAGMA user_version = 99")
     assert "newer" in run(*words, status=2).stderr
+
+
+def test_an_edit_that_a_crash_swallows_is_refused_and_not_made(server, ada):
+    server.create(ada)
+    world, editor = server.state_of("blue")["process"], Raw(ada)
+    os.kill(world, signal.SIGSTOP)
+    editor.send(world="w", edit=dict(action="REMOVE", name="ball"))
+    editor.ask(heartbeat={})
+    os.kill(world, signal.SIGKILL)
+    assert cause(editor.receive()) == "FAILED"
+    assert server.bridge(ada)[1].ask(AT_ORIGIN) == BALL_AHEAD

@@ -14,7 +14,7 @@ $(BUILD)/tests/$(1): $(call objects,$(wildcard tests/$(1)/*.c)) $(SUPPORT_OBJECT
 endef
 $(foreach folder,$(UNIT_FOLDERS),$(eval $(call unit_program,$(folder))))
 
-.PHONY: test test-unit test-sanitized test-system system-test-parts
+.PHONY: test test-unit test-sanitized test-system test-system-sanitized system-test-parts
 test:
 	@$(MAKE) test-unit system-test-parts
 	@$(MAKE) test-sanitized
@@ -26,8 +26,12 @@ test-unit: $(UNIT_FOLDERS:%=unit-%)
 unit-%: $(BUILD)/tests/%
 	@$<
 
+SANITIZED := BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS='-O1 -g'
 test-sanitized:
-	@$(MAKE) BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS='-O1 -g' test-unit
+	@$(MAKE) $(SANITIZED) test-unit
+
+test-system-sanitized:
+	@$(MAKE) $(SANITIZED) test-system
 
 # Other makefiles add what the system tests run besides the program.
 system-test-parts: all
