@@ -1,0 +1,32 @@
+"""A client for Ghostpool's server. docs/python.md is its manual."""
+
+from .errors import BadIdentity, Cause, Error, Refused, Timeout, UnknownKey
+from .fusion import Mode, Reading, Source
+from .pose import Pose
+from .robot import Result, Robot, Sensor
+from .snapshot import Event, Ghost, Obstacle, Snapshot
+from .subscription import Subscription
+from .world import World, connect
+
+__all__ = [
+    "BadIdentity",
+    "Cause",
+    "Error",
+    "Event",
+    "Ghost",
+    "Mode",
+    "Obstacle",
+    "Pose",
+    "Reading",
+    "Refused",
+    "Result",
+    "Robot",
+    "Sensor",
+    "Snapshot",
+    "Source",
+    "Subscription",
+    "Timeout",
+    "UnknownKey",
+    "World",
+    "connect",
+]

@@ -1,0 +1,82 @@
+"""The rules of docs/fusion.md. A range is a hit if finite, clear if +inf and invalid if NaN."""
+
+import math
+from dataclasses import dataclass
+from typing import Callable, Literal
+
+Mode = Literal["min", "virtual"]
+Source = Literal["real", "virtual", "stale"]
+
+TIE = 1e-6  # metres
+HIT_MEMORY = 2.0  # seconds
+
+
+@dataclass(frozen=True)
+class Reading:
+    range: float
+    source: Source
+
+    @property
+    def hit(self) -> bool:
+        return math.isfinite(self.range)
+
+    @property
+    def clear(self) -> bool:
+        return self.range == math.inf
+
+    @property
+    def invalid(self) -> bool:
+        return math.isnan(self.range)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known of one beam."""
+
+    real: float
+    ghost: float
+    pool: float = math.inf  # also where there is no pool
+    recent_hit: float = math.inf
+
+
+class HitMemory:
+    """A sensor's last real hit, for when it goes blind."""
+
+    def __init__(self) -> None:
+        self._range, self._time = math.inf, -math.inf
+
+    def note(self, real: float, time: float) -> None:
+        if math.isfinite(real):
+            self._range, self._time = real, time
+
+    def recent(self, time: float) -> float:
+        return self._range if 0 <= time - self._time < HIT_MEMORY else math.inf
+
+
+def classify(number: float, minimum: float, maximum: float) -> float:
+    """Turns a real sensor's number into a range."""
+    if number == -math.inf:
+        return minimum
+    if not number > 0:
+        return math.nan
+    return math.inf if number >= maximum else float(number)
+
+
+def _min(beam: Evidence) -> Reading:
+    # A blind sensor must never become a confident "far".
+    limit = min(beam.pool, beam.recent_hit) if math.isnan(beam.real) else beam.real
+    if beam.ghost < limit - TIE:
+        return Reading(beam.ghost, "virtual")
+    return Reading(beam.real, "real")
+
+
+def _virtual(beam: Evidence) -> Reading:
+    return Reading(beam.ghost, "virtual")
+
+
+# Each name is also the wire's: "min" is FUSION_MIN.
+RULES: dict[Mode, Callable[[Evidence], Reading]] = {"min": _min, "virtual": _virtual}
+
+
+def fuse(mode: Mode, beam: Evidence) -> Reading:
+    return RULES[mode](beam)

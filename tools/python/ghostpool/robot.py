@@ -1,0 +1,239 @@
+"""A joined robot: real readings go in, and fused ones come out."""
+
+import math
+from collections import Counter, defaultdict, deque
+from dataclasses import dataclass
+from functools import partial
+from time import monotonic
+from typing import Mapping
+
+from . import ghostpool_pb2 as pb
+from . import sense_pb2
+from .enums import enum_name
+from .errors import Error
+from .fusion import RULES, Evidence, HitMemory, Mode, Reading, classify, fuse
+from .pose import Pose, from_wire, is_usable, to_wire
+from .seat import Seat
+from .session import Session
+from .track import Track
+
+POSE_TIMEOUT = 1.0  # seconds
+
+
+@dataclass(frozen=True)
+class Sensor:
+    name: str
+    index: int
+    type: str
+    mount: Pose
+    min: float
+    max: float
+    latency: float
+
+
+@dataclass(frozen=True)
+class Result:
+    """One sample, fused. `result["fore"]` is that sensor's reading."""
+
+    ticket: int
+    time: float
+    readings: Mapping[str, Reading]
+    stale: bool
+    contacts: tuple[str, ...]  # what the hull has begun to touch since the last result
+    clearance: float = math.nan  # these three are NaN when stale
+    pool_clearance: float = math.nan
+    least_clearance: float = math.nan
+
+    def __getitem__(self, sensor: str) -> Reading:
+        return self.readings[sensor]
+
+    @property
+    def in_contact(self) -> bool:
+        return bool(self.contacts) or self.clearance < 0
+
+
+@dataclass
+class _Sample:
+    ticket: int
+    time: float
+    limit: float
+    real: dict[str, float]
+    recent_hits: dict[str, float]
+    result: Result | None = None
+
+
+class Robot:
+    """Made by World.join()."""
+
+    def __init__(self, session: Session, name: str, mode: Mode, deadline: float) -> None:
+        if mode not in RULES:
+            raise ValueError(f"the fusion mode is one of {', '.join(RULES)}, not {mode!r}")
+        if not 0 <= deadline < math.inf:
+            raise ValueError("the deadline is a finite number of seconds, 0 or more")
+        self._session, self._mode, self._deadline = session, mode, deadline
+        self._seat = Seat(session, name, deadline)
+        robot = self._seat.description
+        self.name = robot.name
+        self.radius = robot.radius
+        self.start = from_wire(robot.start)
+        self.sensors = {s.name: _sensor(index, s) for index, s in enumerate(robot.sensors)}
+        self._has_pool = robot.pool.shape != sense_pb2.Pool.NONE
+        self._track = Track(max((s.latency for s in robot.sensors), default=0))
+        self._hits: defaultdict[str, HitMemory] = defaultdict(HitMemory)
+        self._counts: Counter[str] = Counter()
+        self._time = -math.inf
+        self._tickets = 0
+        self._waiting: deque[_Sample] = deque()
+        self._unread: deque[_Sample] = deque()
+        self._contacts: list[str] = []
+        session.tasks += [self._seat, self]
+
+    @property
+    def joined(self) -> bool:
+        return self._seat.joined
+
+    @property
+    def problem(self) -> Error | None:
+        """Why the world is not answering, if it is not."""
+        return self._seat.problem
+
+    def sense(
+        self,
+        pose: Pose,
+        real: Mapping[str, float],
+        *,
+        time: float | None = None,
+        pose_time: float | None = None,
+        jumped: bool = False,
+    ) -> Result:
+        """Moves the ghost and fuses the sensors named in `real`, within the deadline.
+
+        `time` and `pose_time` are on the robot's clock; `jumped` says that it did not swim here.
+        """
+        sample = self._start(pose, real, time, pose_time, jumped)
+        result = self._session.until(lambda: sample.result, math.inf)
+        assert result  # tend() gives one at the deadline
+        return result
+
+    def submit(
+        self,
+        pose: Pose,
+        real: Mapping[str, float],
+        *,
+        time: float | None = None,
+        pose_time: float | None = None,
+        jumped: bool = False,
+    ) -> int:
+        """Like sense(), but returns at once with the ticket that its result will carry."""
+        self._unread.append(self._start(pose, real, time, pose_time, jumped))
+        return self._tickets
+
+    def next_result(self) -> Result | None:
+        """The result of the oldest submit(), if World.process() has settled it."""
+        return self._unread.popleft().result if self.has_result else None
+
+    @property
+    def has_result(self) -> bool:
+        return bool(self._unread and self._unread[0].result)
+
+    def due(self) -> float:
+        return self._waiting[0].limit if self._waiting else math.inf
+
+    def tend(self, now: float) -> None:
+        while self._waiting:
+            sample = self._waiting[0]
+            if not sample.result:
+                if self.joined and now < sample.limit:
+                    return
+                self._settle(sample, None)
+            self._waiting.popleft()
+
+    def connection_lost(self) -> None:
+        pass  # the seat is lost with it, so tend() settles what was waiting
+
+    def _start(
+        self,
+        pose: Pose,
+        real: Mapping[str, float],
+        time: float | None,
+        pose_time: float | None,
+        jumped: bool,
+    ) -> _Sample:
+        now = monotonic()
+        time = now if time is None else time
+        pose_time = time if pose_time is None else pose_time
+        ranges = {name: self._classify(name, number) for name, number in real.items()}
+        self._session.process()
+        if jumped or time < self._time:  # a clock that goes back means a reboot
+            self._track.clear()
+            self._seat.jumped = True
+        self._time = time
+        for name, value in ranges.items():
+            self._hits[name].note(value, time)
+        recent = {name: self._hits[name].recent(time) for name in ranges}
+        self._tickets += 1
+        sample = _Sample(self._tickets, time, now + self._deadline, ranges, recent)
+        fresh = is_usable(pose) and abs(time - pose_time) <= POSE_TIMEOUT
+        if fresh:
+            self._track.add(pose_time, pose)
+        if not (fresh and self.joined and self._send(sample, pose)):
+            sample.limit = now
+        self._counts.update(ranges.keys())
+        self._waiting.append(sample)
+        return sample
+
+    def _classify(self, name: str, number: float) -> float:
+        sensor = self.sensors.get(name)
+        if not sensor:
+            raise ValueError(f"{self.name} has no sensor {name!r}, only {list(self.sensors)}")
+        if sensor.type != "range":
+            raise ValueError(f"{name} is a {sensor.type}; this client fuses only range sensors")
+        return classify(number, sensor.min, sensor.max)
+
+    def _send(self, sample: _Sample, pose: Pose) -> bool:
+        sense = sense_pb2.Sense(
+            time=sample.time,
+            pose=to_wire(pose),
+            jumped=self._seat.jumped,
+            fusion=f"FUSION_{self._mode.upper()}",
+        )
+        for name in sample.real:
+            sensor = self.sensors[name]
+            then = self._track.at(sample.time - sensor.latency)
+            moved = None if then == pose else to_wire(then)
+            beam = sense_pb2.Beam(sensor=sensor.index, number=self._counts[name], pose=moved)
+            sense.beams.append(beam)
+        sent = self._seat.send(
+            pb.Request(sense=sense), partial(self._receive, sample, sense.jumped)
+        )
+        self._seat.jumped &= not sent
+        return sent
+
+    def _receive(self, sample: _Sample, jumped: bool, reply: pb.Reply) -> None:
+        sensed = reply.sensed
+        self._contacts += sensed.contacts  # told only once, so kept even from a late reply
+        good = reply.HasField("sensed") and len(sensed.ghost) == len(sensed.pool) == len(
+            sample.real
+        )
+        self._seat.jumped |= jumped and not good  # the world has yet to hear of the jump
+        if not sample.result:
+            self._settle(sample, sensed if good else None)
+
+    def _settle(self, sample: _Sample, sensed: sense_pb2.Sensed | None) -> None:
+        contacts, self._contacts = tuple(self._contacts), []
+        if sensed is None:
+            readings = {name: Reading(real, "stale") for name, real in sample.real.items()}
+            sample.result = Result(sample.ticket, sample.time, readings, True, contacts)
+            return
+        readings = {}
+        for (name, real), ghost, pool in zip(sample.real.items(), sensed.ghost, sensed.pool):
+            pool = pool if self._has_pool else math.inf
+            readings[name] = fuse(self._mode, Evidence(real, ghost, pool, sample.recent_hits[name]))
+        clearances = sensed.clearance, sensed.pool_clearance, sensed.least_clearance
+        sample.result = Result(sample.ticket, sample.time, readings, False, contacts, *clearances)
+
+
+def _sensor(index: int, sensor: sense_pb2.Sensor) -> Sensor:
+    kind = enum_name(sensor, "type")
+    mount = from_wire(sensor.mount)
+    return Sensor(sensor.name, index, kind, mount, sensor.min, sensor.max, sensor.latency)

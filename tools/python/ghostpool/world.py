@@ -1,0 +1,124 @@
+"""A connection to one world."""
+
+import json
+import math
+from contextlib import suppress
+from typing import Mapping, Sequence
+
+from . import ghostpool_pb2 as pb
+from .errors import Error
+from .fusion import Mode
+from .identity import FilePath, read_identity
+from .link import Link
+from .pose import Pose, to_wire
+from .robot import Robot
+from .session import Session
+from .subscription import Subscription
+from .world_pb2 import Edit
+
+FAREWELL = 0.5  # seconds to wait for a `leave`; the world forgets a silent agent anyway
+
+
+def connect(
+    identity: FilePath, world: str, *, server: str | None = None, timeout: float = 10.0
+) -> "World":
+    """`world` is NAME or TEAM/NAME. `timeout` bounds each call that has no deadline of its own."""
+    session = Session(Link(read_identity(identity, server)), world, timeout)
+    try:
+        session.ask(pb.Request(heartbeat=pb.Empty()), to_world=False)
+    except BaseException:
+        session.link.close()
+        raise
+    return World(session)
+
+
+class World:
+    """Made by connect(). It is for one thread at a time."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._robot: Robot | None = None
+        self._subscription: Subscription | None = None
+
+    def __enter__(self) -> "World":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Gives up the robot, so that another agent may have it at once."""
+        if self._session.link.closed:
+            return
+        self._session.tasks.clear()
+        try:
+            if self._subscription or (self._robot and self._robot.joined):
+                with suppress(Error):
+                    self._session.ask(pb.Request(leave=pb.Empty()), seconds=FAREWELL)
+        finally:
+            self._session.link.close()
+
+    def join(self, robot: str = "", *, mode: Mode = "min", deadline: float = 0.02) -> Robot:
+        """Takes charge of a robot. Any mode but "min" can hide a real wall from it."""
+        if self._robot:
+            raise Error(f"this connection drives {self._robot.name}; connect again for another")
+        self._robot = Robot(self._session, robot, mode, deadline)
+        return self._robot
+
+    def subscribe(self, period: float = 0.1) -> Subscription:
+        """Asks for a snapshot every `period` seconds, in place of any earlier subscription."""
+        if not 0.02 <= period < math.inf:
+            raise ValueError("the period is a finite number of seconds, 0.02 or more")
+        if self._subscription:
+            self._subscription.close()
+        self._subscription = Subscription(self._session, period)
+        return self._subscription
+
+    def fileno(self) -> int:
+        """Readable when process() has work. It stays the same through outages."""
+        return self._session.link.fileno()
+
+    def timeout(self) -> float:
+        """How long to wait on fileno() at most. Ask just before each wait."""
+        return 0 if self._robot and self._robot.has_result else self._session.timeout()
+
+    def process(self) -> None:
+        """Takes in replies, settles late samples, sends heartbeats and rejoins. Never blocks."""
+        self._session.process()
+
+    def sleep(self, seconds: float) -> None:
+        """Like time.sleep(), but the robot stays joined."""
+        self._session.until(lambda: None, seconds)
+
+    def add(self, obstacle: str | Mapping[str, object], *, force: bool = False) -> str:
+        """Adds an obstacle, written as in a scene, and returns its name."""
+        if not isinstance(obstacle, str):
+            obstacle = json.dumps(dict(obstacle), ensure_ascii=False)  # JSON is YAML
+        return self._edit(Edit(action=Edit.ADD, definition=obstacle, force=force))
+
+    def move(self, name: str, to: Pose | Sequence[float], *, force: bool = False) -> None:
+        """Moves it to a pose, or to (north, east, down) with the attitude that it has."""
+        if isinstance(to, Pose):
+            edit = Edit(pose=to_wire(to))
+        else:
+            x, y, z = to
+            edit = Edit(pose=to_wire(Pose(x, y, z)), keep_attitude=True)
+        edit.action, edit.name, edit.force = Edit.MOVE, name, force
+        self._edit(edit)
+
+    def remove(self, name: str) -> None:
+        self._edit(Edit(action=Edit.REMOVE, name=name))
+
+    def pause(self) -> None:
+        """Stops the world's clock; robots go on getting readings."""
+        self._edit(Edit(action=Edit.PAUSE))
+
+    def resume(self) -> None:
+        self._edit(Edit(action=Edit.RESUME))
+
+    def reset(self, *, force: bool = False) -> None:
+        """Undoes every edit, and sets the clock to zero."""
+        self._edit(Edit(action=Edit.RESET, force=force))
+
+    def _edit(self, edit: Edit) -> str:
+        return self._session.ask(pb.Request(edit=edit)).edited.name
