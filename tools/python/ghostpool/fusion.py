@@ -50,7 +50,8 @@ class HitMemory:
             self._range, self._time = real, time
 
     def recent(self, time: float) -> float:
-        return self._range if 0 <= time - self._time < HIT_MEMORY else math.inf
+        self._time = min(self._time, time)  # after a reboot the hit counts as just made
+        return self._range if time - self._time < HIT_MEMORY else math.inf
 
 
 def classify(number: float, minimum: float, maximum: float) -> float:
