@@ -49,7 +49,7 @@ void gpool_set_log(gpool_client *client, void (*log)(void *context, const char *
 
 // ---- Driving a robot ----
 
-typedef enum { GPOOL_FUSION_MIN, GPOOL_FUSION_VIRTUAL } gpool_fusion;
+typedef enum { GPOOL_FUSION_MIN, GPOOL_FUSION_VIRTUAL, GPOOL_FUSION_OPEN } gpool_fusion;
 
 typedef struct {
     size_t size;         // set by GPOOL_JOIN_DEFAULTS
@@ -57,10 +57,11 @@ typedef struct {
     gpool_fusion fusion; // yours alone to choose: a server's scene cannot turn off real echoes
     double deadline;     // how long a reading may wait for the world
     double pose_timeout; // how long a pose stays fresh
+    double guard; // open fusion hides no real hit this near; it widens with the robot's speed
 } gpool_join_options;
 
 #define GPOOL_JOIN_DEFAULTS                                                                        \
-    { sizeof(gpool_join_options), NULL, GPOOL_FUSION_MIN, 0.020, 1.0 }
+    { sizeof(gpool_join_options), NULL, GPOOL_FUSION_MIN, 0.020, 1.0, 1.0 }
 
 // Takes charge of a robot's ghost, once for each client. `options` may be NULL.
 gpool_status gpool_join(gpool_client *client, const gpool_join_options *options, double timeout);
@@ -85,6 +86,12 @@ typedef struct {
     bool contact;      // the hull touches something virtual, or has since the last result
     double clearance;  // from the hull to the nearest virtual thing; NAN if stale
     uint64_t revision; // of the scene that was sensed; 0 if stale
+    // The ghost's pose, or NANs. If the scene's robot has `localize: walls` it is corrected, and
+    // has these standard deviations; they are otherwise 0.
+    gpool_pose pose;
+    double position_sigma, yaw_sigma;
+    bool lost;         // the walls do not say where the robot is, so the ranges are stale
+    bool wall_warning; // fusion hides the real pool, and the robot is about to meet it
 } gpool_result;
 
 // Gives the world a pose and the real ranges, and waits no longer than the deadline for the fused

@@ -31,7 +31,7 @@ extern "C" {
 enum { GPFW_TYPE_REPORT = 1, GPFW_TYPE_REPLY = 2, GPFW_TYPE_REFUSAL = 0xFF };
 
 // A reply's flags. The other bits are sent as zero and passed on unread.
-enum { GPFW_FLAG_CONTACT = 1, GPFW_FLAG_FUSION_OFF = 2 };
+enum { GPFW_FLAG_CONTACT = 1, GPFW_FLAG_FUSION_OFF = 2, GPFW_FLAG_REAL_WALL = 4 };
 
 typedef enum { GPFW_SOURCE_REAL, GPFW_SOURCE_VIRTUAL, GPFW_SOURCE_STALE } gpfw_source;
 

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-const char *const FUSION_MODE_NAMES[] = {"min", "virtual", NULL};
+const char *const FUSION_MODE_NAMES[] = {"min", "virtual", "open", NULL};
+const char *const LOCALIZE_MODE_NAMES[] = {"none", "walls", NULL};
 const char *const SENSOR_TYPE_NAMES[] = {"range", "ping360", "dvl", "ring", NULL};
 
 bool name_copy(char name[NAME_SIZE], const char *text) {

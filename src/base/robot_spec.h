@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-enum { NAME_SIZE = 128, MOST_SENSORS = 32 };
+enum { NAME_SIZE = 128, MOST_SENSORS = 32, POOL_FILE_SIZE = 512 };
 
 // The widest cone, as a full angle.
 #define WIDEST_BEAM (179 * DEGREE)
@@ -15,11 +15,13 @@ enum { NAME_SIZE = 128, MOST_SENSORS = 32 };
 #define DVL_TILT (22.5 * DEGREE)
 
 // These have the same numbers on the wire.
-typedef enum { FUSION_MIN, FUSION_VIRTUAL, FUSION_MODES } FusionMode;
+typedef enum { FUSION_MIN, FUSION_VIRTUAL, FUSION_OPEN, FUSION_MODES } FusionMode;
+typedef enum { LOCALIZE_NONE, LOCALIZE_WALLS, LOCALIZE_MODES } LocalizeMode;
 typedef enum { SENSOR_RANGE, SENSOR_PING360, SENSOR_DVL, SENSOR_RING, SENSOR_TYPES } SensorType;
 typedef enum { POOL_NONE, POOL_BOX, POOL_ROUND, POOL_MESH } PoolShape;
 
 extern const char *const FUSION_MODE_NAMES[];
+extern const char *const LOCALIZE_MODE_NAMES[];
 extern const char *const SENSOR_TYPE_NAMES[];
 
 // All zero for a perfect sensor.
@@ -46,12 +48,20 @@ typedef struct {
     Pose place; // of the middle of the water's surface, or of a mesh's origin
 } PoolSpec;
 
+// A mesh pool that is not the scene's.
+typedef struct {
+    char path[POOL_FILE_SIZE]; // absolute; "" if there is none
+    double scale;
+} PoolFile;
+
 typedef struct {
     char name[NAME_SIZE];
     double radius; // the hull, as a sphere
     Pose start;
     FusionMode fusion;
+    LocalizeMode localize;
     PoolSpec pool;
+    PoolFile pool_file;
     size_t sensor_count;
     SensorSpec sensors[MOST_SENSORS];
 } RobotSpec;

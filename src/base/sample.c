@@ -3,7 +3,7 @@
 const char *const SOURCE_NAMES[] = {"real", "virtual", "stale", NULL};
 
 const char *const STALE_CAUSE_NAMES[] = {"",     "no pose",  "bad pose", "no world",
-                                         "late", "overflow", NULL};
+                                         "late", "overflow", "lost",     NULL};
 
 double reading_from_number(double number, const SensorSpec *sensor) {
     if (number == -INFINITY)
@@ -11,6 +11,11 @@ double reading_from_number(double number, const SensorSpec *sensor) {
     if (!(number > 0))
         return READING_INVALID;
     return number >= sensor->max ? READING_CLEAR : number;
+}
+
+bool reading_was_opened(const FusedReading *reading) {
+    return reading->fused.source == SOURCE_VIRTUAL && reading_is_hit(reading->real) &&
+           !(reading->fused.range < reading->real);
 }
 
 const FusedReading *result_reading(const Result *result, size_t sensor) {

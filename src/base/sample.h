@@ -19,6 +19,7 @@ typedef struct {
     uint32_t sensor; // its index in the robot
     double range;    // a reading, as in base/sense.h
     Aim aim;
+    double age; // how long before the sample's time the sensor stamped it
 } RealReading;
 
 // A scanning sonar's real samples. They are borrowed until the result has been observed.
@@ -26,6 +27,7 @@ typedef struct {
     const uint8_t *levels;
     size_t count;
     double spacing; // sample i lies i times this many metres away, at the water's sound speed
+    Echoes echoes;  // for the localizer; empty if nothing needs them
 } Ping;
 
 // What a pose source said, in its own frame and on its own clock.
@@ -41,7 +43,8 @@ typedef struct {
     Pose pose;     // one that is not sane makes this sample stale
     size_t count;
     RealReading readings[MOST_SENSORS];
-    Ping ping; // read only if the first reading is a `ping360` sensor's
+    Ping ping;        // read only if the first reading is a `ping360` sensor's
+    bool is_position; // it stands for the newest position, so nothing is carried forward to `time`
 } Sample;
 
 typedef enum {
@@ -51,6 +54,7 @@ typedef enum {
     STALE_NO_WORLD,
     STALE_LATE,
     STALE_OVERFLOW,
+    STALE_LOST, // the walls do not say where the robot is
     STALE_CAUSES,
 } StaleCause;
 extern const char *const STALE_CAUSE_NAMES[];
@@ -61,12 +65,21 @@ typedef struct {
     Fused fused;
     double pool; // the range that the pool alone would give; invalid if the sample is stale
     Aim aim;
+    Pose reported; // the body's when this was measured, uncorrected; only if the result is placed
+    double guard;  // as widened for this reading
+    Stretch wall;  // as in GhostReading; all zero if the walls are to stay
 } FusedReading;
 
 typedef struct {
     double time;
     bool placed; // the ghost had a pose
-    Pose pose;
+    Pose pose;   // corrected, where the robot is localized
+    // As in Whereabouts. While the world does not answer they are the last that it gave.
+    Correction correction;
+    Uncertainty uncertainty;
+    bool rotation_unobservable;
+    bool walls_back;   // fusion is `open`, but the pose is too uncertain for it
+    bool wall_warning; // the robot cannot see the pool, and is about to meet it
     StaleCause stale;
     bool fusion_off;
     bool contact; // the hull touches something virtual, or has since the last result
@@ -78,6 +91,9 @@ typedef struct {
     Ping ping;      // the sample's, or empty
     GhostEcho echo; // what belongs in that ping; empty if it is stale or fusion is off
 } Result;
+
+// Whether a real hit gave way to something that is no nearer.
+bool reading_was_opened(const FusedReading *reading);
 
 // The result's reading for a sensor, or NULL if that was not sampled.
 const FusedReading *result_reading(const Result *result, size_t sensor);

@@ -31,7 +31,10 @@ struct Bridge {
     StatusWindow status;
     Preflight *preflight; // NULL unless this is a check
     double stop_at;
-    bool paused;
+    bool paused, told_of_floor;
+    // From the newest result that had a pose.
+    bool lost, walls_back, wall_warning;
+    Uncertainty uncertainty;
     struct pollfd polls[POLL_LINK + SWITCHBOARD_POLLS];
 };
 
@@ -40,13 +43,39 @@ static bool ask_world(void *context, uint64_t id, const SenseRequest *request) {
     return world_line_sense(bridge->world, id, request, bridge->now);
 }
 
+// A robot that holds its altitude over such a seabed would dive into the real floor.
+static void warn_of_floor(Bridge *bridge, double floor) {
+    double seabed = bridge->setup.world->scene->seabed;
+    if (bridge->told_of_floor || bridge->setup.robot->fusion != FUSION_OPEN || !(floor > 0) ||
+        seabed <= floor)
+        return;
+    bridge->told_of_floor = true;
+    char depth[48] = "the scene has no seabed, so open water goes on";
+    if (isfinite(seabed))
+        snprintf(depth, sizeof depth, "the virtual seabed (%g m) lies", seabed);
+    notify(&bridge->notifier,
+           "warning: %s below the real floor (%g m); only the guard of %g m will show the robot "
+           "that floor",
+           depth, floor, bridge->setup.rig->guard);
+}
+
 static void take_sensed(void *context, uint64_t id, const SenseReply *reply, double now) {
-    synthesizer_take_reply(((Bridge *)context)->synthesizer, id, reply, now);
+    Bridge *bridge = context;
+    synthesizer_take_reply(bridge->synthesizer, id, reply, now);
+    warn_of_floor(bridge, reply->pool_depth); // only the world knows a mesh's
 }
 
 static void observe(void *context, const Result *result) {
     Bridge *bridge = context;
     status_count(&bridge->status, result);
+    if (result->wall_warning)
+        rigging_warn_of_wall(bridge->rigging, bridge->now);
+    bridge->wall_warning = result->wall_warning;
+    if (result->stale == STALE_NOT || result->stale == STALE_LOST) {
+        bridge->lost = result->stale == STALE_LOST;
+        bridge->walls_back = result->walls_back;
+        bridge->uncertainty = result->uncertainty;
+    }
     if (bridge->preflight)
         preflight_count(bridge->preflight, result, bridge->now);
     if (bridge->setup.observe)
@@ -61,10 +90,10 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
     keys_open(&bridge->keys);
     bridge->console = console_open();
     bridge->notifier = console_notifier(bridge->console);
-    bridge->synthesizer = memory_checked(
-        synthesizer_new(setup->robot, &(SynthesizerSetup){setup->robot->fusion, setup->deadline,
-                                                          setup->pose_timeout, bridge->notifier,
-                                                          ask_world, observe, bridge}));
+    bridge->synthesizer = memory_checked(synthesizer_new(
+        setup->robot,
+        &(SynthesizerSetup){setup->robot->fusion, setup->deadline, setup->pose_timeout,
+                            bridge->notifier, ask_world, observe, bridge, setup->rig->guard}));
     synthesizer_set_fusion(bridge->synthesizer, !setup->fusion_off);
     struct timespec today;
     clock_gettime(CLOCK_REALTIME, &today);
@@ -72,7 +101,8 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
         rigging_open(&(RiggingSetup){setup->rig, setup->world->scene, bridge->synthesizer,
                                      bridge->notifier, setup->pose_timeout, bridge->now,
                                      (double)today.tv_sec + (double)today.tv_nsec / 1e9,
-                                     bridge->keys.descriptor >= 0, setup->check_for > 0},
+                                     bridge->keys.descriptor >= 0, setup->check_for > 0,
+                                     setup->aligns || setup->robot->localize},
                      error);
     if (setup->check_for > 0) {
         bridge->preflight = memory_new(1, sizeof(Preflight));
@@ -85,6 +115,7 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
         bridge_close(bridge);
         return NULL;
     }
+    warn_of_floor(bridge, setup->robot->pool.size.z);
     return bridge;
 }
 
@@ -114,6 +145,12 @@ const SynthesizerTotals *bridge_totals(const Bridge *bridge) {
     return synthesizer_totals(bridge->synthesizer);
 }
 
+bool bridge_source_frame(const Bridge *bridge, Pose *frame) {
+    const Tracker *tracker = &bridge->rigging->tracker;
+    *frame = tracker->frame;
+    return !bridge->rigging->tracks || (tracker->state == TRACKER_PLACED && tracker->jumps == 0);
+}
+
 bool bridge_report_check(const Bridge *bridge, FILE *output) {
     return preflight_report(bridge->preflight, bridge->rigging, world_line_is_joined(bridge->world),
                             bridge->now, output);
@@ -121,6 +158,8 @@ bool bridge_report_check(const Bridge *bridge, FILE *output) {
 
 static const char *describe_state(const Bridge *bridge) {
     const Tracker *tracker = &bridge->rigging->tracker;
+    if (bridge->wall_warning)
+        return "REAL WALL";
     if (!synthesizer_fusion_is_on(bridge->synthesizer))
         return "FUSION OFF";
     if (!world_line_is_joined(bridge->world))
@@ -129,7 +168,10 @@ static const char *describe_state(const Bridge *bridge) {
         return "NOT PLACED";
     bool fresh =
         !bridge->rigging->tracks || tracker_age(tracker, bridge->now) < bridge->setup.pose_timeout;
-    return fresh ? "fusing" : "NO POSE";
+    return !fresh               ? "NO POSE"
+           : bridge->lost       ? "LOST"
+           : bridge->walls_back ? "WALLS BACK"
+                                : "fusing";
 }
 
 // On a terminal the line is redrawn each second; in a log it is added now and then.
@@ -143,6 +185,8 @@ static double show_status(Bridge *bridge) {
         char line[STATUS_TEXT_SIZE];
         status_line(&bridge->status, describe_state(bridge), bridge_totals(bridge), dropped,
                     bridge->now, line);
+        if (bridge->setup.robot->localize)
+            status_add_uncertainty(bridge->uncertainty, line);
         if (terminal)
             console_set_status(bridge->console, line);
         else

@@ -22,6 +22,7 @@ typedef struct {
     // Sees each result after the robot has it, and must not block. May be NULL.
     void (*observe)(void *context, const Result *result);
     void *context;
+    bool aligns; // what is heard of the walls is wanted, even though the robot is not localized
 } BridgeSetup;
 
 typedef struct Bridge Bridge;
@@ -39,6 +40,9 @@ typedef enum { BRIDGE_STARTING, BRIDGE_SERVING, BRIDGE_STOPPED, BRIDGE_FAILED } 
 BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error);
 
 const SynthesizerTotals *bridge_totals(const Bridge *bridge);
+
+// Where the pose source's frame lies in the scene. False if the robot is not placed, or has jumped.
+bool bridge_source_frame(const Bridge *bridge, Pose *frame);
 
 // Writes what a bridge with `check_for` found. False if anything is wrong.
 bool bridge_report_check(const Bridge *bridge, FILE *output);

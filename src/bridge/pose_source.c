@@ -14,6 +14,8 @@ static const double WANTED_INTERVAL = 0.05, ASKING_PERIOD = 2;
 static const double SHORTEST_MOVE = 0.02;
 // Before the person is told that no pose comes.
 static const double PATIENCE = 2.5;
+// Before a vehicle that is heard is taken to have no position to give.
+static const double POSITION_PATIENCE = 1.5;
 
 struct PoseSource {
     PoseSourceSetup setup;
@@ -22,8 +24,9 @@ struct PoseSource {
     bool told_missing, told_misfit;
     uint8_t system; // MAVLink
     double asked;
-    unsigned positions, attitudes; // since it asked
-    Pose last_reckoned;            // DVL
+    bool has_position;
+    unsigned positions, attitudes, depths; // since it asked
+    Pose last_reckoned;                    // DVL
     LineReader lines[LINK_MOST_PEERS];
     FrameReader reader;
 };
@@ -54,6 +57,18 @@ static void ask_if_slow(PoseSource *self, uint32_t id, unsigned *count, double n
     *count = 0;
 }
 
+// Only the walls can place a vehicle with no position, so it is given up on only if they are used.
+static bool takes_depth(PoseSource *self, double now) {
+    Tracker *tracker = self->setup.tracker;
+    if (self->setup.uses_walls && !tracker->setup.no_position && !self->has_position &&
+        now >= self->first_heard + POSITION_PATIENCE) {
+        notify(notifier_of(self),
+               "the vehicle sends no position, so the walls alone will place it");
+        tracker_do_without_position(tracker);
+    }
+    return tracker->setup.no_position;
+}
+
 static void take_mavlink(PoseSource *self, const uint8_t *frame, double now) {
     MavlinkMessage message;
     PoseReport pose;
@@ -64,10 +79,20 @@ static void take_mavlink(PoseSource *self, const uint8_t *frame, double now) {
     if (now >= self->asked + ASKING_PERIOD) {
         ask_if_slow(self, MAVLINK_LOCAL_POSITION, &self->positions, now);
         ask_if_slow(self, MAVLINK_ATTITUDE, &self->attitudes, now);
+        if (self->setup.uses_walls && !self->has_position)
+            ask_if_slow(self, MAVLINK_GLOBAL_POSITION, &self->depths, now);
         self->asked = now;
     }
-    if (!mavlink_read_pose(&message, &pose))
+    if (mavlink_read_depth(&message, &pose)) {
+        self->depths++;
+        if (takes_depth(self, now))
+            report(self, &pose, now);
         return;
+    }
+    if (!mavlink_read_pose(&message, &pose) ||
+        (pose.has_position && self->setup.tracker->setup.no_position))
+        return;
+    self->has_position |= pose.has_position;
     self->positions += pose.has_position;
     self->attitudes += pose.has_attitude;
     report(self, &pose, now);

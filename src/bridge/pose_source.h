@@ -15,6 +15,7 @@ typedef struct {
     Tracker *tracker;
     Wire wire;
     MavlinkSender *sender;
+    bool uses_walls; // so a vehicle with only an attitude and a depth will do
 } PoseSourceSetup;
 
 typedef struct PoseSource PoseSource;

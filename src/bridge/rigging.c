@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "bridge/status.h"
+#include "protocols/mavlink_messages.h"
 
 #include <stdio.h>
 
@@ -54,7 +55,8 @@ static bool open_tap(Rigging *self, size_t index, Error *error) {
     Tap *tap = self->taps[self->tap_count++] = tap_new(&(TapSetup){
         spec, setup->synthesizer, &self->tracker, setup->notifier, setup->scene->sound_speed,
         setup->unix_time, wire_if_any(device), wire_if_any(client), wire_if_any(output),
-        sender_on(self, client), sender_on(self, output), setup->drives || output});
+        sender_on(self, client), sender_on(self, output), setup->drives || output,
+        setup->uses_walls && device && spec->protocol == TAP_PING360});
     if (device)
         line_listen(device, tap_device_listener(tap));
     if (client)
@@ -91,7 +93,8 @@ static bool open_pose(Rigging *self, Error *error) {
         !(line = switchboard_open(&self->board, rig->pose_link, "pose", habits, error)))
         return false;
     self->pose = pose_source_new(&(PoseSourceSetup){rig, self->setup.scene->frame, &self->tracker,
-                                                    wire_if_any(line), sender_on(self, line)});
+                                                    wire_if_any(line), sender_on(self, line),
+                                                    self->setup.uses_walls});
     if (line)
         line_listen(line, pose_source_listener(self->pose));
     if (line && rig->pose == POSE_MAVLINK)
@@ -125,9 +128,15 @@ TrackerSetup rig_tracker_setup(const Rig *rig, Synthesizer *synthesizer, Notifie
     return (TrackerSetup){.synthesizer = synthesizer,
                           .notifier = notifier,
                           .mark = rig->start,
-                          .starts_on_mark = rig->has_start,
+                          .starts_on_mark = rig->has_start && !rig->has_alignment,
                           .places_depth = rig->start_has_depth,
-                          .pose_timeout = pose_timeout};
+                          .pose_timeout = pose_timeout,
+                          .frame = rig->alignment,
+                          .aligned = rig->has_alignment,
+                          .wrap = rig->pose == POSE_MAVLINK ? CLOCK_WRAP_MILLISECONDS
+                                                            : CLOCK_NEVER_WRAPS,
+                          .compass = rig->pose == POSE_MAVLINK,
+                          .no_position = rig->no_position};
 }
 
 Rigging *rigging_open(const RiggingSetup *setup, Error *error) {
@@ -135,10 +144,13 @@ Rigging *rigging_open(const RiggingSetup *setup, Error *error) {
     Rigging *self = memory_new(1, sizeof *self);
     self->setup = *setup;
     self->board.notifier = setup->notifier;
-    self->tracks = rig->tap_count > 0 || rig->pose != POSE_FROM_ROBOT || rig->has_start;
+    self->warned = -INFINITY;
+    bool one_clock = rig->tap_count == 0 && rig->pose == POSE_FROM_ROBOT;
+    self->tracks = !one_clock || rig->has_start || rig->has_alignment || rig->has_pool;
     TrackerSetup tracking =
         rig_tracker_setup(rig, setup->synthesizer, setup->notifier, setup->pose_timeout);
     tracking.epoch = setup->now;
+    tracking.keeps_stamps = one_clock;
     tracking.remedy = setup->has_keys ? "put the robot on its mark and press m"
                                       : "put the robot on its mark and start the bridge again";
     tracker_start(&self->tracker, &tracking);
@@ -178,6 +190,21 @@ double rigging_tick(Rigging *rigging, double now) {
         if (rigging->watches[i])
             due = lesser(due, frame_reader_expire(&rigging->watches[i]->reader, now));
     return due;
+}
+
+void rigging_warn_of_wall(Rigging *rigging, double now) {
+    const double period = 2;
+    if (now < rigging->warned + period)
+        return;
+    rigging->warned = now;
+    for (size_t i = 0; i < rigging->board.count; i++) {
+        if (!rigging->watches[i]) // only links to an autopilot are watched
+            continue;
+        MavlinkMessage message = mavlink_warning("Ghostpool: REAL WALL or floor is near");
+        uint8_t frame[MAVLINK_LARGEST_FRAME];
+        Wire wire = line_wire(&rigging->board.lines[i]);
+        wire_broadcast(&wire, frame, mavlink_encode_own(&rigging->senders[i], &message, frame));
+    }
 }
 
 uint64_t rigging_count_drops(const Rigging *rigging) {

@@ -18,7 +18,8 @@ typedef struct {
     double pose_timeout;
     double now, unix_time; // the same instant
     bool has_keys;
-    bool drives; // every Ping device is asked for readings while no client does
+    bool drives;     // every Ping device is asked for readings while no client does
+    bool uses_walls; // to localize or to align, so a Ping360 is kept scanning
 } RiggingSetup;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     Tap *taps[MOST_TAPS];
     // Private.
     Discovery discoveries[MOST_TAPS];
+    double warned; // when the vehicle was last told of a real wall
     Orientations outputs;
     RivalWatch *watches[MOST_LINES]; // by line, as are the senders
     MavlinkSender senders[MOST_LINES];
@@ -44,6 +46,9 @@ void rigging_close(Rigging *rigging, double now);
 
 // Does what is due, and returns when to call again.
 double rigging_tick(Rigging *rigging, double now);
+
+// Tells the autopilot, on every MAVLink link to it, at most every two seconds.
+void rigging_warn_of_wall(Rigging *rigging, double now);
 
 uint64_t rigging_count_drops(const Rigging *rigging);
 // Tells each tap's counts, and each kind of drop.

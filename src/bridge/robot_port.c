@@ -32,6 +32,7 @@ struct RobotPort {
     bool understood, told_of_misfit;
     Tracker *tracker;
     bool gives_pose;
+    StampClock stamps;
     uint16_t submitted;
     double times[2 * MOST_PENDING]; // the robot's own, of the newest samples
 };
@@ -54,6 +55,7 @@ void robot_port_free(RobotPort *port) {
 void robot_port_use_tracker(RobotPort *port, Tracker *tracker, bool gives_pose) {
     port->tracker = tracker;
     port->gives_pose = gives_pose;
+    port->stamps = stamp_clock_start(CLOCK_NEVER_WRAPS); // the codec has unwrapped them
 }
 
 const uint64_t *robot_port_drops(const RobotPort *port) {
@@ -87,6 +89,11 @@ static void track(RobotPort *port, Sample *sample, double now) {
         tracker_report(port->tracker, &(PoseReport){sample->time, true, true, sample->pose}, now);
     // One that is not sane stays, to make the sample stale.
     sample->has_pose = sample->has_pose && port->gives_pose && !pose_is_sane(sample->pose);
+    if (port->tracker->setup.keeps_stamps)
+        return;
+    double age = stamp_clock_age(&port->stamps, sample->time, now);
+    for (size_t i = 0; i < sample->count; i++)
+        sample->readings[i].age = age;
     sample->time = tracker_time(port->tracker, now);
 }
 

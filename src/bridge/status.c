@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 void status_count(StatusWindow *window, const Result *result) {
     window->scans += result->count > 0;
@@ -27,6 +28,12 @@ void status_line(StatusWindow *window, const char *state, const SynthesizerTotal
     if (dropped > 0)
         snprintf(text + length, STATUS_TEXT_SIZE - (size_t)length, "  dropped %" PRIu64, dropped);
     *window = (StatusWindow){.since = now, .poses = totals->poses};
+}
+
+void status_add_uncertainty(Uncertainty uncertainty, char text[STATUS_TEXT_SIZE]) {
+    size_t length = strlen(text);
+    snprintf(text + length, STATUS_TEXT_SIZE - length, "  within %.2f m %.1f deg",
+             uncertainty.position, uncertainty.heading / DEGREE);
 }
 
 void status_tell_counts(const char *what, const uint64_t *counts, const char *const *names,

@@ -22,6 +22,8 @@ void status_count(StatusWindow *window, const Result *result);
 void status_line(StatusWindow *window, const char *state, const SynthesizerTotals *totals,
                  uint64_t dropped, double now, char text[STATUS_TEXT_SIZE]);
 
+void status_add_uncertainty(Uncertainty uncertainty, char text[STATUS_TEXT_SIZE]);
+
 // Tells the readings by source, the stale ones by cause, the contacts and the least clearance.
 void status_summarise(const SynthesizerTotals *totals, const Notifier *notifier);
 

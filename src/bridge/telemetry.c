@@ -22,6 +22,8 @@ bool telemetry_open(Telemetry *telemetry, const char *path, const Rig *rig, cons
                              .water_sound_speed = scene->sound_speed,
                              .system = (uint8_t)rig->system};
     tracking.remedy = "cut the log there to fuse the rest";
+    tracking.wrap = CLOCK_WRAP_MILLISECONDS;
+    tracking.compass = true;
     tracker_start(&telemetry->tracker, &tracking);
     size_t sensors[MOST_SENSORS];
     telemetry->count = robot_range_sensors(rig->robot, sensors);
@@ -36,7 +38,9 @@ void telemetry_close(Telemetry *telemetry) {
 
 static bool take_pose(Telemetry *self, const MavlinkMessage *message, Sample *sample) {
     PoseReport pose;
-    if (!mavlink_from_vehicle(message, &self->system) || !mavlink_read_pose(message, &pose))
+    bool by_depth = self->tracker.setup.no_position;
+    if (!mavlink_from_vehicle(message, &self->system) ||
+        !((by_depth && mavlink_read_depth(message, &pose)) || mavlink_read_pose(message, &pose)))
         return false;
     tracker_report(&self->tracker, &pose, self->log.time);
     self->positions += pose.has_position;
@@ -60,6 +64,8 @@ static bool take_distance(Telemetry *self, const MavlinkMessage *message, Sample
         bool directly = message->component != MAVLINK_AUTOPILOT;
         if (sensor->heard_directly && !directly) // the autopilot repeats what it was told
             return false;
+        if (!sensor->heard)
+            sensor->clock = stamp_clock_start(CLOCK_WRAP_MILLISECONDS);
         sensor->heard = true;
         sensor->heard_directly = directly;
         double range = distance_sensor_reading(&heard, (unsigned)sensor->least_confidence,
@@ -69,7 +75,9 @@ static bool take_distance(Telemetry *self, const MavlinkMessage *message, Sample
                                                                        self->water_sound_speed);
         uint32_t index = sensor->tapped.sensor;
         sample->readings[sample->count++] = (RealReading){
-            .sensor = index, .range = reading_from_number(range, &robot->sensors[index])};
+            .sensor = index,
+            .range = reading_from_number(range, &robot->sensors[index]),
+            .age = stamp_clock_age(&sensor->clock, mavlink_range_stamp(message), self->log.time)};
         return true;
     }
     self->unmatched++;
@@ -82,7 +90,8 @@ bool telemetry_next(Telemetry *telemetry, Sample *sample) {
     sample->count = 0;
     while (tlog_next(&telemetry->log, &message)) {
         sample->time = telemetry->log.time;
-        if (take_pose(telemetry, &message, sample) || take_distance(telemetry, &message, sample))
+        sample->is_position = take_pose(telemetry, &message, sample);
+        if (sample->is_position || take_distance(telemetry, &message, sample))
             return true;
     }
     return false;

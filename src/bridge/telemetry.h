@@ -12,6 +12,7 @@ typedef struct {
     int least_confidence;
     double sound_speed; // 0 if the rig gives none
     bool heard, heard_directly, rates_quality;
+    StampClock clock;
 } LoggedSensor;
 
 typedef struct {

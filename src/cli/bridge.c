@@ -24,8 +24,15 @@ static bool read_link_options(const Arguments *arguments, Rig *rig, Error *error
     return true;
 }
 
-static bool read_setup(const Arguments *arguments, const Rig *rig, BridgeSetup *setup,
-                       Error *error) {
+static bool read_setup(const Arguments *arguments, Rig *rig, BridgeSetup *setup, Error *error) {
+    int allowed = FUSION_MIN;
+    if (!option_choice(arguments, "allow", FUSION_MODE_NAMES, &allowed, error))
+        return false;
+    rig->allow |= 1u << allowed;
+    if (rig->no_position && !setup->robot->localize)
+        return FAIL(error, ERROR_INPUT,
+                    "with 'position: none' only the walls can place the robot; give it 'localize: "
+                    "walls' in the scene, or --localize walls");
     setup->rig = rig;
     setup->pose_timeout = rig->pose_timeout;
     setup->deadline = rig->deadline > 0 ? rig->deadline : DEFAULT_DEADLINE;
@@ -42,7 +49,7 @@ static void keep_fusion_safe(const Arguments *arguments, const Rig *rig, RobotSp
     const char *mode = FUSION_MODE_NAMES[robot->fusion];
     notify(&NOTIFY_STDERR,
            "warning: the server's scene asks for fusion '%s', which can hide real things, so 'min' "
-           "is used; to allow it, give --fusion %s, or 'allow: [%s]' in the rig",
+           "is used; to allow it, give --allow %s, or 'allow: [%s]' in the rig",
            mode, mode, mode);
     robot->fusion = FUSION_MIN;
 }
@@ -57,6 +64,10 @@ static bool run(const Arguments *arguments, Error *error) {
         (rig = read_robot_options(arguments, world.scene, &robot, error)) &&
         read_link_options(arguments, rig, error) && read_setup(arguments, rig, &setup, error)) {
         keep_fusion_safe(arguments, rig, &robot);
+        // A check is of the mark and the mounts, which a correction would hide.
+        setup.aligns = setup.check_for > 0 && robot.localize;
+        if (setup.aligns)
+            robot.localize = LOCALIZE_NONE;
         bridge = bridge_open(&setup, error);
     }
     BridgeState state = bridge ? BRIDGE_STARTING : BRIDGE_FAILED;
@@ -82,6 +93,7 @@ const Command BRIDGE_COMMAND = {
      {"protocol", "NAME", "native (the default) or text"},
      WORLD_OPTIONS,
      ROBOT_OPTIONS,
+     {"allow", "MODE", "lets a server's scene ask for open, or virtual, fusion"},
      {"check", NULL, "runs for 3 s, and reports on the links, the pose and the walls"},
      {"quiet", NULL, "shows no status line"}},
     run};

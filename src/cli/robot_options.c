@@ -23,15 +23,22 @@ Rig *read_robot_options(const Arguments *arguments, const Scene *scene, RobotSpe
     Rig *rig = open_rig(arguments, scene, error);
     if (!rig)
         return NULL;
-    *robot = *rig->robot;
+    *robot = rig_robot(rig);
     if (rig->pose_timeout == 0)
         rig->pose_timeout = DEFAULT_POSE_TIMEOUT;
-    int fusion = (int)robot->fusion;
+    int fusion = (int)robot->fusion, localize = (int)robot->localize;
     if (!option_choice(arguments, "fusion", FUSION_MODE_NAMES, &fusion, error) ||
+        !option_choice(arguments, "localize", LOCALIZE_MODE_NAMES, &localize, error) ||
+        !option_number(arguments, "guard", 0, 100, &rig->guard, error) ||
+        (localize && robot->pool.shape == POOL_NONE &&
+         !FAIL(error, ERROR_INPUT,
+               "'localize: walls' needs a pool; give the scene or the rig one, as in 'pool: {size: "
+               "[10, 5, 1.5]}'")) ||
         !option_seconds(arguments, "pose-timeout", 60, &rig->pose_timeout, error)) {
         free(rig);
         return NULL;
     }
     robot->fusion = (FusionMode)fusion;
+    robot->localize = (LocalizeMode)localize;
     return rig;
 }

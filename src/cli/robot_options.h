@@ -9,7 +9,9 @@
 #define ROBOT_OPTIONS                                                                \
     {"rig", "FILE", "the poolside's wiring, and where the robot starts"},            \
     {"robot", "NAME", "which robot, if the scene has several"},                      \
-    {"fusion", "MODE", "min or virtual, in place of the scene's"},                   \
+    {"fusion", "MODE", "min, open or virtual, in place of the scene's"},             \
+    {"localize", "MODE", "none or walls, in place of the scene's"},                  \
+    {"guard", "METRES", "open fusion hides no real hit this near (1)"},              \
     {"pose-timeout", "SECONDS", "how long a pose stays fresh (1)"}
 // clang-format on
 

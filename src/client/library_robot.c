@@ -6,6 +6,7 @@
 
 _Static_assert((int)GPOOL_MOST_SENSORS == (int)MOST_SENSORS &&
                    (int)GPOOL_STALE == (int)SOURCE_STALE &&
+                   (int)GPOOL_FUSION_OPEN == (int)FUSION_OPEN &&
                    (int)GPOOL_FUSION_VIRTUAL == (int)FUSION_VIRTUAL,
                "the public numbers are ours");
 
@@ -25,6 +26,13 @@ static void keep_result(void *context, const Result *result) {
     kept->contact = result->contact;
     kept->clearance = result->clearance;
     kept->revision = result->revision;
+    Vec3 at = result->pose.position, rpy = quat_to_rpy(result->pose.attitude);
+    kept->pose = result->placed ? (gpool_pose){at.x, at.y, at.z, rpy.x, rpy.y, rpy.z}
+                                : (gpool_pose){NAN, NAN, NAN, NAN, NAN, NAN};
+    kept->position_sigma = result->uncertainty.position;
+    kept->yaw_sigma = result->uncertainty.heading;
+    kept->lost = result->stale == STALE_LOST;
+    kept->wall_warning = result->wall_warning;
     for (size_t i = 0; i < GPOOL_MOST_SENSORS; i++) {
         const FusedReading *reading =
             i < client->sensor_count ? result_reading(result, client->sensors[i]) : NULL;
@@ -48,7 +56,7 @@ gpool_status gpool_join(gpool_client *client, const gpool_join_options *options,
     RobotSpec robot = {0};
     if (client->synthesizer || (chosen.robot && !name_copy(robot.name, chosen.robot)) ||
         (unsigned)chosen.fusion >= FUSION_MODES || !(chosen.deadline > 0) ||
-        !(chosen.pose_timeout > 0))
+        !(chosen.pose_timeout > 0) || !(chosen.guard >= 0))
         return misuse(client, "an option is wrong, or this client has already joined");
     Session *session = &client->connection.session;
     session->patience = 1 + chosen.deadline;
@@ -66,7 +74,8 @@ gpool_status gpool_join(gpool_client *client, const gpool_join_options *options,
                                                              .notifier = session->listener.notifier,
                                                              .ask = ask_world,
                                                              .observe = keep_result,
-                                                             .context = client});
+                                                             .context = client,
+                                                             .guard = chosen.guard});
     return client->synthesizer ? GPOOL_OK : misuse(client, "out of memory");
 }
 

@@ -16,13 +16,13 @@ static void keep_result(void *context, const Result *result) {
 }
 
 bool offline_open(Offline *offline, const Scene *scene, const RobotSpec *robot, double pose_timeout,
-                  Notifier notifier, Error *error) {
+                  double guard, Notifier notifier, Error *error) {
     *offline = (Offline){.world = world_new(scene, &notifier, error)};
     if (!offline->world || !(offline->ghost = world_add_ghost(offline->world, robot, error)))
         return false;
     offline->synthesizer = memory_checked(
         synthesizer_new(robot, &(SynthesizerSetup){robot->fusion, INFINITY, pose_timeout, notifier,
-                                                   answer_at_once, keep_result, offline}));
+                                                   answer_at_once, keep_result, offline, guard}));
     return true;
 }
 

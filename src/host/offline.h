@@ -16,7 +16,7 @@ typedef struct {
 // The notifier gets warnings and collisions. The scene must outlive it.
 // Call offline_close whatever happens.
 bool offline_open(Offline *offline, const Scene *scene, const RobotSpec *robot, double pose_timeout,
-                  Notifier notifier, Error *error);
+                  double guard, Notifier notifier, Error *error);
 void offline_close(Offline *offline);
 
 // The result lasts until the next call.

@@ -174,6 +174,15 @@ static Uncertainty uncertainty_shown(const Localizer *localizer) {
                          lesser(hypot(doubt.heading, lag.z), PI)};
 }
 
+Uncertainty localizer_doubt_of_walls(const Localizer *localizer) {
+    if (!localizer->fix.rotation_unobservable || localizer->lost)
+        return localizer->fix.uncertainty;
+    Vec3 lag = localizer->lag;
+    return (Uncertainty){
+        hypot(hypothesis_spread(&localizer->belief, &localizer->walls), hypot(lag.x, lag.y)),
+        fabs(lag.z)};
+}
+
 Pose localizer_place(const Localizer *localizer, Pose reported, double time) {
     if (!localizer->begun)
         return correction_apply(localizer->start.correction, reported);

@@ -68,4 +68,8 @@ Fix localizer_update(Localizer *localizer, Report report, const Observation *obs
 // Fix's correction, this allows for the motion of a robot that reports no position.
 Pose localizer_place(const Localizer *localizer, Pose reported, double time);
 
+// How well the latest Fix is placed against the walls. In a round pool that leaves out the rotation
+// about its centre, which changes no range.
+Uncertainty localizer_doubt_of_walls(const Localizer *localizer);
+
 #endif

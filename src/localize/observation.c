@@ -40,6 +40,18 @@ Observation observation_of_ping(double time, Pose reported, Pose mount, double b
     };
 }
 
+Observation observation_of_beam(double time, const SensorSpec *sensor, const SenseBeam *beam) {
+    time -= beam->age;
+    if (sensor->type == SENSOR_PING360)
+        return observation_of_ping(time, beam->pose, sensor->mount, beam->aim.bearing, beam->heard);
+    Observation observation = observation_of_range(
+        time, beam->pose, sensor, beam->heard.count > 0 ? beam->heard.ranges[0] : READING_INVALID);
+    observation.mount = sensor_beam_mount(sensor, beam->aim.bearing);
+    if (beam->aim.width > 0)
+        observation.width = beam->aim.width;
+    return observation;
+}
+
 Pose correction_apply(Correction correction, Pose reported) {
     return pose_compose((Pose){{correction.x, correction.y, 0}, turn_by(correction.yaw)}, reported);
 }

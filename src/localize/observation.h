@@ -29,22 +29,12 @@ Observation observation_of_range(double time, Pose reported, const SensorSpec *s
 Observation observation_of_ping(double time, Pose reported, Pose mount, double bearing,
                                 Echoes echoes);
 
-// Takes a reported pose to the true one: a turn about the upright through the origin, then a shift.
-typedef struct {
-    double x, y, yaw;
-} Correction;
+// Any sensor's beam, from what a request says of it. `time` is the request's.
+Observation observation_of_beam(double time, const SensorSpec *sensor, const SenseBeam *beam);
 
 Pose correction_apply(Correction correction, Pose reported);
 
 // The correction that turns by `yaw` and takes `from` to `to`, whatever their depths.
 Correction correction_between(Vec3 from, Vec3 to, double yaw);
-
-// Standard deviations, at the robot. That of the position is in its worst direction.
-typedef struct {
-    double position, heading;
-} Uncertainty;
-
-// For a robot that was put on its mark by eye.
-#define ROUGH_START ((Uncertainty){0.5, 15 * DEGREE})
 
 #endif

@@ -3,18 +3,12 @@
 #ifndef GHOSTPOOL_LOCALIZE_PING_ECHOES_H
 #define GHOSTPOOL_LOCALIZE_PING_ECHOES_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/sense.h"
 
-enum { MOST_ECHOES = 4, MOST_PING_SAMPLES = 2048 };
+enum { MOST_PING_SAMPLES = 2048 };
 
 // Nearer than this, in metres, the transmitter is still ringing.
 #define PING_RING_DOWN 0.25
-
-typedef struct {
-    size_t count;
-    double ranges[MOST_ECHOES]; // metres, the sharpest rise first
-} Echoes;
 
 // Sample i lies at i * step metres. Samples beyond MOST_PING_SAMPLES are ignored, and a step that
 // is not a positive number gives no echoes.

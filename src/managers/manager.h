@@ -6,12 +6,15 @@
 #include "world/world.h"
 
 typedef struct {
+    // Puts the robot's true poses in the request, before any manager answers it. Either may be
+    // NULL.
+    void (*correct)(Ghost *ghost, SenseRequest *request, SenseReply *reply);
     // Fills its own part of the reply. The ghost is still at its last pose. The request has been
     // checked: its poses are sane and its sensors exist.
     void (*answer)(const World *world, Ghost *ghost, const SenseRequest *request,
                    SenseReply *reply);
 } Manager;
 
-extern const Manager SONAR_MANAGER, COLLISION_MANAGER;
+extern const Manager LOCALIZE_MANAGER, SONAR_MANAGER, COLLISION_MANAGER;
 
 #endif

@@ -1,5 +1,6 @@
 #include "net/messages.h"
 
+#include <stdio.h>
 #include <string.h>
 
 Gpool__Pose draft_pose(Pose pose) {
@@ -66,6 +67,8 @@ Gpool__Robot *draft_robot(RobotDraft *draft, const RobotSpec *robot) {
     draft->pool.depth = robot->pool.size.z;
     draft->place = draft_pose(robot->pool.place);
     draft->pool.place = &draft->place;
+    draft->pool.file = (char *)robot->pool_file.path;
+    draft->pool.scale = robot->pool_file.scale;
     for (size_t i = 0; i < robot->sensor_count; i++) {
         draft_sensor(draft->sensor_list[i] = &draft->sensors[i], &robot->sensors[i]);
         draft->mounts[i] = draft_pose(robot->sensors[i].mount);
@@ -78,6 +81,7 @@ Gpool__Robot *draft_robot(RobotDraft *draft, const RobotSpec *robot) {
     message->radius = robot->radius;
     message->start = &draft->start;
     message->fusion = (Gpool__Fusion)robot->fusion;
+    message->localize = (Gpool__Localize)robot->localize;
     message->pool = &draft->pool;
     message->n_sensors = robot->sensor_count;
     message->sensors = draft->sensor_list;
@@ -98,17 +102,28 @@ static bool read_pool_message(const Gpool__Pool *message, PoolSpec *pool) {
            within(message->depth, least, WORLD_REACH);
 }
 
+static bool read_pool_file(const Gpool__Pool *message, PoolFile *file) {
+    if (!message || !message->file[0])
+        return true;
+    file->scale = message->scale;
+    return snprintf(file->path, sizeof file->path, "%s", message->file) < POOL_FILE_SIZE &&
+           within(file->scale, 1e-9, WORLD_REACH);
+}
+
 bool read_robot_message(const Gpool__Robot *message, RobotSpec *robot) {
     if (!message || message->n_sensors > MOST_SENSORS)
         return false;
     *robot = (RobotSpec){.radius = message->radius,
                          .fusion = (FusionMode)message->fusion,
+                         .localize = (LocalizeMode)message->localize,
                          .sensor_count = message->n_sensors};
     for (size_t i = 0; i < message->n_sensors; i++)
         if (!read_sensor_message(message->sensors[i], &robot->sensors[i]))
             return false;
     return name_copy(robot->name, message->name) && within(robot->radius, 1e-3, 1000) &&
            (unsigned)message->fusion < FUSION_MODES &&
+           (unsigned)message->localize < LOCALIZE_MODES &&
+           read_pool_file(message->pool, &robot->pool_file) &&
            read_pose_message(message->start, &robot->start) &&
            read_pool_message(message->pool, &robot->pool);
 }
@@ -120,6 +135,55 @@ static bool same_pose(Pose a, Pose b) {
            a.attitude.z == b.attitude.z;
 }
 
+static Gpool__Correction draft_correction(Correction correction, Uncertainty doubt) {
+    return (Gpool__Correction){PROTOBUF_C_MESSAGE_INIT(&gpool__correction__descriptor),
+                               correction.x,
+                               correction.y,
+                               correction.yaw,
+                               doubt.position,
+                               doubt.heading};
+}
+
+static bool read_correction(const Gpool__Correction *message, Correction *correction,
+                            Uncertainty *doubt) {
+    *correction = (Correction){0};
+    *doubt = ROUGH_START;
+    if (!message)
+        return true;
+    *correction = (Correction){message->x, message->y, message->yaw};
+    *doubt = (Uncertainty){message->position_sigma, message->heading_sigma};
+    return isfinite(message->x + message->y + message->yaw) && doubt->position >= 0 &&
+           doubt->heading >= 0;
+}
+
+// A robot that is not localized has no placing.
+static Gpool__Prior *draft_prior(SenseDraft *draft, const Prior *prior) {
+    if (prior->placing == 0)
+        return NULL;
+    draft->correction = draft_correction(prior->correction, prior->uncertainty);
+    draft->prior =
+        (Gpool__Prior){PROTOBUF_C_MESSAGE_INIT(&gpool__prior__descriptor), prior->placing,
+                       &draft->correction, prior->compass, prior->no_position};
+    return &draft->prior;
+}
+
+static bool read_prior(const Gpool__Prior *message, Prior *prior) {
+    *prior = (Prior){.placing = message ? message->placing : 0,
+                     .compass = message && message->compass,
+                     .no_position = message && message->no_position};
+    return read_correction(message ? message->correction : NULL, &prior->correction,
+                           &prior->uncertainty);
+}
+
+static bool read_heard(const Gpool__Beam *message, Echoes *heard) {
+    if (message->n_heard > MOST_ECHOES)
+        return false;
+    for (heard->count = 0; heard->count < message->n_heard; heard->count++)
+        if (!within(heard->ranges[heard->count] = message->heard[heard->count], 0, WORLD_REACH))
+            return false;
+    return true;
+}
+
 Gpool__Sense *draft_sense(SenseDraft *draft, const SenseRequest *request) {
     for (size_t i = 0; i < request->beam_count; i++) {
         const SenseBeam *beam = &request->beams[i];
@@ -128,6 +192,9 @@ Gpool__Sense *draft_sense(SenseDraft *draft, const SenseRequest *request) {
         draft->beams[i].number = beam->number;
         draft->beams[i].bearing = beam->aim.bearing;
         draft->beams[i].width = beam->aim.width;
+        draft->beams[i].age = beam->age;
+        draft->beams[i].n_heard = beam->heard.count;
+        draft->beams[i].heard = (double *)beam->heard.ranges;
         if (!same_pose(beam->pose, request->pose)) {
             draft->poses[i] = draft_pose(beam->pose);
             draft->beams[i].pose = &draft->poses[i];
@@ -142,6 +209,10 @@ Gpool__Sense *draft_sense(SenseDraft *draft, const SenseRequest *request) {
     message->fusion = (Gpool__Fusion)request->fusion;
     message->n_beams = request->beam_count;
     message->beams = draft->beam_list;
+    memcpy(draft->velocity, &request->velocity, sizeof draft->velocity);
+    message->n_velocity = vec_length(request->velocity) > 0 ? 3 : 0;
+    message->velocity = draft->velocity;
+    message->prior = draft_prior(draft, &request->prior);
     return message;
 }
 
@@ -155,22 +226,36 @@ bool read_sense_message(const Gpool__Sense *message, const RobotSpec *robot,
     request->jumped = message->jumped;
     request->fusion = (FusionMode)message->fusion;
     request->beam_count = message->n_beams;
+    const double *v = message->velocity;
+    request->velocity = message->n_velocity == 3 ? (Vec3){v[0], v[1], v[2]} : (Vec3){0};
+    if (!isfinite(vec_length(request->velocity)) || !read_prior(message->prior, &request->prior))
+        return false;
     for (size_t i = 0; i < message->n_beams; i++) {
         const Gpool__Beam *beam = message->beams[i];
         request->beams[i] =
-            (SenseBeam){beam->sensor, beam->number, request->pose, {0, beam->bearing, beam->width}};
+            (SenseBeam){beam->sensor, beam->number, request->pose, {0, beam->bearing, beam->width},
+                        beam->age,    {0}};
         if (beam->sensor >= robot->sensor_count || !within(beam->bearing, -2 * PI, 2 * PI) ||
-            !within(beam->width, 0, WIDEST_BEAM) ||
+            !within(beam->width, 0, WIDEST_BEAM) || !within(beam->age, 0, 60) ||
+            !read_heard(beam, &request->beams[i].heard) ||
             (beam->pose && !read_pose_message(beam->pose, &request->beams[i].pose)))
             return false;
     }
     return true;
 }
 
+static Stretch read_stretch(const double *numbers, size_t count, size_t index) {
+    bool sound = 2 * index + 1 < count && within(numbers[2 * index], 0, numbers[2 * index + 1]);
+    return sound ? (Stretch){numbers[2 * index], numbers[2 * index + 1]} : (Stretch){0};
+}
+
 static bool read_echo(const Gpool__Sensed *message, GhostEcho *echo) {
     echo->count = message->n_echo / 4;
-    if (echo->count > MOST_ECHO_PARTS)
+    echo->pool_count = message->n_pool_echo / 2;
+    if (echo->count > MOST_ECHO_PARTS || echo->pool_count > MOST_POOL_ECHOES)
         return false;
+    for (size_t i = 0; i < echo->pool_count; i++)
+        echo->pool[i] = read_stretch(message->pool_echo, message->n_pool_echo, i);
     for (size_t i = 0; i < echo->count; i++) {
         const float *numbers = &message->echo[4 * i];
         EchoPart part = echo->parts[i] = (EchoPart){numbers[0], numbers[1], numbers[2], numbers[3]};
@@ -179,6 +264,37 @@ static bool read_echo(const Gpool__Sensed *message, GhostEcho *echo) {
             return false;
     }
     return true;
+}
+
+// Stretches that are all empty are left out. Returns how many numbers there are.
+static size_t draft_walls(double *numbers, const SenseReply *reply) {
+    bool any = false;
+    for (size_t i = 0; i < reply->reading_count; i++) {
+        memcpy(&numbers[2 * i], &reply->readings[i].wall, sizeof(Stretch));
+        any |= reply->readings[i].wall.far > 0;
+    }
+    return any ? 2 * reply->reading_count : 0;
+}
+
+static Gpool__Localized *draft_localized(SensedDraft *draft, const Whereabouts *where) {
+    draft->pose = draft_pose(where->pose);
+    draft->correction = draft_correction(where->correction, where->uncertainty);
+    draft->localized = (Gpool__Localized){PROTOBUF_C_MESSAGE_INIT(&gpool__localized__descriptor),
+                                          &draft->pose,
+                                          &draft->correction,
+                                          where->lost,
+                                          where->rotation_unobservable,
+                                          where->to_walls.position,
+                                          where->to_walls.heading};
+    return &draft->localized;
+}
+
+static bool read_localized(const Gpool__Localized *message, Whereabouts *where) {
+    where->lost = message->lost;
+    where->to_walls = (Uncertainty){message->wall_position_sigma, message->wall_heading_sigma};
+    where->rotation_unobservable = message->rotation_unobservable;
+    return read_pose_message(message->pose, &where->pose) &&
+           read_correction(message->correction, &where->correction, &where->uncertainty);
 }
 
 Gpool__Sensed *draft_sensed(SensedDraft *draft, const SenseReply *reply) {
@@ -202,6 +318,14 @@ Gpool__Sensed *draft_sensed(SensedDraft *draft, const SenseReply *reply) {
     message->contacts = draft->contacts;
     message->n_echo = 4 * reply->echo.count;
     message->echo = draft->echo;
+    message->localized = reply->localized ? draft_localized(draft, &reply->where) : NULL;
+    message->n_wall = draft_walls(draft->wall, reply);
+    message->wall = draft->wall;
+    memcpy(draft->pool_echo, reply->echo.pool, reply->echo.pool_count * sizeof(Stretch));
+    message->n_pool_echo = 2 * reply->echo.pool_count;
+    message->pool_echo = draft->pool_echo;
+    message->wall_urgency = 1 / reply->wall_time;
+    message->pool_depth = reply->pool_depth;
     return message;
 }
 
@@ -213,7 +337,8 @@ bool read_sensed_message(const Gpool__Reply *message, SenseReply *reply) {
     reply->revision = message->revision;
     reply->reading_count = sensed->n_ghost;
     for (size_t i = 0; i < sensed->n_ghost; i++) {
-        reply->readings[i] = (GhostReading){sensed->ghost[i], sensed->pool[i]};
+        reply->readings[i] = (GhostReading){sensed->ghost[i], sensed->pool[i],
+                                            read_stretch(sensed->wall, sensed->n_wall, i)};
         if (sensed->ghost[i] < 0 || !(sensed->pool[i] >= 0))
             return false;
     }
@@ -224,5 +349,9 @@ bool read_sensed_message(const Gpool__Reply *message, SenseReply *reply) {
     for (size_t i = 0; i < sensed->n_contacts && i < MOST_NEW_CONTACTS; i++)
         reply->contact_count +=
             name_copy(reply->contacts[reply->contact_count], sensed->contacts[i]);
-    return read_echo(sensed, &reply->echo);
+    reply->wall_time = 1 / sensed->wall_urgency;
+    reply->pool_depth = sensed->pool_depth;
+    reply->localized = sensed->localized;
+    return (!reply->localized || read_localized(sensed->localized, &reply->where)) &&
+           read_echo(sensed, &reply->echo);
 }

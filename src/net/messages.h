@@ -1,6 +1,6 @@
 // Between our plain structs and protobuf's. A "draft" holds a message and all that it points to,
-// and borrows text from what it was made from. Each `read` checks what a peer sent, and is false
-// if it makes no sense.
+// and borrows text and ranges from what it was made from. Each `read` checks what a peer sent, and
+// is false if it makes no sense.
 #ifndef GHOSTPOOL_NET_MESSAGES_H
 #define GHOSTPOOL_NET_MESSAGES_H
 
@@ -24,6 +24,9 @@ typedef struct {
     Gpool__Sense message;
     Gpool__Pose pose, poses[MOST_SENSORS];
     Gpool__Beam beams[MOST_SENSORS], *beam_list[MOST_SENSORS];
+    double velocity[3];
+    Gpool__Prior prior;
+    Gpool__Correction correction;
 } SenseDraft;
 
 Gpool__Sense *draft_sense(SenseDraft *draft, const SenseRequest *request);
@@ -34,6 +37,10 @@ typedef struct {
     double ghost[MOST_SENSORS], pool[MOST_SENSORS];
     char *contacts[MOST_NEW_CONTACTS];
     float echo[4 * MOST_ECHO_PARTS];
+    double wall[2 * MOST_SENSORS], pool_echo[2 * MOST_POOL_ECHOES];
+    Gpool__Localized localized;
+    Gpool__Pose pose;
+    Gpool__Correction correction;
 } SensedDraft;
 
 Gpool__Sensed *draft_sensed(SensedDraft *draft, const SenseReply *reply);

@@ -104,6 +104,19 @@ double dvl_altitude(const double beams[DVL_BEAMS]) {
     return count > 0 ? sum / count * cos(DVL_TILT) : NAN;
 }
 
+bool dvl_read_times(const TextFrame *report, double *valid, double *sent) {
+    bool json = is_json(report);
+    if (!json && !is_named(report, "wrz"))
+        return false;
+    *valid = field_value(report, json ? json_line_key(report, "time_of_validity")
+                                      : sentence_field(report, 8)) /
+             1e6;
+    *sent = field_value(report, json ? json_line_key(report, "time_of_transmission")
+                                     : sentence_field(report, 9)) /
+            1e6;
+    return *valid > 0 && *sent >= *valid && isfinite(*sent);
+}
+
 bool dvl_read_pose(const TextFrame *report, PoseReport *pose) {
     static const char *const keys[] = {"ts",   "x",     "y",   "z",     "std",
                                        "roll", "pitch", "yaw", "status"};

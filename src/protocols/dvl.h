@@ -30,6 +30,10 @@ void dvl_write_ranges(TextFrame *report, const DvlRanges *ranges);
 // The altitude that these beams give; NaN if none is a hit.
 double dvl_altitude(const double beams[DVL_BEAMS]);
 
+// When a report's ping was reflected and when it was sent, in seconds on the DVL's clock. False if
+// it does not say.
+bool dvl_read_times(const TextFrame *report, double *valid, double *sent);
+
 // Dead reckoning. False also if the DVL says that it is faulty.
 bool dvl_read_pose(const TextFrame *report, PoseReport *pose);
 

@@ -13,6 +13,10 @@ static int crc_extra(uint32_t id) {
         return 246;
     case MAVLINK_LOCAL_POSITION:
         return 185;
+    case MAVLINK_GLOBAL_POSITION:
+        return 104;
+    case MAVLINK_STATUS_TEXT:
+        return 83;
     case MAVLINK_COMMAND_LONG:
         return 152;
     case MAVLINK_DISTANCE_SENSOR:

@@ -6,7 +6,8 @@ enum { FRAME_GLOBAL = 0, FRAME_LOCAL_NED = 1, FRAME_BODY = 12 };
 const char MAVLINK_NO_POSITION[] =
     "the vehicle sends its attitude but no position (LOCAL_POSITION_NED), so nothing is fused; "
     "ArduSub sends one only with a DVL or an acoustic GPS and its EKF origin set. Fit one, or take "
-    "the pose from elsewhere: 'protocol: dvl', 'text' or 'fixed' under the rig's 'pose'";
+    "the pose from elsewhere: 'protocol: dvl', 'text' or 'fixed' under the rig's 'pose'. With a "
+    "Ping360, 'localize: walls' needs no position";
 
 MavlinkMessage mavlink_heartbeat(void) {
     enum { ONBOARD_CONTROLLER = 18, NO_AUTOPILOT = 8, ACTIVE = 4, VERSION = 3 };
@@ -22,6 +23,13 @@ MavlinkMessage mavlink_ask_for(uint8_t system, uint32_t id, double interval) {
     put_f32(message.payload, id);
     put_f32(message.payload + 4, interval * 1e6);
     put_u16(message.payload + 28, SET_MESSAGE_INTERVAL);
+    return message;
+}
+
+MavlinkMessage mavlink_warning(const char *text) {
+    enum { CRITICAL = 2, LONGEST = 50 };
+    MavlinkMessage message = {.id = MAVLINK_STATUS_TEXT, .payload = {CRITICAL}};
+    memcpy(message.payload + 1, text, strnlen(text, LONGEST));
     return message;
 }
 
@@ -49,6 +57,20 @@ bool mavlink_read_pose(const MavlinkMessage *message, PoseReport *report) {
     else if (report->has_attitude)
         report->pose.attitude = quat_unit((Quat){three.x, three.y, three.z, get_f32(at + 16)});
     return report->has_position || report->has_attitude;
+}
+
+bool mavlink_read_depth(const MavlinkMessage *message, PoseReport *report) {
+    double height = (int32_t)get_u32(message->payload + 16) / 1e3;
+    *report =
+        (PoseReport){get_u32(message->payload) / 1e3, true, false, {{0, 0, -height}, {.w = 1}}};
+    return message->id == MAVLINK_GLOBAL_POSITION;
+}
+
+double mavlink_range_stamp(const MavlinkMessage *message) {
+    double low = get_u32(message->payload);
+    return message->id == MAVLINK_DISTANCE_SENSOR
+               ? low / 1e3
+               : (ldexp(get_u32(message->payload + 4), 32) + low) / 1e6;
 }
 
 uint8_t mavlink_orientation(const SensorSpec *sensor) {

@@ -11,11 +11,19 @@ MavlinkMessage mavlink_heartbeat(void);
 // Asks a system's autopilot to send a message every `interval` seconds.
 MavlinkMessage mavlink_ask_for(uint8_t system, uint32_t id, double interval);
 
+// A STATUSTEXT that a ground station shows and speaks. Only 50 bytes of the text are sent.
+MavlinkMessage mavlink_warning(const char *text);
+
 // Whether the message is from the autopilot of `*system`. If that is 0, the first one heard sets
 // it.
 bool mavlink_from_vehicle(const MavlinkMessage *message, uint8_t *system);
 // False unless it is a position or an attitude. The stamp counts from the sender's boot.
 bool mavlink_read_pose(const MavlinkMessage *message, PoseReport *report);
+// False unless it is a GLOBAL_POSITION_INT, which has the depth even with no position. That gives a
+// position whose x and y are 0.
+bool mavlink_read_depth(const MavlinkMessage *message, PoseReport *report);
+// When a DISTANCE_SENSOR or an OBSTACLE_DISTANCE was measured, in seconds on its sender's clock.
+double mavlink_range_stamp(const MavlinkMessage *message);
 
 // What to tell a person whose vehicle sends its attitude but no position.
 extern const char MAVLINK_NO_POSITION[];

@@ -46,6 +46,7 @@ unsigned native_read_report(const RobotSpec *robot, const gpfw_frame *frame,
                           quat_from_rpy(vec_scale((Vec3){rpy[0], rpy[1], rpy[2]}, RADIANS_A_UNIT))};
     size_t sensors[MOST_SENSORS], count = wire_sensors(robot, sensors);
     sample->count = 0;
+    sample->is_position = false;
     for (size_t i = 0; i < count; i++) {
         double range = native_to_reading(gpfw_report_range(frame, (uint8_t)i));
         if (report->sampled & GPFW_SENSOR_BIT(i))
@@ -61,6 +62,7 @@ size_t native_write_reply(const RobotSpec *robot, const Result *result, uint16_t
     static const gpfw_source sources[] = {GPFW_SOURCE_REAL, GPFW_SOURCE_VIRTUAL, GPFW_SOURCE_STALE};
     gpfw_reply reply = {.sequence = sequence};
     reply.flags = (uint8_t)((result->contact ? GPFW_FLAG_CONTACT : 0) |
+                            (result->wall_warning ? GPFW_FLAG_REAL_WALL : 0) |
                             (result->fusion_off ? GPFW_FLAG_FUSION_OFF : 0));
     gpfw_reading readings[GPFW_MAX_SENSORS];
     size_t sensors[MOST_SENSORS], count = wire_sensors(robot, sensors);

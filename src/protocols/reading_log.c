@@ -49,6 +49,8 @@ void fused_log_write_header(FILE *output, const TextLayout *layout) {
         fputc(',', output);
         csv_write_text(output, source);
     }
+    if (layout->robot->localize)
+        fputs(",position_sigma,yaw_sigma", output);
     fputc('\n', output);
 }
 
@@ -57,7 +59,7 @@ void fused_log_write_row(FILE *output, const TextLayout *layout, WrittenPose pos
     const double numbers[POSE_CELLS] = {result->time,    pose.position.x, pose.position.y,
                                         pose.position.z, pose.degrees.x,  pose.degrees.y,
                                         pose.degrees.z};
-    char row[MOST_CELLS * (NUMBER_TEXT_SIZE + 10)], *end = row;
+    char row[(MOST_CELLS + 2) * (NUMBER_TEXT_SIZE + 10)], *end = row;
     for (size_t i = 0; i < POSE_CELLS; i++) {
         end += text_from_number(numbers[i], 3, 6, end);
         *end++ = ',';
@@ -70,6 +72,11 @@ void fused_log_write_row(FILE *output, const TextLayout *layout, WrittenPose pos
             *end++ = '-';
         *end++ = ',';
         end = stpcpy(end, reading ? SOURCE_NAMES[reading->fused.source] : "-");
+        *end++ = ',';
+    }
+    const double sigmas[] = {result->uncertainty.position, result->uncertainty.heading / DEGREE};
+    for (size_t i = 0; layout->robot->localize && i < 2; i++) {
+        end += text_from_number(result->placed ? sigmas[i] : NAN, 3, 3, end);
         *end++ = ',';
     }
     end[-1] = '\n';

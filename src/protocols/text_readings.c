@@ -24,7 +24,7 @@ WrittenPose text_cells_pose(const Cell *cells) {
 
 void text_cells_sample(const TextLayout *layout, const Cell *cells, Sample *sample) {
     sample->time = cells[0].number;
-    sample->has_pose = false;
+    sample->has_pose = sample->is_position = false;
     for (size_t i = 1; i < POSE_CELLS; i++)
         sample->has_pose |= cells[i].kind == CELL_NUMBER;
     sample->pose = frame_read_pose(layout->frame, text_cells_pose(cells));

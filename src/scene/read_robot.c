@@ -63,13 +63,15 @@ static void read_sensor(Yaml *yaml, const YamlNode *map, Frame frame, size_t num
 
 void read_robot(Yaml *yaml, const YamlNode *map, Frame frame, size_t number, RobotSpec *robot) {
     fields_allow(yaml, map, "a robot",
-                 WORDS("name", "radius", "position", "rpy", "fusion", "sensors"));
+                 WORDS("name", "radius", "position", "rpy", "fusion", "localize", "sensors"));
     if (!field_name(yaml, map, "name", robot->name))
         snprintf(robot->name, NAME_SIZE, "robot-%zu", number);
     robot->radius = 0.3;
     field_number(yaml, map, "radius", (Span){1e-3, 1000}, &robot->radius);
     robot->start = frame_read_pose(frame, field_pose(yaml, map));
     robot->fusion = (FusionMode)field_choice(yaml, map, "fusion", FUSION_MODE_NAMES, FUSION_MIN);
+    robot->localize =
+        (LocalizeMode)field_choice(yaml, map, "localize", LOCALIZE_MODE_NAMES, LOCALIZE_NONE);
     const YamlNode *sensors = field_list(yaml, map, "sensors", MOST_SENSORS);
     robot->sensor_count = sensors->count;
     for (size_t i = 0; i < sensors->count; i++)

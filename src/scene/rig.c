@@ -1,10 +1,12 @@
 #include "scene/rig.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/text_file.h"
-#include "scene/fields.h"
+#include "scene/parts.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -153,10 +155,12 @@ static void read_pose(Reader *self, const YamlNode *root) {
     const YamlNode *map = yaml_find(root, "pose");
     if (map && map->kind == YAML_SCALAR) {
         rig->pose = (PoseProtocol)field_choice(yaml, root, "pose", POSE_PROTOCOL_NAMES, 0);
-    } else if (fields_allow(yaml, map, "the pose", WORDS("protocol", "link", "system")) &&
+    } else if (fields_allow(yaml, map, "the pose",
+                            WORDS("protocol", "link", "system", "position")) &&
                fields_require(yaml, map, "protocol", "mavlink")) {
         rig->pose = (PoseProtocol)field_choice(yaml, map, "protocol", POSE_PROTOCOL_NAMES, 0);
         field_whole(yaml, map, "system", (Span){1, 255}, &rig->system);
+        rig->no_position = field_choice(yaml, map, "position", WORDS("reported", "none"), 0);
         refuse_unless(yaml, map, "link", rig->pose != POSE_FIXED, "a pose that is not fixed");
     } else if (!rig->link[0]) {
         fields_require(yaml, root, "pose", "{protocol: fixed}");
@@ -183,16 +187,61 @@ static void read_start(Reader *self, const YamlNode *map) {
         field_numbers(&self->yaml, map, "position", (Span){-WORLD_REACH / 2, WORLD_REACH / 2}, 2, 3,
                       place) == 3;
     field_number(&self->yaml, map, "yaw", (Span){-3600, 3600}, &yaw);
-    rig->start = frame_read_pose(self->scene->frame,
-                                 (WrittenPose){{place[0], place[1], place[2]}, {0, 0, yaw}});
+    rig->start = pose_compose(
+        rig->origin, frame_read_pose(self->scene->frame,
+                                     (WrittenPose){{place[0], place[1], place[2]}, {0, 0, yaw}}));
+}
+
+// A frame, unlike a body, is turned alike in both of the ways that scenes are written.
+static Pose read_frame_place(Frame frame, Pose written) {
+    Quat unturned = frame_read_pose(frame, (WrittenPose){0}).attitude;
+    return (Pose){{written.position.x, written.position.y, 0},
+                  quat_multiply(written.attitude, quat_inverse(unturned))};
+}
+
+static void read_alignment(Reader *self, const YamlNode *map) {
+    Rig *rig = self->rig;
+    double place[2] = {0}, yaw = 0;
+    rig->has_alignment = fields_allow(&self->yaml, map, "the alignment", WORDS("position", "yaw"));
+    field_numbers(&self->yaml, map, "position", A_POSITION, 2, 2, place);
+    field_number(&self->yaml, map, "yaw", (Span){-3600, 3600}, &yaw);
+    Frame frame = self->scene->frame;
+    Pose written = frame_read_pose(frame, (WrittenPose){{place[0], place[1], 0}, {0, 0, yaw}});
+    rig->alignment = pose_compose(rig->origin, read_frame_place(frame, written));
+}
+
+// The world may have another working folder, and resolves names beside the scene.
+static void find_pool_file(Reader *self, const MeshFile *mesh) {
+    char *beside = path_beside(self->yaml.path, mesh->name), *path = realpath(beside, NULL);
+    if (!path)
+        yaml_complain(&self->yaml, mesh->place, "cannot read %s: %s; paths are relative to the rig",
+                      beside, strerror(errno));
+    else if (snprintf(self->rig->pool_file.path, POOL_FILE_SIZE, "%s", path) >= POOL_FILE_SIZE)
+        yaml_complain(&self->yaml, mesh->place, "this file's path is too long; move it");
+    self->rig->pool_file.scale = mesh->scale;
+    free(path);
+    free(beside);
+}
+
+static void read_own_pool(Reader *self, const YamlNode *map) {
+    Rig *rig = self->rig;
+    MeshFile mesh = {0};
+    if (!map)
+        return;
+    rig->has_pool = true;
+    rig->pool.place = POSE_IDENTITY;
+    read_pool(&self->yaml, map, self->scene->frame, &rig->pool, &mesh);
+    if (mesh.name)
+        find_pool_file(self, &mesh);
+    free(mesh.name);
+    rig->origin = read_frame_place(self->scene->frame, rig->pool.place);
+    rig->start = pose_compose(rig->origin, rig->start);
 }
 
 static void read_safety(Yaml *yaml, const YamlNode *root, Rig *rig) {
-    _Static_assert(FUSION_MIN == 0 && FUSION_VIRTUAL == 1, "a word's place is its bit");
     const YamlNode *modes = field_list(yaml, root, "allow", 8);
     for (size_t i = 0; i < modes->count; i++) {
-        int mode =
-            fields_choose(yaml, modes->children[i], "allow", WORDS("min", "virtual", "open"));
+        int mode = fields_choose(yaml, modes->children[i], "allow", FUSION_MODE_NAMES);
         rig->allow |= mode < 0 ? 0 : 1u << mode;
     }
     field_number(yaml, root, "guard", (Span){0, 100}, &rig->guard);
@@ -203,8 +252,9 @@ static void read_safety(Yaml *yaml, const YamlNode *root, Rig *rig) {
 static void read_rig(Reader *self, const char *robot_name) {
     Yaml *yaml = &self->yaml;
     const YamlNode *root = yaml->root;
-    const char *const *keys = WORDS("format", "robot", "guard", "allow", "pose_timeout", "deadline",
-                                    "link", "protocol", "pose", "start", "taps");
+    const char *const *keys =
+        WORDS("format", "robot", "guard", "allow", "pose_timeout", "deadline", "link", "protocol",
+              "pose", "start", "taps", "pool", "alignment");
     if (root->kind == YAML_MAP && !yaml_find(root, "format")) // it may be misspelt
         fields_allow(yaml, root, "a rig", keys);
     if (!fields_format(yaml, "rig", RIG_FORMAT) || !fields_allow(yaml, root, "a rig", keys))
@@ -225,7 +275,9 @@ static void read_rig(Reader *self, const char *robot_name) {
     for (size_t i = 0; i < taps->count; i++)
         read_tap(self, taps->children[i]);
     read_pose(self, root);
+    read_own_pool(self, yaml_find(root, "pool"));
     read_start(self, yaml_find(root, "start"));
+    read_alignment(self, yaml_find(root, "alignment"));
 }
 
 Rig *rig_new(const RobotSpec *robot) {
@@ -235,7 +287,17 @@ Rig *rig_new(const RobotSpec *robot) {
     rig->allow = 1u << FUSION_MIN;
     rig->pose = POSE_FROM_ROBOT;
     rig->start = robot->start;
+    rig->origin = rig->alignment = POSE_IDENTITY;
     return rig;
+}
+
+RobotSpec rig_robot(const Rig *rig) {
+    RobotSpec robot = *rig->robot;
+    if (rig->has_pool) {
+        robot.pool = rig->pool;
+        robot.pool_file = rig->pool_file;
+    }
+    return robot;
 }
 
 Rig *rig_load(const char *path, const Scene *scene, const char *robot, LinkCheck *check,

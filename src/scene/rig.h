@@ -39,8 +39,12 @@ typedef struct {
 
 typedef struct {
     const RobotSpec *robot; // the scene's
+    bool has_pool;          // in place of the scene's
+    PoolSpec pool;
+    PoolFile pool_file;
+    Pose origin; // what the rig's places count from: its own pool's middle, or the scene's origin
     double guard;
-    unsigned allow;                // bit N is FusionMode N; `open` has the bit after the last
+    unsigned allow;                // bit N is FusionMode N
     double pose_timeout, deadline; // seconds; 0 if not given
     char link[LINK_TEXT_SIZE];
     RobotProtocol protocol;
@@ -49,6 +53,9 @@ typedef struct {
     int system; // the vehicle's MAVLink id, or 0 for the first that is heard
     bool has_start, start_has_depth;
     Pose start; // the robot's place in the scene, if none was given
+    bool has_alignment;
+    Pose alignment;   // the pose source's frame in the scene; `origin` if none was given
+    bool no_position; // only the depth of the source's positions counts
     size_t tap_count;
     TapSpec taps[MOST_TAPS];
 } Rig;
@@ -60,6 +67,8 @@ typedef bool LinkCheck(const char *link, Error *error);
 // place of the rig's, or NULL. Loading gives NULL with ERROR_INPUT.
 Rig *rig_load(const char *path, const Scene *scene, const char *robot, LinkCheck *check,
               Error *error);
+// The scene's robot, in the rig's pool.
+RobotSpec rig_robot(const Rig *rig);
 // What a rig has before anything is said.
 Rig *rig_new(const RobotSpec *robot);
 

@@ -8,6 +8,9 @@ static bool nearer(double a, double b) {
 Fused fuse_reading(double real, GhostReading ghost, const FusionRules *rules) {
     if (rules->mode == FUSION_VIRTUAL)
         return (Fused){ghost.ghost, SOURCE_VIRTUAL};
+    if (rules->mode == FUSION_OPEN && real > rules->guard && reading_is_hit(real) &&
+        real >= ghost.wall.near && real <= ghost.wall.far)
+        return (Fused){ghost.ghost, SOURCE_VIRTUAL};
     double limit = real;
     if (isnan(real)) // a blind sensor never becomes a confident "far"
         limit = lesser(rules->recent_hit, rules->has_pool ? ghost.pool : INFINITY);

@@ -12,6 +12,7 @@ typedef struct {
     FusionMode mode;
     bool has_pool;     // without one there is only the water's surface, which limits nothing
     double recent_hit; // the sensor's last real hit if younger than HIT_MEMORY, or INFINITY
+    double guard;      // in `open`, no real hit this near is ever hidden
 } FusionRules;
 
 Fused fuse_reading(double real, GhostReading ghost, const FusionRules *rules);

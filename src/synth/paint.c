@@ -27,9 +27,9 @@ static size_t sample_at(const PingSettings *settings, double range, size_t count
 
 void paint_echo(uint8_t *levels, size_t count, const GhostEcho *echo,
                 const PingSettings *settings) {
-    assert(count <= MOST_PING_SAMPLES);
+    assert(count <= MOST_PAINTED_SAMPLES);
     // How the echo's power and the shadow change from each sample to the next.
-    double power_steps[MOST_PING_SAMPLES + 2] = {0}, shade_steps[MOST_PING_SAMPLES + 1] = {0};
+    double power_steps[MOST_PAINTED_SAMPLES + 2] = {0}, shade_steps[MOST_PAINTED_SAMPLES + 1] = {0};
     double pulse = greater(settings->pulse, settings->spacing);
     for (size_t i = 0; i < echo->count; i++) {
         EchoPart part = echo->parts[i];
@@ -56,6 +56,39 @@ void paint_echo(uint8_t *levels, size_t count, const GhostEcho *echo,
             level += (255 - level) * share;
         }
         levels[i] = (uint8_t)(level + 0.5);
+    }
+}
+
+// An echo dies away slowly. Its tail ends in the noise, or where something else begins.
+static size_t end_of_tail(const uint8_t *levels, size_t count, size_t from, int background) {
+    for (int lowest = 255; from < count && levels[from] > background; from++) {
+        if (levels[from] > lowest + LEAST_ECHO / 2)
+            break;
+        lowest = levels[from] < lowest ? levels[from] : lowest;
+    }
+    return from;
+}
+
+static bool has_echo(const uint8_t *levels, size_t first, size_t end, int background) {
+    for (size_t i = first; i < end; i++)
+        if (levels[i] > background + LEAST_ECHO / 2)
+            return true;
+    return false;
+}
+
+void erase_pool(uint8_t *levels, size_t count, const Stretch *stretches, size_t stretch_count,
+                double guard, const PingSettings *settings) {
+    int background = background_of(levels, count);
+    size_t guarded = sample_at(settings, greater(guard, RING_DOWN) + settings->spacing, count);
+    for (size_t k = 0; k < stretch_count; k++) {
+        size_t first = sample_at(settings, stretches[k].near, count);
+        size_t end = sample_at(settings, stretches[k].far, count);
+        // With no wall where one should be, what lies beyond is not known to be its reflection.
+        if (!has_echo(levels, first, end, background))
+            continue;
+        end = k == 0 ? count : end_of_tail(levels, count, end, background);
+        for (size_t i = first > guarded ? first : guarded; i < end; i++)
+            levels[i] = levels[i] > background ? (uint8_t)background : levels[i];
     }
 }
 

@@ -7,7 +7,7 @@
 // For this many metres the transmitter is still ringing. Those samples are never dimmed.
 #define RING_DOWN 0.25
 
-enum { MOST_PING_SAMPLES = 1226 };
+enum { MOST_PAINTED_SAMPLES = 1226 };
 
 typedef struct {
     double start, spacing; // metres: the first sample's range, and the step to the next
@@ -19,6 +19,11 @@ typedef struct {
 // Each part brightens the samples from its near range to a pulse beyond its far one, and takes its
 // share from the real echoes behind it. Real echoes in front of it stay.
 void paint_echo(uint8_t *levels, size_t count, const GhostEcho *echo, const PingSettings *settings);
+
+// Takes out the echoes that begin in these stretches. The first is the wall's, and if it holds an
+// echo all behind it goes too. No sample within `guard` metres, or in the ring-down, is changed.
+void erase_pool(uint8_t *levels, size_t count, const Stretch *stretches, size_t stretch_count,
+                double guard, const PingSettings *settings);
 
 // The range at which the first strong echo beyond the ring-down begins, or READING_CLEAR.
 double ping_first_echo(Ping ping);

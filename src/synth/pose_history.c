@@ -37,6 +37,10 @@ void pose_history_add_attitude(PoseHistory *history, double time, Quat attitude)
     track_add(&history->attitudes, time, (Pose){.attitude = attitude});
 }
 
+double pose_history_last_position(const PoseHistory *history) {
+    return time_of(&history->positions, 0);
+}
+
 double pose_history_known_until(const PoseHistory *history) {
     if (history->positions.count == 0 || history->attitudes.count == 0)
         return -INFINITY;

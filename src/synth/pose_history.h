@@ -28,6 +28,9 @@ void pose_history_clear(PoseHistory *history);
 void pose_history_add_position(PoseHistory *history, double time, Vec3 position);
 void pose_history_add_attitude(PoseHistory *history, double time, Quat attitude);
 
+// The positions must not be empty.
+double pose_history_last_position(const PoseHistory *history);
+
 // The time up to which both are known; -INFINITY if either track is empty.
 double pose_history_known_until(const PoseHistory *history);
 

@@ -1,11 +1,17 @@
 #include "synth/synthesizer.h"
 
+#include "synth/bearings.h"
+#include "synth/lookout.h"
 #include "synth/pose_history.h"
 
 #include <stdlib.h>
 
 // A clock that steps back by more than this has been reset; less is only jitter.
 static const double CLOCK_JITTER = 0.05;
+// The velocity is the mean over this long.
+static const double STRIDE = 0.5;
+// A DVL's parts from here on are not measured, but estimated from its altitude.
+enum { DVL_MEASURED_PARTS = 4 };
 
 typedef struct {
     Result result;
@@ -13,6 +19,7 @@ typedef struct {
     double submitted;
     bool settled;
     FusionMode mode;
+    uint32_t placing;
     double recent_hits[MOST_SENSORS];
 } Pending;
 
@@ -24,6 +31,7 @@ typedef struct {
     uint64_t readings;
     bool absent;
     Hit last_hits[MOST_PARTS];
+    Rhythm rhythm;
 } SensorState;
 
 struct Synthesizer {
@@ -35,6 +43,8 @@ struct Synthesizer {
     double pose_arrived; // on the caller's clock
     double last_time;    // on the robot's
     bool jumped;         // the world's last pose of the ghost does not lead to the next
+    Bearings bearings;
+    Lookout lookout;
     SensorState sensors[MOST_SENSORS];
     uint64_t first, next; // ids; those between are pending
     size_t first_slot;
@@ -50,9 +60,12 @@ Synthesizer *synthesizer_new(const RobotSpec *robot, const SynthesizerSetup *set
     self->totals.least_clearance = self->totals.least_pool_clearance = INFINITY;
     self->last_time = -INFINITY;
     self->first = self->next = 1;
-    for (size_t i = 0; i < MOST_SENSORS; i++)
+    bearings_reset(&self->bearings);
+    for (size_t i = 0; i < MOST_SENSORS; i++) {
+        rhythm_start(&self->sensors[i].rhythm);
         for (size_t part = 0; part < MOST_PARTS; part++)
             self->sensors[i].last_hits[part].range = INFINITY;
+    }
     return self;
 }
 
@@ -76,7 +89,8 @@ static void deliver(Synthesizer *self, Pending *pending, double now) {
     result->contact = self->contact_untold || result->clearance < 0;
     self->contact_untold = false;
     if (self->fusion_off)
-        result->echo.count = 0;
+        result->echo.count = result->echo.pool_count = 0;
+    result->wall_warning = lookout_warns(&self->lookout, now);
     for (size_t i = 0; i < result->count; i++) {
         FusedReading *reading = &result->readings[i];
         if (self->fusion_off)
@@ -102,6 +116,13 @@ static void deliver_settled(Synthesizer *self, double now) {
 void synthesizer_forget_poses(Synthesizer *synthesizer) {
     pose_history_clear(&synthesizer->history);
     synthesizer->jumped = true;
+    bearings_reset(&synthesizer->bearings);
+}
+
+void synthesizer_describe_poses(Synthesizer *synthesizer, bool compass, bool no_position) {
+    synthesizer->bearings.prior.compass = compass;
+    synthesizer->bearings.prior.no_position = no_position;
+    bearings_reset(&synthesizer->bearings);
 }
 
 void synthesizer_take_pose(Synthesizer *synthesizer, const PoseReport *report, double now) {
@@ -144,7 +165,7 @@ static void take_readings(Synthesizer *self, const Sample *sample, Pending *pend
     bool scans =
         sample->count > 0 && self->robot.sensors[sample->readings[0].sensor].type == SENSOR_PING360;
     pending->result.ping = scans ? sample->ping : (Ping){0};
-    pending->result.echo.count = 0;
+    pending->result.echo.count = pending->result.echo.pool_count = 0;
     for (size_t i = 0; i < sample->count; i++) {
         RealReading real = sample->readings[i];
         SensorState *sensor = &self->sensors[real.sensor];
@@ -154,39 +175,78 @@ static void take_readings(Synthesizer *self, const Sample *sample, Pending *pend
             *last = (Hit){real.range, self->last_time};
         bool recent = !(self->last_time - last->time >= HIT_MEMORY);
         pending->recent_hits[i] = recent ? last->range : INFINITY;
-        pending->result.readings[i] =
-            (FusedReading){real.sensor,     real.range, READING_INVALID, {real.range, SOURCE_STALE},
-                           READING_INVALID, real.aim};
+        pending->result.readings[i] = (FusedReading){.sensor = real.sensor,
+                                                     .real = real.range,
+                                                     .ghost = READING_INVALID,
+                                                     .fused = {real.range, SOURCE_STALE},
+                                                     .pool = READING_INVALID,
+                                                     .aim = real.aim,
+                                                     .guard = self->setup.guard};
     }
 }
 
 static Pose pose_before(const Synthesizer *self, const Sample *sample, double delay) {
     if (sample->has_pose && delay == 0)
         return sample->pose;
-    return pose_history_at(&self->history, sample->time - delay, 2 * self->setup.pose_timeout);
+    double time = sample->is_position ? pose_history_last_position(&self->history) : sample->time;
+    return pose_history_at(&self->history, time - delay, 2 * self->setup.pose_timeout);
+}
+
+static Echoes heard_on(const Synthesizer *self, const Sample *sample, size_t index) {
+    const RealReading *real = &sample->readings[index];
+    SensorType type = self->robot.sensors[real->sensor].type;
+    if (!self->robot.localize || (type == SENSOR_DVL && real->aim.part >= DVL_MEASURED_PARTS))
+        return (Echoes){0};
+    if (type == SENSOR_PING360)
+        return index == 0 ? sample->ping.echoes : (Echoes){0};
+    return (Echoes){reading_is_hit(real->range), {real->range}};
+}
+
+static SenseBeam beam_of(Synthesizer *self, const Sample *sample, size_t index, double speed,
+                         FusedReading *reading) {
+    const RealReading *real = &sample->readings[index];
+    const SensorSpec *spec = &self->robot.sensors[real->sensor];
+    SensorState *sensor = &self->sensors[real->sensor];
+    double age = spec->latency + real->age;
+    double gap = rhythm_note(&sensor->rhythm, spec, real, sample->time);
+    reading->guard = guard_widened(self->setup.guard, speed, age + gap);
+    reading->reported = pose_before(self, sample, age);
+    return (SenseBeam){real->sensor, sensor->readings - 1,         reading->reported, real->aim,
+                       age,          heard_on(self, sample, index)};
+}
+
+static Vec3 velocity_at(const Synthesizer *self, const Sample *sample, Pose pose) {
+    if (self->setup.mode == FUSION_MIN)
+        return (Vec3){0};
+    Vec3 stride = vec_sub(pose.position, pose_before(self, sample, STRIDE).position);
+    return isfinite(vec_length(stride)) ? vec_scale(stride, 1 / STRIDE) : (Vec3){0};
 }
 
 static StaleCause ask_world(Synthesizer *self, const Sample *sample, uint64_t id) {
-    Result *result = &pending_of(self, id)->result;
+    Pending *pending = pending_of(self, id);
+    Result *result = &pending->result;
     SenseRequest request;
     request.time = sample->time;
     request.pose = pose_before(self, sample, 0);
     request.jumped = self->jumped;
-    request.fusion = pending_of(self, id)->mode;
+    request.fusion = pending->mode;
+    request.velocity = velocity_at(self, sample, request.pose);
+    request.prior =
+        self->robot.localize ? bearings_prior(&self->bearings, sample->time) : (Prior){0};
     request.beam_count = sample->count;
+    pending->placing = request.prior.placing;
+    double speed = vec_length(request.velocity) + self->bearings.speed;
     bool sane = pose_is_sane(request.pose);
     for (size_t i = 0; i < sample->count; i++) {
-        uint32_t sensor = sample->readings[i].sensor;
-        request.beams[i] =
-            (SenseBeam){sensor, self->sensors[sensor].readings - 1,
-                        pose_before(self, sample, self->robot.sensors[sensor].latency),
-                        sample->readings[i].aim};
+        request.beams[i] = beam_of(self, sample, i, speed, &result->readings[i]);
         sane = sane && pose_is_sane(request.beams[i].pose);
     }
     if (!sane)
         return STALE_BAD_POSE;
     result->placed = true;
     result->pose = request.pose;
+    if (self->robot.localize)
+        bearings_apply(&self->bearings, result);
     // After an outage the straight line from the last pose is not the way that the robot went.
     self->jumped = !self->setup.ask(self->setup.context, id, &request);
     return self->jumped ? STALE_NO_WORLD : STALE_NOT;
@@ -209,6 +269,9 @@ void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double n
     result->count = sample->count;
     result->placed = false;
     result->stale = STALE_NOT;
+    result->correction = (Correction){0};
+    result->uncertainty = (Uncertainty){0};
+    result->rotation_unobservable = result->walls_back = false;
     result->clearance = result->pool_clearance = NAN;
     result->tick = result->revision = 0;
     self->totals.samples++;
@@ -227,31 +290,70 @@ void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double n
 static void take_contacts(Synthesizer *self, const SenseReply *reply, double time) {
     SynthesizerTotals *totals = &self->totals;
     totals->least_clearance = fmin(totals->least_clearance, reply->clearance);
-    totals->least_pool_clearance = fmin(totals->least_pool_clearance, reply->pool_clearance);
+    if (!reply->localized || !reply->where.lost)
+        totals->least_pool_clearance = fmin(totals->least_pool_clearance, reply->pool_clearance);
     totals->contacts += reply->contact_count;
     self->contact_untold |= reply->contact_count > 0;
     for (size_t i = 0; i < reply->contact_count; i++)
         notify(&self->setup.notifier, "collision with %s at t = %.3f", reply->contacts[i], time);
 }
 
+// False if the robot is lost.
+static bool take_whereabouts(Synthesizer *self, Pending *pending, const SenseReply *reply) {
+    Result *result = &pending->result;
+    if (!self->robot.localize)
+        return true;
+    if (!reply->localized)
+        return false;
+    if (pending->placing == self->bearings.prior.placing)
+        bearings_take(&self->bearings, &reply->where, result->time, &self->setup.notifier);
+    result->pose = reply->where.pose;
+    result->correction = reply->where.correction;
+    result->uncertainty = reply->where.uncertainty;
+    result->rotation_unobservable = reply->where.rotation_unobservable;
+    return !reply->where.lost;
+}
+
+// Whatever the world says, the walls stay unless this side is sure of the pose.
+static void fuse_readings(const Synthesizer *self, Pending *pending, const SenseReply *reply) {
+    Result *result = &pending->result;
+    bool opens = pending->mode == FUSION_OPEN &&
+                 (!self->robot.localize || whereabouts_are_sure(&reply->where));
+    for (size_t i = 0; i < result->count; i++) {
+        FusedReading *reading = &result->readings[i];
+        GhostReading ghost = reply->readings[i];
+        ghost.wall = reading->wall = opens ? ghost.wall : (Stretch){0};
+        reading->ghost = ghost.ghost;
+        reading->pool = ghost.pool;
+        reading->fused =
+            fuse_reading(reading->real, ghost,
+                         &(FusionRules){pending->mode, self->robot.pool.shape != POOL_NONE,
+                                        pending->recent_hits[i], reading->guard});
+    }
+    if (result->ping.count > 0)
+        result->echo = reply->echo;
+    result->walls_back = pending->mode == FUSION_OPEN && !opens;
+    if (!opens)
+        result->echo.pool_count = 0;
+}
+
 void synthesizer_take_reply(Synthesizer *synthesizer, uint64_t id, const SenseReply *reply,
                             double now) {
     Synthesizer *self = synthesizer;
     Pending *pending = id >= self->first && id < self->next ? pending_of(self, id) : NULL;
-    take_contacts(self, reply, pending ? pending->result.time : self->last_time);
+    double time = pending ? pending->result.time : self->last_time;
+    take_contacts(self, reply, time);
+    if (self->setup.mode != FUSION_MIN)
+        lookout_take(&self->lookout, reply, time, now, &self->setup.notifier);
     if (!pending || pending->settled || reply->reading_count != pending->result.count)
         return;
-    Result *result = &pending->result;
-    for (size_t i = 0; i < result->count; i++) {
-        FusionRules rules = {pending->mode, self->robot.pool.shape != POOL_NONE,
-                             pending->recent_hits[i]};
-        result->readings[i].ghost = reply->readings[i].ghost;
-        result->readings[i].pool = reply->readings[i].pool;
-        result->readings[i].fused =
-            fuse_reading(result->readings[i].real, reply->readings[i], &rules);
+    if (!take_whereabouts(self, pending, reply)) {
+        settle_stale(pending, STALE_LOST);
+        deliver_settled(self, now);
+        return;
     }
-    if (result->ping.count > 0)
-        result->echo = reply->echo;
+    Result *result = &pending->result;
+    fuse_readings(self, pending, reply);
     result->clearance = reply->clearance;
     result->pool_clearance = reply->pool_clearance;
     result->tick = reply->tick;

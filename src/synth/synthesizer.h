@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "synth/fusion.h"
+#include "synth/guard.h"
 
 #define DEFAULT_DEADLINE 0.020
 #define DEFAULT_POSE_TIMEOUT 1.0
@@ -24,12 +25,13 @@ typedef struct {
 typedef struct {
     FusionMode mode;
     double deadline, pose_timeout; // seconds
-    Notifier notifier;             // is told of collisions
+    Notifier notifier;             // is told of collisions, real walls and being lost
     // Sends a request, or is false if it cannot. It may call synthesizer_take_reply itself.
     bool (*ask)(void *context, uint64_t id, const SenseRequest *request);
     // Sees each result just after its recipient. May be NULL.
     void (*observe)(void *context, const Result *result);
     void *context;
+    double guard; // metres, before it is widened
 } SynthesizerSetup;
 
 typedef struct {
@@ -57,6 +59,9 @@ void synthesizer_take_reply(Synthesizer *synthesizer, uint64_t id, const SenseRe
 void synthesizer_take_pose(Synthesizer *synthesizer, const PoseReport *report, double now);
 // Readings are then stale until there is a new position and a new attitude.
 void synthesizer_forget_poses(Synthesizer *synthesizer);
+
+// Says what kind of poses come, as in Prior. Call it before the first.
+void synthesizer_describe_poses(Synthesizer *synthesizer, bool compass, bool no_position);
 
 // The robot has no such sensor, so a sample that starts with its reading is fused as `virtual`.
 void synthesizer_set_absent(Synthesizer *synthesizer, size_t sensor);

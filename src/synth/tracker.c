@@ -6,24 +6,33 @@ static const double WIDEST_CORRECTION = 30 * DEGREE, TOP_TURN_RATE = 360 * DEGRE
 // A stamp that is older than the last by less than this was overtaken; by more, the source
 // restarted.
 static const double LONGEST_OVERTAKING = 0.5;
+// A counter that falls from this near its top has wrapped.
+static const double LONGEST_WRAP = 60;
 
-static const Sighting UNSEEN = {-INFINITY, -INFINITY};
+static const Sighting UNSEEN = {-INFINITY, -INFINITY, -INFINITY};
 
 void tracker_start(Tracker *tracker, const TrackerSetup *setup) {
     *tracker = (Tracker){.setup = *setup,
                          .frame = POSE_IDENTITY,
                          .pose = POSE_IDENTITY,
                          .position = UNSEEN,
-                         .attitude = UNSEEN};
+                         .attitude = UNSEEN,
+                         .clock = stamp_clock_start(setup->wrap)};
+    synthesizer_describe_poses(setup->synthesizer, setup->compass, setup->no_position);
+}
+
+void tracker_do_without_position(Tracker *tracker) {
+    tracker->setup.no_position = true;
+    synthesizer_describe_poses(tracker->setup.synthesizer, tracker->setup.compass, true);
 }
 
 double tracker_time(const Tracker *tracker, double now) {
     return now - tracker->setup.epoch;
 }
 
-// When a pose was measured, on the samples' clock. Its delay on the way here is taken to be nil.
+// When a pose was measured, on the samples' clock.
 static double time_of(const Tracker *self, Sighting sighting) {
-    return tracker_time(self, sighting.arrived);
+    return self->setup.keeps_stamps ? sighting.stamp : tracker_time(self, sighting.measured);
 }
 
 static Pose in_pool(const Tracker *self) {
@@ -44,11 +53,20 @@ static double yaw_of(Pose pose) {
 }
 
 // Sources know which way is down, so their frames are only turned about the vertical.
-static Pose frame_on_mark(const Tracker *self) {
-    Pose mark = self->setup.mark;
-    Quat turn = quat_from_rpy((Vec3){0, 0, yaw_of(mark) - yaw_of(self->pose)});
-    Vec3 shift = vec_sub(mark.position, quat_rotate(turn, self->pose.position));
-    return (Pose){{shift.x, shift.y, self->setup.places_depth ? shift.z : 0}, turn};
+static Pose frame_on_mark(const TrackerSetup *setup, Pose pose) {
+    Quat turn = quat_from_rpy((Vec3){0, 0, yaw_of(setup->mark) - yaw_of(pose)});
+    Vec3 shift = vec_sub(setup->mark.position, quat_rotate(turn, pose.position));
+    return (Pose){{shift.x, shift.y, setup->places_depth ? shift.z : 0}, turn};
+}
+
+Pose tracker_first_frame(const TrackerSetup *setup, Pose first) {
+    Pose frame = setup->frame, on_mark = frame_on_mark(setup, first);
+    if (setup->starts_on_mark)
+        return on_mark;
+    frame.position.z = on_mark.position.z;
+    if (setup->no_position && !setup->aligned)
+        frame.position = (Vec3){setup->mark.position.x, setup->mark.position.y, frame.position.z};
+    return frame;
 }
 
 static void set_frame(Tracker *self, Pose frame, double now) {
@@ -65,7 +83,7 @@ double tracker_age(const Tracker *tracker, double now) {
 bool tracker_place(Tracker *tracker, double now) {
     if (tracker_age(tracker, now) >= tracker->setup.pose_timeout)
         return false;
-    set_frame(tracker, frame_on_mark(tracker), now);
+    set_frame(tracker, frame_on_mark(&tracker->setup, tracker->pose), now);
     return true;
 }
 
@@ -100,12 +118,22 @@ bool tracker_report(Tracker *tracker, const PoseReport *report, double now) {
     Tracker *self = tracker;
     if (!pose_is_sane(report->pose) || !isfinite(report->stamp))
         return false;
-    Sighting seen = {report->stamp, now};
+    PoseReport depth_only = *report;
+    depth_only.pose.position.x = depth_only.pose.position.y = 0;
+    if (self->setup.no_position)
+        report = &depth_only;
+    Sighting seen = {report->stamp, now, now};
     double behind = (report->has_position ? self->position : self->attitude).stamp - seen.stamp;
-    if (behind > LONGEST_OVERTAKING)
-        tracker_lose(self, "the pose source restarted");
-    else if (behind > 0)
+    if (self->setup.wrap > 0 && behind > self->setup.wrap - LONGEST_WRAP)
+        behind -= self->setup.wrap;
+    if (behind > 0 && behind <= LONGEST_OVERTAKING)
         return false;
+    if (behind > 0)
+        self->clock = stamp_clock_start(self->setup.wrap);
+    ClockReading clock = stamp_clock_read(&self->clock, seen.stamp, now);
+    seen.measured = clock.time;
+    if (behind > 0 || (clock.rebooted && !self->setup.keeps_stamps))
+        tracker_lose(self, "the pose source restarted");
     else if (jumps(self, report, seen))
         tracker_lose(self, "the pose jumped");
     if (report->has_position) {
@@ -119,6 +147,6 @@ bool tracker_report(Tracker *tracker, const PoseReport *report, double now) {
     if (self->state == TRACKER_PLACED)
         pass_on(self, report->has_position, report->has_attitude, now);
     else if (self->state == TRACKER_WAITING && tracker_age(self, now) < self->setup.pose_timeout)
-        set_frame(self, self->setup.starts_on_mark ? frame_on_mark(self) : POSE_IDENTITY, now);
+        set_frame(self, tracker_first_frame(&self->setup, self->pose), now);
     return self->state == TRACKER_PLACED;
 }

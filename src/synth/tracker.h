@@ -3,6 +3,7 @@
 #ifndef GHOSTPOOL_SYNTH_TRACKER_H
 #define GHOSTPOOL_SYNTH_TRACKER_H
 
+#include "synth/stamp_clock.h"
 #include "synth/synthesizer.h"
 
 typedef struct {
@@ -10,10 +11,15 @@ typedef struct {
     Notifier notifier;
     double epoch; // the samples' clock is 0 at this `now`
     Pose mark;    // where the robot is when it is placed; only its yaw counts as its attitude
-    bool starts_on_mark; // if not, the source's frame is the pool's until the robot is placed
+    bool starts_on_mark; // if not, the source's frame is `frame` until the robot is placed
     bool places_depth;   // if not, the source's depth is taken as it is
     double pose_timeout;
     const char *remedy; // what a person can do once the source has jumped
+    Pose frame;
+    bool aligned;              // `frame` was measured, so it places a source with no position too
+    double wrap;               // of the source's clock, as in clock_sync.h
+    bool keeps_stamps;         // the samples are on the source's own clock
+    bool compass, no_position; // as in Prior
 } TrackerSetup;
 
 typedef enum {
@@ -24,8 +30,9 @@ typedef enum {
 
 // The newest position, or attitude.
 typedef struct {
-    double stamp;   // on the source's own clock
-    double arrived; // -INFINITY if there is none
+    double stamp;    // on the source's own clock
+    double arrived;  // -INFINITY if there is none
+    double measured; // on the same clock as `arrived`
 } Sighting;
 
 typedef struct {
@@ -34,10 +41,17 @@ typedef struct {
     Pose frame; // the source's, in the pool
     Pose pose;  // the newest, in the source's frame
     Sighting position, attitude;
+    StampClock clock;
     uint64_t jumps;
 } Tracker;
 
 void tracker_start(Tracker *tracker, const TrackerSetup *setup);
+
+// The source's frame in the pool, given the first pose that it reports.
+Pose tracker_first_frame(const TrackerSetup *setup, Pose first);
+
+// From now on only the depth of a position counts. Call it before the robot is placed.
+void tracker_do_without_position(Tracker *tracker);
 
 // The time to put in a sample that has just come.
 double tracker_time(const Tracker *tracker, double now);

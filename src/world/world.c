@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "geometry/mesh_import.h"
 #include "world/load.h"
 
 World *world_new(const Scene *scene, const Notifier *warnings, Error *error) {
@@ -66,9 +67,30 @@ void world_set_view(World *world, View *view) {
             world_place_ghost(world, world->ghosts[i], world->ghosts[i]->pose);
 }
 
-static Pool *pool_for(World *world, const PoolSpec *spec, Error *error) {
+static Pool *load_own_pool(const World *world, const RobotSpec *robot, Error *error) {
+    if (!world->scene->files->beside) {
+        error_set(error, ERROR_INPUT,
+                  "a server cannot read a rig's mesh pool; put the mesh in the scene, or give the "
+                  "rig's pool a 'size' or a 'radius'");
+        return NULL;
+    }
+    Mesh mesh = {0};
+    const PoolFile *file = &robot->pool_file;
+    Pool *pool = mesh_import(world->scene->files, file->path, file->scale, &mesh, error)
+                     ? pool_new(&robot->pool, &mesh, error)
+                     : NULL;
+    mesh_free(&mesh);
+    if (!pool)
+        error_prefix(error, "the rig's pool: ");
+    return pool;
+}
+
+static Pool *pool_for(World *world, const RobotSpec *robot, Error *error) {
+    const PoolSpec *spec = &robot->pool;
     if (spec->shape != POOL_MESH)
         return pool_new(spec, NULL, error);
+    if (robot->pool_file.path[0])
+        return load_own_pool(world, robot, error);
     if (world->pool->spec.shape == POOL_MESH)
         return pool_retain(world->pool);
     error_set(error, ERROR_INPUT, "the robot's pool is a mesh, but the scene's is not");
@@ -76,7 +98,7 @@ static Pool *pool_for(World *world, const PoolSpec *spec, Error *error) {
 }
 
 Ghost *world_add_ghost(World *world, const RobotSpec *spec, Error *error) {
-    Pool *pool = pool_for(world, &spec->pool, error);
+    Pool *pool = pool_for(world, spec, error);
     if (!pool)
         return NULL;
     Ghost *ghost = memory_new(1, sizeof *ghost);
@@ -109,6 +131,7 @@ void world_remove_ghost(World *world, Ghost *ghost) {
             world->ghosts[i] = world->ghosts[--world->ghost_count];
     shape_release(ghost->hull);
     pool_release(ghost->pool);
+    free(ghost->locating);
     free(ghost);
 }
 

@@ -1,5 +1,5 @@
-// One running scene: a view of what stands still, and the state of what moves. It does no I/O after
-// it is made, and reads no clock. One thread owns it.
+// One running scene: a view of what stands still, and the state of what moves. Once it is made it
+// reads no clock, and no file but a joining robot's own pool. One thread owns it.
 #ifndef GHOSTPOOL_WORLD_WORLD_H
 #define GHOSTPOOL_WORLD_WORLD_H
 
@@ -19,6 +19,7 @@ typedef struct {
     uint64_t noise_seeds[MOST_SENSORS];
     bool placed; // until its first pose it is nowhere
     Pose pose;
+    struct Locating *locating; // the localize manager's: one block, freed with the ghost
     // The collision manager's.
     size_t touched_count;
     uint32_t touched[MOST_TOUCHED];
@@ -53,8 +54,9 @@ void world_set_tick(World *world, uint64_t tick);
 // Takes over one reference.
 void world_set_view(World *world, View *view);
 
-// The ghost is the world's. A pool of POOL_MESH means the scene's mesh; if the scene has none, this
-// fails with ERROR_INPUT.
+// The ghost is the world's. A pool of POOL_MESH is read from the robot's `pool_file`, or is else
+// the scene's mesh. Fails with ERROR_INPUT if there is neither, or if a server's world is given a
+// file.
 Ghost *world_add_ghost(World *world, const RobotSpec *spec, Error *error);
 void world_remove_ghost(World *world, Ghost *ghost);
 void world_place_ghost(World *world, Ghost *ghost, Pose pose);

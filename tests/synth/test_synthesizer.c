@@ -34,13 +34,15 @@ static void start(double latency) {
 
 // An x of INFINITY leaves the pose out.
 static void submit(double time, double x, double real) {
-    Sample sample = {time, x != INFINITY, {{x, 0, 1}, {1, 0, 0, 0}}, 1, {{.range = real}}, {0}};
+    Sample sample = {time, x != INFINITY, {{x, 0, 1}, {1, 0, 0, 0}}, 1, {{.range = real}},
+                     {0},  false};
     synthesizer_submit(bench.synthesizer, &sample, time,
                        (Recipient){deliver, NULL, synthesizer_totals(bench.synthesizer)->samples});
 }
 
 static Fused answer(uint64_t id, double ghost) {
-    SenseReply reply = {.reading_count = 1, .readings = {{ghost, INFINITY}}, .clearance = 1};
+    SenseReply reply = {
+        .reading_count = 1, .readings = {{.ghost = ghost, .pool = INFINITY}}, .clearance = 1};
     synthesizer_take_reply(bench.synthesizer, id, &reply, 0);
     return bench.result.readings[0].fused;
 }

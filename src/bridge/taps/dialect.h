@@ -53,6 +53,7 @@ struct Tap {
     bool driving; // the readings that come are those that we asked for
     uint64_t reading_count;
     LastPing last_ping;
+    StampClock clocks[MOST_SENSORS]; // by slot, since each may have its own sender
     // For a Rewrite: the newest result of all, and the newest for each Aim.part.
     Result result;
     FusedReading parts[MOST_PARTS];
@@ -73,7 +74,8 @@ void tap_pass(Tap *tap, const uint8_t *frame, size_t size);
 typedef struct {
     const RealReading *readings;
     size_t count;
-    Ping ping; // its levels lie in the frame
+    Ping ping;  // its levels lie in the frame
+    double age; // by the device's own stamp
 } Heard;
 
 // Holds the frame, and all behind it, until the readings are fused and it has been rewritten.

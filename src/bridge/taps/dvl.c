@@ -27,6 +27,19 @@ static void estimate_beams(DvlRanges *ranges) {
         ranges->beams[i] = ranges->altitude / cos(DVL_TILT);
 }
 
+// The real altitude may give way to a greater one only if no beam still hears anything real.
+static bool floor_is_gone(const Tap *tap, double altitude, size_t first_part) {
+    bool opened = false;
+    for (const FusedReading *part = &tap->parts[first_part];
+         part < &tap->parts[first_part + DVL_BEAMS]; part++) {
+        if (altitude <= part->guard * tap->sound_speed / tap->setup.water_sound_speed ||
+            (reading_is_hit(part->real) && part->fused.source != SOURCE_VIRTUAL))
+            return false;
+        opened |= reading_was_opened(part);
+    }
+    return opened;
+}
+
 // Returns the altitude that the report now has.
 static double replace(const Tap *tap, TextFrame *report) {
     DvlRanges ranges;
@@ -40,7 +53,9 @@ static double replace(const Tap *tap, TextFrame *report) {
     if (!changed)
         return ranges.altitude;
     double altitude = dvl_altitude(ranges.beams);
-    ranges.altitude = tap_is_ghost_alone(tap, 0) ? altitude : fmin(altitude, ranges.altitude);
+    bool alone = tap_is_ghost_alone(tap, 0) ||
+                 floor_is_gone(tap, ranges.altitude, estimated ? ESTIMATED : 0);
+    ranges.altitude = alone ? altitude : fmin(altitude, ranges.altitude);
     dvl_write_ranges(report, &ranges);
     return ranges.altitude;
 }
@@ -82,6 +97,15 @@ static void note_settings(Tap *tap, const TextFrame *line) {
         tap->sound_speed = speed;
 }
 
+// The DVL says how long it took over a ping, and its clock shows any delay on the way here.
+static double age_of(Tap *tap, const TextFrame *report) {
+    const double longest_ping = 1;
+    double valid = 0, sent = 0;
+    if (!dvl_read_times(report, &valid, &sent))
+        return 0;
+    return lesser(sent - valid, longest_ping) + stamp_clock_age(&tap->clocks[0], sent, tap->now);
+}
+
 static void from_device(Tap *tap, const uint8_t *frame, size_t size) {
     TextFrame report;
     DvlRanges ranges;
@@ -105,7 +129,8 @@ static void from_device(Tap *tap, const uint8_t *frame, size_t size) {
         if (estimated || ranges.beam_fields[i].at)
             reals[count++] = tap_reading(tap, 0, ranges.beams[i], aim);
     }
-    tap_fuse(tap, frame, size, (Heard){.readings = reals, .count = count},
+    tap_fuse(tap, frame, size,
+             (Heard){.readings = reals, .count = count, .age = age_of(tap, &report)},
              ranges.altitude_field.at ? rewrite : rewrite_quietly);
 }
 

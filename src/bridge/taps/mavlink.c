@@ -46,7 +46,8 @@ static double real_distance(Tap *tap, size_t slot, const DistanceSensor *sensor)
 // A ghost beyond the message's own limit is one that the sensor could not have heard.
 static bool replace_within(const Tap *tap, size_t slot, size_t part, double max, double *reading) {
     double fused = *reading;
-    if (!tap_replace(tap, part, &fused) || (fused > max && !tap_is_ghost_alone(tap, slot)))
+    bool may_be_clear = tap_is_ghost_alone(tap, slot) || reading_was_opened(&tap->parts[part]);
+    if (!tap_replace(tap, part, &fused) || (fused > max && !may_be_clear))
         return false;
     *reading = fused;
     return true;
@@ -136,6 +137,13 @@ static size_t hear_ring(Tap *tap, const MavlinkMessage *message, RealReading *re
     return ring.count;
 }
 
+static double age_of(Tap *tap, const MavlinkMessage *message, uint32_t sensor) {
+    size_t slot = 0;
+    while (tap->setup.spec->sensors[slot].sensor != sensor)
+        slot++;
+    return stamp_clock_age(&tap->clocks[slot], mavlink_range_stamp(message), tap->now);
+}
+
 static void from_device(Tap *tap, const uint8_t *frame, size_t size) {
     MavlinkMessage message;
     mavlink_decode(frame, &message);
@@ -149,7 +157,10 @@ static void from_device(Tap *tap, const uint8_t *frame, size_t size) {
     if (count == 0 || (message.is_signed && !tap->setup.output.write))
         tap_pass(tap, frame, size);
     else
-        tap_fuse(tap, frame, size, (Heard){.readings = reals, .count = count},
+        tap_fuse(tap, frame, size,
+                 (Heard){.readings = reals,
+                         .count = count,
+                         .age = age_of(tap, &message, reals[0].sensor)},
                  is_ring ? rewrite_ring : rewrite_distance);
 }
 

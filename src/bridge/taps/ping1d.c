@@ -15,9 +15,17 @@ static double trusted_distance(const Tap *tap, const Ping1dReading *reading) {
 // The device follows the strongest return, so the ghost's is painted as that.
 static void paint_profile(const Tap *tap, uint8_t *frame, const Ping1dReading *reading,
                           double distance) {
-    GhostEcho echo = {reading_is_hit(distance), {{(float)distance, (float)distance, 1, 1}}};
+    GhostEcho echo = {.count = reading_is_hit(distance),
+                      .parts = {{(float)distance, (float)distance, 1, 1}}};
     PingSettings settings = {reading->scan_start, reading->scan_length / (double)reading->count,
                              reading->pulse * tap->sound_speed / 2, 8, tap_is_ghost_alone(tap, 0)};
+    const FusedReading *fused = &tap->parts[0];
+    if (reading_was_opened(fused) && !settings.ghost_alone) {
+        double scale = tap->sound_speed / tap->setup.water_sound_speed;
+        erase_pool(frame + reading->first, reading->count,
+                   &(Stretch){fused->wall.near * scale, INFINITY}, 1, fused->guard * scale,
+                   &settings);
+    }
     paint_echo(frame + reading->first, reading->count, &echo, &settings);
 }
 

@@ -36,7 +36,7 @@ static double device_metres_per_metre(const Tap *tap) {
 RealReading tap_reading(const Tap *tap, size_t slot, double range, Aim aim) {
     return (RealReading){
         tap->setup.spec->sensors[slot].sensor,
-        reading_from_number(range / device_metres_per_metre(tap), tap_sensor(tap, slot)), aim};
+        reading_from_number(range / device_metres_per_metre(tap), tap_sensor(tap, slot)), aim, 0};
 }
 
 static const uint8_t *add_piece(Tap *tap, const uint8_t *bytes, size_t size, Rewrite *rewrite,
@@ -72,9 +72,13 @@ void tap_fuse(Tap *tap, const uint8_t *frame, size_t size, Heard heard, Rewrite 
     tap->reading_count++;
     if (!tap->driving)
         tap->next_drive = tap->now + (heard.ping.levels ? PING360_IDLE : PING1D_IDLE);
+    else if (tap->setup.scans)
+        tap->next_drive = tap->now;
     for (size_t done = 0; done < heard.count;) {
-        for (sample.count = 0; sample.count < MOST_SENSORS && done < heard.count; done++)
-            sample.readings[sample.count++] = heard.readings[done];
+        for (sample.count = 0; sample.count < MOST_SENSORS && done < heard.count; done++) {
+            sample.readings[sample.count] = heard.readings[done];
+            sample.readings[sample.count++].age = tap->player_state ? 0 : heard.age;
+        }
         synthesizer_submit(tap->setup.synthesizer, &sample, tap->now,
                            (Recipient){take_result, tap, done == heard.count});
     }
@@ -94,8 +98,12 @@ bool tap_replace(const Tap *tap, size_t part, double *range) {
     const FusedReading *reading = &tap->parts[part];
     double ghost = reading->fused.range * device_metres_per_metre(tap);
     bool alone = synthesizer_mode(tap->setup.synthesizer, reading->sensor) == FUSION_VIRTUAL;
-    // A message that follows another may be rounded otherwise, and so be nearer than the ghost.
-    if (reading->fused.source != SOURCE_VIRTUAL || (!alone && *range > 0 && *range <= ghost))
+    // A message that follows another may be rounded otherwise, and so be nearer than the ghost or
+    // inside the guard.
+    bool opened =
+        reading_was_opened(reading) && *range > reading->guard * device_metres_per_metre(tap);
+    if (reading->fused.source != SOURCE_VIRTUAL ||
+        (!alone && !opened && *range > 0 && *range <= ghost))
         return false;
     *range = ghost;
     return true;
@@ -152,6 +160,8 @@ static void take_from_client(void *context, const uint8_t *bytes, size_t size, b
     if (is_frame && speaks_ping(tap)) {
         usher_hear(&tap->usher, tap->from_clients.peer, ping_message(bytes), now);
         tap->driving = false;
+        if (tap->setup.scans)
+            tap->next_drive = now + PING360_IDLE;
     }
     if (is_frame && tap->dialect->from_client)
         tap->dialect->from_client(tap, bytes, size);
@@ -237,6 +247,8 @@ Tap *tap_new(const TapSetup *setup) {
     tap->to_clients.send = send_to_clients;
     tap->to_device.send = send_to_device;
     tap->to_clients.tap = tap->to_device.tap = tap;
+    for (size_t slot = 0; slot < MOST_SENSORS; slot++)
+        tap->clocks[slot] = stamp_clock_start(CLOCK_WRAP_MILLISECONDS);
     tap->usher.wire = setup->client;
     tap->usher.last_sent = -INFINITY;
     if (setup->device.write)
@@ -259,7 +271,7 @@ void tap_free(Tap *tap) {
 
 double tap_tick(Tap *tap, double now) {
     tap->now = now;
-    bool drives = tap->setup.drives && tap->dialect->drive;
+    bool drives = (tap->setup.drives || tap->setup.scans) && tap->dialect->drive;
     if (drives && now >= tap->next_drive) {
         tap->driving = true;
         tap->next_drive = now + tap->dialect->drive(tap);

@@ -20,6 +20,7 @@ typedef struct {
     Wire device, client, output;
     MavlinkSender *client_sender, *output_sender;
     bool drives; // asks a Ping device for readings while no client does
+    bool scans;  // the same for a Ping360 alone, at its full pace, to find the walls
 } TapSetup;
 
 typedef struct {

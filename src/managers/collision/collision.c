@@ -35,6 +35,20 @@ static void note_near(void *context, uint32_t id, double distance, double distan
         contacts->touched[contacts->touched_count++] = id;
 }
 
+// The water's surface is no danger, and must not hide a wall from a robot that rises.
+static double time_to_pool(const Ghost *ghost, Vec3 from, Vec3 velocity) {
+    velocity.z = greater(velocity.z, 0);
+    double speed = vec_length(velocity);
+    if (!(speed > 1e-3 && speed < WORLD_REACH))
+        return INFINITY;
+    PoolSight sight = pool_sight(ghost->pool, from);
+    Vec3 normal, direction = vec_unit(velocity);
+    double distance = pool_exit(&sight, direction, &normal);
+    if (distance == INFINITY)
+        return INFINITY;
+    return greater(0, distance - ghost->spec.radius / fabs(vec_dot(normal, direction))) / speed;
+}
+
 static void answer(const World *world, Ghost *ghost, const SenseRequest *request,
                    SenseReply *reply) {
     Vec3 to = request->pose.position;
@@ -43,10 +57,17 @@ static void answer(const World *world, Ghost *ghost, const SenseRequest *request
     Contacts contacts = {.world = world, .ghost = ghost, .reply = reply};
     double radius = ghost->spec.radius;
     reply->contact_count = 0;
+    reply->pool_clearance = pool_clearance(ghost->pool, to) - radius;
+    reply->wall_time = time_to_pool(ghost, to, request->velocity);
+    reply->pool_depth = ghost->pool->side_count > 0 ? ghost->pool->bounds.high.z : 0;
+    if (reply->where.lost) { // a guess touches nothing
+        reply->clearance = INFINITY;
+        reply->least_clearance = ghost->least_clearance;
+        return;
+    }
     reply->clearance =
         surroundings_sweep(&surroundings, path, radius + RELEASE_GAP, note_near, &contacts) -
         radius;
-    reply->pool_clearance = pool_clearance(ghost->pool, to) - radius;
     reply->least_clearance = ghost->least_clearance =
         lesser(ghost->least_clearance, reply->clearance);
     ghost->touched_count = contacts.touched_count;

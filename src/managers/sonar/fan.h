@@ -11,7 +11,7 @@ typedef struct {
     Beam beam;
     const View *view;
     const Surroundings *surroundings;
-    const Pool *pool; // hides what is behind it
+    const Pool *pool; // hides what is behind it; NULL in open water
     bool hears_pool;
 } Fan;
 

@@ -2,6 +2,7 @@
 #include "base/random.h"
 #include "geometry/beam.h"
 #include "managers/manager.h"
+#include "managers/sonar/explain.h"
 #include "managers/sonar/fan.h"
 
 static double as_measured(const SensorSpec *sensor, uint64_t seed, double range) {
@@ -31,7 +32,7 @@ static void shift_echo(GhostEcho *echo, double by) {
 
 // `echo` is NULL if it is not wanted.
 static GhostReading read_sensor(const World *world, const Ghost *ghost, const SenseBeam *asked,
-                                FusionMode fusion, GhostEcho *echo) {
+                                FusionMode fusion, Uncertainty doubt, GhostEcho *echo) {
     Surroundings surroundings = world_surroundings(world, ghost);
     const SensorSpec *sensor = &ghost->spec.sensors[asked->sensor];
     Beam beam = {pose_compose(asked->pose, sensor_beam_mount(sensor, asked->aim.bearing)),
@@ -39,26 +40,34 @@ static GhostReading read_sensor(const World *world, const Ghost *ghost, const Se
                  sensor->max, 0};
     // Fusion is told where the pool is, whether or not it would echo from there.
     double pool = beam_find_pool(&beam, ghost->pool).range;
+    bool open = fusion == FUSION_OPEN;
+    Stretch wall = open ? explain_hit(beam, ghost->pool, doubt, sensor->noise.sigma) : (Stretch){0};
+    if (open && echo && sensor->type == SENSOR_PING360)
+        explain_ping(beam, ghost->pool, doubt, echo);
+    const Pool *screen = open ? NULL : ghost->pool;
     beam.grazing = sensor->noise.grazing;
-    double range = beam_find(&beam, &surroundings, ghost->pool).range;
+    double range = beam_find(&beam, &surroundings, screen).range;
     if (fusion == FUSION_VIRTUAL)
         range = lesser(range, beam.grazing > 0 ? beam_find_pool(&beam, ghost->pool).range : pool);
     uint64_t seed = random_mix(ghost->noise_seeds[asked->sensor], asked->number);
     double measured = as_measured(sensor, seed, range);
     if (echo && sensor->type == SENSOR_PING360 && reading_is_hit(measured)) {
-        fan_listen(&(Fan){beam, world->view, &surroundings, ghost->pool, fusion == FUSION_VIRTUAL},
+        fan_listen(&(Fan){beam, world->view, &surroundings, screen, fusion == FUSION_VIRTUAL},
                    echo);
         shift_echo(echo, measured - range);
     }
-    return (GhostReading){measured, pool};
+    return (GhostReading){measured, pool, wall};
 }
 
 static void answer(const World *world, Ghost *ghost, const SenseRequest *request,
                    SenseReply *reply) {
-    reply->echo.count = 0;
+    reply->echo.count = reply->echo.pool_count = 0;
+    FusionMode fusion = request->fusion;
+    if (fusion == FUSION_OPEN && !whereabouts_are_sure(&reply->where))
+        fusion = FUSION_MIN;
     for (size_t i = 0; i < request->beam_count; i++)
-        reply->readings[i] = read_sensor(world, ghost, &request->beams[i], request->fusion,
-                                         i == 0 ? &reply->echo : NULL);
+        reply->readings[i] = read_sensor(world, ghost, &request->beams[i], fusion,
+                                         reply->where.to_walls, i == 0 ? &reply->echo : NULL);
 }
 
 const Manager SONAR_MANAGER = {.answer = answer};
