@@ -3,7 +3,7 @@
 #ifndef GHOSTPOOL_AGENTS_STAND_IN_H
 #define GHOSTPOOL_AGENTS_STAND_IN_H
 
-#include "geometry/pool.h"
+#include "agents/faults.h"
 #include "gpfw_robot.h"
 
 // As in the 1995 trial: poses at 10 Hz, and ranges with every tenth.
@@ -11,12 +11,28 @@
 
 typedef struct StandIn StandIn;
 
-// The seed sets its start, the water's drift and the noise. It retains the pool.
-StandIn *stand_in_new(const RobotSpec *robot, Pool *pool, uint64_t seed);
+typedef struct {
+    uint64_t seed; // sets its start, the water's drift and the noise
+    // It has TYPICAL_FAULTS, and takes itself to be on its mark though it was put there by eye.
+    bool faulty;
+    double wander; // if not 0, it roams the pool for this many seconds, and heeds no reply
+} StandInSetup;
+
+// What it last measured.
+typedef struct {
+    double time;
+    Pose truth, reported;
+    size_t count;
+    double ranges[GPFW_MAX_SENSORS]; // readings, as in base/sense.h
+} StandInState;
+
+// It retains the pool.
+StandIn *stand_in_new(const RobotSpec *robot, Pool *pool, StandInSetup setup);
 void stand_in_free(StandIn *stand_in);
 
 // Measures, and writes a report for the bridge. Returns its size.
 size_t stand_in_report(StandIn *stand_in, uint8_t wire[GPFW_MAX_WIRE_BYTES]);
+const StandInState *stand_in_state(const StandIn *stand_in);
 void stand_in_receive(StandIn *stand_in, const uint8_t *bytes, size_t size);
 bool stand_in_answered(const StandIn *stand_in);
 

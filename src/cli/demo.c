@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "bridge/bridge.h"
 #include "cli/command.h"
+#include "cli/demo_truth.h"
 #include "report/figure.h"
 
 #include <errno.h>
@@ -10,11 +11,17 @@
 #include <string.h>
 #include <unistd.h>
 
+// A ghost that is farther than this from its robot, RMS, was in another trial.
+static const double FARTHEST_GHOST = 0.15;
+// A stand-in with faults stops where its dead reckoning says that the finish is.
+static const double FINISH_SLACK = 0.75;
+
 typedef struct {
     Scene *scene;
     uint64_t seed;
-    bool fast, fusion_off;
-    Trace trace;
+    bool fast, fusion_off, faults;
+    char *log; // the stand-in's, if it has faults
+    Trace trace, truth;
     SynthesizerTotals totals;
 } Demo;
 
@@ -28,7 +35,11 @@ static bool swim(Demo *demo, Bridge *bridge, const char *pty, Error *error) {
         state = bridge_turn(bridge, NULL, error);
     char *link = string_format("serial:%s:9600", pty);
     char *seed = string_format("--seed=%" PRIu64, demo->seed);
-    const char *words[] = {"stand-in", link, seed, demo->fast ? "--fast" : NULL, NULL};
+    const char *words[8] = {"stand-in", link, seed}, **word = words + 3;
+    if (demo->fast)
+        *word++ = "--fast";
+    if (demo->faults)
+        memcpy(word, (const char *[]){"--faults", "--log", demo->log}, 3 * sizeof *word);
     Process robot = {0};
     if (state == BRIDGE_SERVING && !process_start(&robot, words, NULL, 0, error))
         state = BRIDGE_FAILED;
@@ -50,6 +61,7 @@ static bool run_trial(Demo *demo, Error *error) {
         mkdtemp(folder) || FAIL(error, ERROR_LINK, "cannot make %s: %s", folder, strerror(errno));
     Rig *rig = rig_new(&demo->scene->robots[0]);
     snprintf(rig->link, sizeof rig->link, "pty:%s/robot", folder);
+    demo->log = string_format("%s/log.csv", folder);
     // A fast run is in lockstep, so the robot's clock stands still while the world thinks.
     BridgeSetup setup = {.world = &(WorldSource){.scene = demo->scene},
                          .robot = rig->robot,
@@ -63,6 +75,10 @@ static bool run_trial(Demo *demo, Error *error) {
     Bridge *bridge = done ? bridge_open(&setup, error) : NULL;
     done = bridge && swim(demo, bridge, strchr(rig->link, ':') + 1, error);
     bridge_close(bridge);
+    if (done && demo->faults && demo->trace.count > 0)
+        done = truth_read(&demo->truth, demo->log, error);
+    unlink(demo->log);
+    free(demo->log);
     rmdir(folder);
     free(rig);
     free(folder);
@@ -73,18 +89,26 @@ static bool judge(const Demo *demo, char *verdict, size_t size) {
     const Trace *trace = &demo->trace;
     const SynthesizerTotals *totals = &demo->totals;
     const TrackPoint *last = trace->count ? &trace->track[trace->count - 1] : NULL;
-    if (totals->contacts > 0)
+    double strayed = truth_error(&demo->truth, trace);
+    if (strayed > FARTHEST_GHOST)
+        snprintf(verdict, size, "FAIL: the ghost strayed %.2f m RMS from the robot%s", strayed,
+                 demo->scene->robots[0].localize ? "" : "; try --localize walls");
+    else if (totals->contacts > 0)
         snprintf(verdict, size, "FAIL: the robot hit an obstacle (%" PRIu64 " collision%s%s)",
                  totals->contacts, totals->contacts > 1 ? "s" : "",
                  demo->fusion_off ? ", with fusion off" : "");
     else if (totals->least_pool_clearance < 0)
         snprintf(verdict, size, "FAIL: the robot hit the pool");
-    else if (!last || last->pose.position.x < stand_in_finish_line(&demo->scene->robots[0]))
+    else if (!last || last->pose.position.x < stand_in_finish_line(&demo->scene->robots[0]) -
+                                                  (demo->faults ? FINISH_SLACK : 0))
         snprintf(verdict, size, "FAIL: the robot did not reach the far end");
     else {
         snprintf(verdict, size,
                  "PASS: crossed the pool in %.1f s, no collision, least clearance %.2f m",
                  last->time, totals->least_clearance);
+        if (demo->faults)
+            snprintf(verdict + strlen(verdict), size - strlen(verdict), ", ghost within %.2f m RMS",
+                     strayed);
         return true;
     }
     return false;
@@ -98,7 +122,10 @@ static bool write_figure(const Demo *demo, const char *path, const char *title, 
     char *text = NULL;
     size_t size = 0;
     FILE *svg = memory_checked(open_memstream(&text, &size));
-    figure_write(svg, world, &demo->scene->robots[0], &demo->trace, title);
+    if (demo->faults)
+        truth_figure_write(svg, world, &demo->scene->robots[0], &demo->truth, &demo->trace, title);
+    else
+        figure_write(svg, world, &demo->scene->robots[0], &demo->trace, title);
     fclose(svg);
     bool written = file_replace(path, text, size, 0666, error);
     if (written)
@@ -108,14 +135,25 @@ static bool write_figure(const Demo *demo, const char *path, const char *title, 
     return written;
 }
 
+static bool fit_robot(const Demo *demo, const Arguments *arguments, Error *error) {
+    RobotSpec *robot = &demo->scene->robots[0];
+    int localize = LOCALIZE_NONE;
+    for (size_t i = 0; demo->faults && i < robot->sensor_count; i++)
+        robot->sensors[i].latency = TYPICAL_FAULTS.lag;
+    bool read = option_choice(arguments, "localize", LOCALIZE_MODE_NAMES, &localize, error);
+    robot->localize = (LocalizeMode)localize;
+    return read;
+}
+
 static bool run(const Arguments *arguments, Error *error) {
     Scene *scene = scene_parse("demo", scene_built_in("demo"), error);
     Demo demo = {.scene = scene,
                  .seed = 1,
                  .fast = option_text(arguments, "fast"),
+                 .faults = option_text(arguments, "faults"),
                  .fusion_off = option_text(arguments, "no-fusion")};
-    bool done =
-        scene && option_whole(arguments, "seed", &demo.seed, error) && run_trial(&demo, error);
+    bool done = scene && option_whole(arguments, "seed", &demo.seed, error) &&
+                fit_robot(&demo, arguments, error) && run_trial(&demo, error);
     if (done) {
         char verdict[160];
         bool passed = judge(&demo, verdict, sizeof verdict);
@@ -128,18 +166,22 @@ static bool run(const Arguments *arguments, Error *error) {
         }
     }
     trace_free(&demo.trace);
+    trace_free(&demo.truth);
     scene_free(scene);
     return done;
 }
 
-const Command DEMO_COMMAND = {"demo",
-                              "",
-                              0,
-                              0,
-                              "Runs the 1995 pool trial, with a stand-in robot on a pty",
-                              {{"fast", NULL, "runs as fast as it can, not in real time"},
-                               {"headless", NULL, "opens no window"},
-                               {"seed", "N", "varies the start, the drift and the noise (1)"},
-                               {"no-fusion", NULL, "gives the robot only its real readings"},
-                               {"svg", "FILE", "where the picture goes (ghostpool-demo.svg)"}},
-                              run};
+const Command DEMO_COMMAND = {
+    "demo",
+    "",
+    0,
+    0,
+    "Runs the 1995 pool trial, with a stand-in robot on a pty",
+    {{"fast", NULL, "runs as fast as it can, not in real time"},
+     {"headless", NULL, "opens no window"},
+     {"seed", "N", "varies the start, the drift and the noise (1)"},
+     {"no-fusion", NULL, "gives the robot only its real readings"},
+     {"faults", NULL, "gives the robot drift, lag, noise, and lost and false echoes"},
+     {"localize", "MODE", "walls corrects the ghost's pose (none)"},
+     {"svg", "FILE", "where the picture goes (ghostpool-demo.svg)"}},
+    run};
