@@ -74,7 +74,7 @@ def sweep(angle, samples, gain=0, pulse=11, period=88):
     return ping(2300, head + bytes(samples), 2)
 
 
-CRC_EXTRA = {0: 50, 30: 39, 32: 185, 132: 85, 330: 23, 253: 83}
+CRC_EXTRA = {0: 50, 30: 39, 32: 185, 33: 104, 132: 85, 330: 23, 253: 83}
 
 
 def mavlink(kind, payload, sender=(1, 194), version=2, sequence=7, signed=False):

@@ -13,16 +13,9 @@ import pytest
 from devices import DOWN, EMPTY, FLOOR, Udp, distance_sensor, mavlink, next_ping, ping, read_mavlink
 from devices import rig, scene, simple, sweep, wall, water_linked
 from harness import ROOT, Cable, eventually, run, shared, table, write
+from pools import attitude, position
 
 HEARTBEAT = mavlink(0, bytes([19, 0, 0, 0, 12, 3, 81, 4, 3]), (1, 1))
-
-
-def attitude(stamp, yaw=0.0, sender=(1, 1)):
-    return mavlink(30, struct.pack("<I6f", stamp, 0, 0, math.radians(yaw), 0, 0, 0), sender)
-
-
-def position(stamp, x, y, z, sender=(1, 1)):
-    return mavlink(32, struct.pack("<I6f", stamp, x, y, z, 0, 0, 0), sender)
 
 
 def reads(device, client):
