@@ -87,7 +87,7 @@ typedef struct {
     Vec3 velocity; // in the frame of the poses; zero in `min` fusion, which does not need it
     Prior prior;
     size_t beam_count;
-    SenseBeam beams[MOST_SENSORS];
+    SenseBeam beams[MOST_SENSORS]; // last, so that a copy can stop at `beam_count`
 } SenseRequest;
 
 // Ranges in metres. One that is all zero holds no hit.

@@ -69,6 +69,16 @@ static bool takes_depth(PoseSource *self, double now) {
     return tracker->setup.no_position;
 }
 
+// Changing over would move the ghost in the middle of a trial.
+static bool takes_position(PoseSource *self) {
+    bool takes = !self->setup.tracker->setup.no_position;
+    if (!takes && !self->has_position && !self->setup.rig->no_position)
+        notify(notifier_of(self),
+               "the vehicle now sends a position; start the bridge again to use it");
+    self->has_position = true;
+    return takes;
+}
+
 static void take_mavlink(PoseSource *self, const uint8_t *frame, double now) {
     MavlinkMessage message;
     PoseReport pose;
@@ -79,7 +89,8 @@ static void take_mavlink(PoseSource *self, const uint8_t *frame, double now) {
     if (now >= self->asked + ASKING_PERIOD) {
         ask_if_slow(self, MAVLINK_LOCAL_POSITION, &self->positions, now);
         ask_if_slow(self, MAVLINK_ATTITUDE, &self->attitudes, now);
-        if (self->setup.uses_walls && !self->has_position)
+        if (self->setup.uses_walls &&
+            (!self->has_position || self->setup.tracker->setup.no_position))
             ask_if_slow(self, MAVLINK_GLOBAL_POSITION, &self->depths, now);
         self->asked = now;
     }
@@ -89,10 +100,8 @@ static void take_mavlink(PoseSource *self, const uint8_t *frame, double now) {
             report(self, &pose, now);
         return;
     }
-    if (!mavlink_read_pose(&message, &pose) ||
-        (pose.has_position && self->setup.tracker->setup.no_position))
+    if (!mavlink_read_pose(&message, &pose) || (pose.has_position && !takes_position(self)))
         return;
-    self->has_position |= pose.has_position;
     self->positions += pose.has_position;
     self->attitudes += pose.has_attitude;
     report(self, &pose, now);

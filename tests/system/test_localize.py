@@ -11,7 +11,7 @@ import pytest
 from devices import Udp, next_ping, ping, rig, scene, sweep
 from harness import Cable, children_of, eventually, fuse, run, table, write
 from pools import BOX, MESH, ROUND, attitude, box_range, column, depth, echo_at, places
-from pools import ring_scene, rms, wander, write_mesh_pool
+from pools import position, ring_scene, rms, wander, write_mesh_pool
 
 WALLS = "localize: walls"
 POST = "obstacles: [{shape: box, size: [0.2, 4, 2], position: [3.1, 0, 1]}]"  # its face is x = 3
@@ -62,6 +62,13 @@ def test_it_starts_from_the_rigs_start_and_is_stale_when_lost():
     assert (ghost[-1]["r0"], ghost[-1]["r0_source"]) == ("30.000", "stale")
 
 
+def test_a_rebooted_robot_starts_again_from_its_new_pose():
+    rows = [still(100 + t) for t in range(10)]
+    rows += [still(t, -3, -1, "-2.8,-1.2,1,0,0,-6") for t in range(10)]
+    ghost = fuse(STILL_SCENE, "\n".join([HEADER, *rows]))
+    assert places(ghost)[[9, 14]] == pytest.approx([1 + 0.5j, -3 - 1j], abs=0.03)
+
+
 def test_a_restarted_world_goes_on_from_the_last_correction(bridge):
     running, robot = bridge(STILL_SCENE)
     time = 0.0
@@ -99,6 +106,8 @@ def test_a_vehicle_with_only_a_ping360_is_scanned_and_placed(rigged):
 
     assert any(answer() and "located by the walls" in running.said for _ in range(20000))
     assert "sends no position" in running.said
+    vehicle.send(position(0, 9, 9, 1))
+    running.wait_for("now sends a position")
     assert dict(answer() for _ in range(200))[200] == pytest.approx(2, abs=0.1)
     client.send(ping(2601, bytes(14)))  # a client takes over, and its own command arrives
     eventually(lambda: next_ping(sonar)[1] == bytes(14))
