@@ -14,7 +14,8 @@ from pathlib import Path
 import ghostpool
 import pytest
 import zmq
-from ghostpool import Cause, Pose, Reading, fusion
+from ghostpool import Cause, Pose, Reading, fusion, sense_pb2
+from ghostpool.localize import Placing
 from harness import BALL_SCENE, PATIENCE, ROOT, eventually, free_port, run, table, write
 from pytest import approx
 from universe import BALL_WORLD, EMPTY_SCENE, keys_of
@@ -75,15 +76,19 @@ def check_vector(reading, row):
 @pytest.mark.parametrize("row", VECTORS, ids=lambda row: row["case"])
 def test_the_rules_match_the_vectors(row):
     names = "real", "ghost", "pool", "recent_hit"
-    evidence = fusion.Evidence(*(float(row[name].replace("none", "inf")) for name in names))
+    numbers = [float(row[name].replace("none", "inf")) for name in names]
+    wall = (float(row["wall_near"]), float(row["wall_far"])) if row["wall_far"] else None
+    evidence = fusion.Evidence(*numbers, guard=float(row["guard"] or "inf"), wall=wall)
     check_vector(fusion.fuse(row["mode"], evidence), row)
 
 
 @pytest.mark.parametrize("row", VECTORS, ids=lambda row: row["case"])
 def test_a_world_built_from_each_vector(enter, row):
     ghost, pool = float(row["ghost"]), float(row["pool"].replace("none", "inf"))
-    if pool < ghost < math.inf and row["source"] == "virtual":
+    if pool < ghost < math.inf and row["source"] == "virtual" and row["mode"] != "open":
         pool = math.inf  # a world's pool would hide this ghost
+    if row["wall_far"] == "0":
+        pool = math.inf  # only a world with no wall gives no stretch
     scene = "format: 1\n"
     if math.isfinite(pool):
         scene += f"pool: {{size: [{2 * pool}, 4, 3]}}\n"
@@ -92,7 +97,7 @@ def test_a_world_built_from_each_vector(enter, row):
         scene += f"obstacles: [{{shape: sphere, radius: 0.5, position: [{centre}, 0, 1]}}]\n"
     noise = f"{{dropout: {int(math.isnan(ghost))}}}"
     scene += f"robots: [{{name: a, sensors: [{{name: fore, max: 20, noise: {noise}}}]}}]"
-    robot = join(enter(scene), mode=row["mode"])
+    robot = join(enter(scene), mode=row["mode"], guard=float(row["guard"] or 1))
     robot.sense(HERE, {"fore": float(row["recent_hit"])}, time=0)
     check_vector(robot.sense(HERE, {"fore": float(row["real"])}, time=1)["fore"], row)
 
@@ -128,6 +133,28 @@ def test_a_bad_or_old_pose_gives_stale_readings(enter):
         result = robot.sense(pose, {"fore": 7}, time=10, pose_time=10 - age)
         assert result.stale and result["fore"] == Reading(7, "stale")
     assert robot.sense(HERE, {"fore": 7}, time=10)["fore"] == virtual(2.5)
+
+
+def test_a_stale_clear_is_invalid_only_in_virtual_mode(enter):
+    bench, swimmer = join(enter(BALL_WORLD), mode="virtual"), join(enter(), "b", mode="open")
+    reading = bench.sense(Pose(math.nan), CLEAR)["fore"]
+    assert reading.invalid and reading.source == "stale"
+    assert bench.sense(Pose(math.nan), {"fore": 7})["fore"] == Reading(7, "stale")
+    assert swimmer.sense(Pose(math.nan), CLEAR)["fore"] == Reading(math.inf, "stale")
+
+
+@pytest.mark.parametrize(
+    "between, gap, swept",
+    [(Pose(math.nan), 1.1, False), (Pose(math.nan), 1, True), (None, 5, True)],
+    ids=["long", "short", "only slow"],
+)
+def test_no_sweep_across_a_second_of_unusable_poses(enter, between, gap, swept):
+    robot = join(enter(BALL_WORLD))
+    robot.sense(HERE, {}, time=0)
+    if between:
+        robot.sense(between, {}, time=0.9)
+    assert robot.sense(Pose(6, 0, 1), {}, time=gap).in_contact is swept
+    assert robot.sense(HERE, {}, time=10).contacts == ("ball",)
 
 
 def test_a_sensor_with_latency_reads_from_where_it_was(enter):
@@ -322,3 +349,126 @@ def test_a_mailed_identity_works_with_another_address(server, ada):
         assert refusal(world.join) is Cause.NOT_FOUND
     with pytest.raises(ghostpool.Error, match="closed"):
         world.pause()
+
+
+def pool_scene(keys="", sensors="{name: fore, max: 20}"):
+    """Walls at x = ±5 and y = ±3, and a slab whose face is at x = 12."""
+    return f"""
+format: 1
+pool: {{size: [10, 6, 3]}}
+obstacles: [{{shape: box, size: [1, 40, 2], position: [12.5, 0, 1]}}]
+robots: [{{name: a, radius: 0.5, sensors: [{sensors}], {keys}}}]
+"""
+
+
+def test_the_guard_is_the_callers(enter):
+    world, near = enter(pool_scene()), Pose(4.1, 0, 1)
+    for guard in -1, math.nan, math.inf:
+        with pytest.raises(ValueError, match="guard"):
+            join(world, mode="open", guard=guard)
+    assert join(world, mode="open").sense(near, {"fore": 0.9})["fore"] == Reading(0.9, "real")
+    assert join(enter(), mode="open", guard=0.8).sense(near, {"fore": 0.9})["fore"] == virtual(7.9)
+
+
+def test_the_guard_widens_with_speed_latency_and_blindness(enter):
+    sensors = "{name: fore, max: 20}, {name: blind, max: 20}, {name: slow, max: 20, latency: 1}"
+    robot = join(enter(pool_scene(sensors=sensors)), mode="open")
+    for step in range(15):  # at 1 m/s, to 1.5 m from the wall
+        x = step / 4
+        real = {"fore": 5 - x, "slow": 6 - x, "blind": math.nan if 10 < step < 14 else 5 - x}
+        result = robot.sense(Pose(x, 0, 1), real, time=x)
+    assert result["fore"] == virtual(8.5)  # its guard is 1.25 m
+    assert result["blind"] == Reading(1.5, "real")  # 2 m
+    assert result["slow"] == virtual(9.5)  # 2.25 m
+    result = robot.sense(Pose(3.875, 0, 1), {"slow": 2.125}, time=3.875)
+    assert result["slow"] == Reading(2.125, "real")  # 2.375 m
+
+
+@pytest.mark.parametrize("mode", fusion.RULES)
+def test_a_hidden_wall_is_warned_of(enter, mode):
+    robot, hidden = join(enter(pool_scene()), mode=mode), mode != "min"
+
+    def warned(x, time, **options):
+        return robot.sense(Pose(x, 0, 1), {}, time=time, **options).wall_warning
+
+    # The hull meets the wall at x = 4.5.
+    assert not warned(0, 0) and not warned(1.25, 1.25)
+    assert warned(1.75, 1.75) is hidden
+    assert warned(math.nan, 2.5) is hidden
+    assert not warned(1.75, 3)
+    assert not warned(4.35, 4, jumped=True)
+    assert warned(4.45, 5, jumped=True) is hidden
+
+
+SIDES = {"fore": 0, "right": 90, "aft": 180, "left": -90}
+TRUE_RANGES = {"fore": 4, "right": 2.5, "aft": 6, "left": 3.5}  # from (1, 0.5)
+DRIFTED = Pose(1.3, 0.3, 1)
+LOCALIZED_SCENE = pool_scene(
+    "localize: walls",
+    ", ".join(f"{{name: {name}, max: 20, rpy: [0, 0, {yaw}]}}" for name, yaw in SIDES.items()),
+)
+
+
+def hover(robot, begin, real=TRUE_RANGES, steps=40):
+    return [robot.sense(DRIFTED, real, time=begin + step / 10) for step in range(steps)]
+
+
+def is_corrected(result):
+    return result.localized.pose.position == approx((1, 0.5, 1), abs=0.05)
+
+
+def test_the_walls_correct_the_pose_and_only_then_vanish(enter):
+    robot = join(enter(LOCALIZED_SCENE), mode="open")
+    start, *_, result = hover(robot, 0)
+    assert start.localized.lost and start["fore"] == Reading(4, "stale")
+    assert is_corrected(result) and result.localized.sure
+    assert 0 < result.localized.position_sigma < 0.3 < start.localized.position_sigma
+    assert result["fore"] == Reading(approx(11, abs=0.05), "virtual") and result["aft"].clear
+    # One beam square to a wall says nothing of the heading.
+    for second in range(5, 150, 10):
+        result = robot.sense(DRIFTED, {"fore": 4}, time=second)
+    assert result.localized.heading_sigma > math.radians(8) and not result.localized.sure
+    assert result["fore"] == Reading(4, "real")
+
+
+@pytest.mark.parametrize("how", [dict(time=0), dict(time=5, jumped=True)], ids=["reboot", "jump"])
+def test_a_fresh_pose_drops_the_correction(enter, how):
+    robot = join(enter(LOCALIZED_SCENE))
+    assert is_corrected(hover(robot, 0)[-1])
+    found = robot.sense(DRIFTED, {}, **how).localized
+    assert found.pose == approx(DRIFTED, abs=0.05)
+    assert found.position_sigma == approx(0.5, abs=0.1)
+
+
+def test_a_gap_in_the_poses_keeps_the_correction(enter):
+    robot = join(enter(LOCALIZED_SCENE))
+    hover(robot, 0)
+    assert robot.sense(Pose(math.nan), {}, time=5).localized is None
+    assert is_corrected(robot.sense(DRIFTED, {}, time=6))
+
+
+def test_a_lost_robot_gets_stale_readings(enter):
+    robot = join(enter(LOCALIZED_SCENE), mode="open")
+    assert not hover(robot, 0)[-1].stale
+    result = hover(robot, 4, dict.fromkeys(SIDES, 1.2), steps=150)[-1]  # fits nowhere in the pool
+    assert result.localized.lost and not result.localized.sure
+    assert result.stale and result["fore"] == Reading(1.2, "stale")
+
+
+def test_localizing_goes_on_after_the_world_restarts(server, enter):
+    robot = join(enter(LOCALIZED_SCENE))
+    before = hover(robot, 0)[-1].localized
+    os.kill(server.state_of("blue")["process"], signal.SIGKILL)
+    # With no hits, only the client's prior can tell the new world of the drift.
+    result = eventually(lambda: not (r := robot.sense(DRIFTED, {}, time=13.9)).stale and r)
+    assert is_corrected(result)
+    assert result.localized.position_sigma == approx(before.position_sigma + 0.2, abs=0.05)
+
+
+def test_the_prior_of_a_lost_robot_is_wide():
+    sensed, placing = sense_pb2.Sensed(), Placing()
+    assert not placing.prior(0).HasField("correction")
+    sensed.localized.lost, sensed.localized.correction.x = True, 2
+    placing.note(0, sensed)
+    wide = placing.prior(1).correction
+    assert (wide.x, wide.position_sigma, wide.heading_sigma) == (2, 0.5, math.radians(15))

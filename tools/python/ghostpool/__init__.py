@@ -2,6 +2,7 @@
 
 from .errors import BadIdentity, Cause, Error, Refused, Timeout, UnknownKey
 from .fusion import Mode, Reading, Source
+from .localize import Localized
 from .pose import Pose
 from .robot import Result, Robot, Sensor
 from .snapshot import Event, Ghost, Obstacle, Snapshot
@@ -14,6 +15,7 @@ __all__ = [
     "Error",
     "Event",
     "Ghost",
+    "Localized",
     "Mode",
     "Obstacle",
     "Pose",

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Callable, Literal
 
-Mode = Literal["min", "virtual"]
+Mode = Literal["min", "open", "virtual"]
 Source = Literal["real", "virtual", "stale"]
 
 TIE = 1e-6  # metres
@@ -37,6 +37,8 @@ class Evidence:
     ghost: float
     pool: float = math.inf  # also where there is no pool
     recent_hit: float = math.inf
+    guard: float = math.inf
+    wall: tuple[float, float] | None = None  # the pool explains a real hit between these
 
 
 class HitMemory:
@@ -71,13 +73,30 @@ def _min(beam: Evidence) -> Reading:
     return Reading(beam.real, "real")
 
 
+def _open(beam: Evidence) -> Reading:
+    if beam.wall and beam.guard < beam.real < math.inf:
+        near, far = beam.wall
+        if near <= beam.real <= far:
+            return Reading(beam.ghost, "virtual")
+    return _min(beam)
+
+
 def _virtual(beam: Evidence) -> Reading:
     return Reading(beam.ghost, "virtual")
 
 
 # Each name is also the wire's: "min" is FUSION_MIN.
-RULES: dict[Mode, Callable[[Evidence], Reading]] = {"min": _min, "virtual": _virtual}
+RULES: dict[Mode, Callable[[Evidence], Reading]] = {
+    "min": _min,
+    "open": _open,
+    "virtual": _virtual,
+}
 
 
 def fuse(mode: Mode, beam: Evidence) -> Reading:
     return RULES[mode](beam)
+
+
+def stale(mode: Mode, real: float) -> Reading:
+    # On the bench a real "clear" says nothing of the water that the robot believes it is in.
+    return Reading(math.nan if mode == "virtual" and real == math.inf else real, "stale")

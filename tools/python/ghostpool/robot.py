@@ -11,11 +11,13 @@ from . import ghostpool_pb2 as pb
 from . import sense_pb2
 from .enums import enum_name
 from .errors import Error
-from .fusion import RULES, Evidence, HitMemory, Mode, Reading, classify, fuse
+from .fusion import RULES, Evidence, HitMemory, Mode, Reading, classify, fuse, stale
+from .localize import Localized, Placing, read_localized
 from .pose import Pose, from_wire, is_usable, to_wire
 from .seat import Seat
 from .session import Session
 from .track import Track
+from .walls import Guard, WallWarning
 
 POSE_TIMEOUT = 1.0  # seconds
 
@@ -43,6 +45,8 @@ class Result:
     clearance: float = math.nan  # these three are NaN when stale
     pool_clearance: float = math.nan
     least_clearance: float = math.nan
+    wall_warning: bool = False  # a real wall is near, and the mode may be hiding it
+    localized: Localized | None = None
 
     def __getitem__(self, sensor: str) -> Reading:
         return self.readings[sensor]
@@ -59,15 +63,21 @@ class _Sample:
     limit: float
     real: dict[str, float]
     recent_hits: dict[str, float]
+    guards: dict[str, float]
+    placing: Placing  # a reply may come after the next has begun
     result: Result | None = None
 
 
 class Robot:
     """Made by World.join()."""
 
-    def __init__(self, session: Session, name: str, mode: Mode, deadline: float) -> None:
+    def __init__(
+        self, session: Session, name: str, mode: Mode, guard: float, deadline: float
+    ) -> None:
         if mode not in RULES:
             raise ValueError(f"the fusion mode is one of {', '.join(RULES)}, not {mode!r}")
+        if not 0 <= guard < math.inf:
+            raise ValueError("the guard is a finite number of metres, 0 or more")
         if not 0 <= deadline < math.inf:
             raise ValueError("the deadline is a finite number of seconds, 0 or more")
         self._session, self._mode, self._deadline = session, mode, deadline
@@ -77,11 +87,17 @@ class Robot:
         self.radius = robot.radius
         self.start = from_wire(robot.start)
         self.sensors = {s.name: _sensor(index, s) for index, s in enumerate(robot.sensors)}
+        self.localizes = robot.localize == sense_pb2.LOCALIZE_WALLS
         self._has_pool = robot.pool.shape != sense_pb2.Pool.NONE
         self._track = Track(max((s.latency for s in robot.sensors), default=0))
         self._hits: defaultdict[str, HitMemory] = defaultdict(HitMemory)
+        self._guards = {s.name: Guard(guard, s.latency) for s in robot.sensors}
+        self._warning = WallWarning()
+        self._placing = Placing()
         self._counts: Counter[str] = Counter()
         self._time = -math.inf
+        self._sent_pose_time = -math.inf
+        self._pose_missed = False  # since the last that was sent
         self._tickets = 0
         self._waiting: deque[_Sample] = deque()
         self._unread: deque[_Sample] = deque()
@@ -164,23 +180,47 @@ class Robot:
         pose_time = time if pose_time is None else pose_time
         ranges = {name: self._classify(name, number) for name, number in real.items()}
         self._session.process()
-        if jumped or time < self._time:  # a clock that goes back means a reboot
-            self._track.clear()
-            self._seat.jumped = True
-        self._time = time
+        self._note_time(time, jumped)
+        fresh = is_usable(pose) and abs(time - pose_time) <= POSE_TIMEOUT
+        if fresh:
+            self._note_pose(pose_time, pose)
+        else:
+            self._pose_missed = True
         for name, value in ranges.items():
             self._hits[name].note(value, time)
         recent = {name: self._hits[name].recent(time) for name in ranges}
+        velocity = self._track.velocity()
+        speed = math.hypot(*velocity)
+        guards = {name: self._guards[name].advance(ranges[name], time, speed) for name in ranges}
         self._tickets += 1
-        sample = _Sample(self._tickets, time, now + self._deadline, ranges, recent)
-        fresh = is_usable(pose) and abs(time - pose_time) <= POSE_TIMEOUT
-        if fresh:
-            self._track.add(pose_time, pose)
-        if not (fresh and self.joined and self._send(sample, pose)):
+        limit = now + self._deadline
+        sample = _Sample(self._tickets, time, limit, ranges, recent, guards, self._placing)
+        if fresh and self.joined and self._send(sample, pose, velocity):
+            self._sent_pose_time, self._pose_missed = pose_time, False
+        else:
             sample.limit = now
         self._counts.update(ranges.keys())
         self._waiting.append(sample)
         return sample
+
+    def _note_time(self, time: float, jumped: bool) -> None:
+        rebooted = time < self._time
+        self._time = time
+        if rebooted:
+            for guard in self._guards.values():
+                guard.forget()
+        if rebooted or jumped:
+            self._placing = Placing(self._placing.number + 1)
+            self._break_track()
+
+    def _note_pose(self, time: float, pose: Pose) -> None:
+        if self._pose_missed and time - self._sent_pose_time > POSE_TIMEOUT:
+            self._break_track()  # its path is unknown, but its frame and correction still hold
+        self._track.add(time, pose)
+
+    def _break_track(self) -> None:
+        self._track.clear()
+        self._seat.jumped, self._pose_missed = True, False
 
     def _classify(self, name: str, number: float) -> float:
         sensor = self.sensors.get(name)
@@ -190,18 +230,24 @@ class Robot:
             raise ValueError(f"{name} is a {sensor.type}; this client fuses only range sensors")
         return classify(number, sensor.min, sensor.max)
 
-    def _send(self, sample: _Sample, pose: Pose) -> bool:
+    def _send(self, sample: _Sample, pose: Pose, velocity: list[float]) -> bool:
         sense = sense_pb2.Sense(
             time=sample.time,
             pose=to_wire(pose),
             jumped=self._seat.jumped,
             fusion=f"FUSION_{self._mode.upper()}",
+            velocity=velocity,
+            prior=sample.placing.prior(sample.time) if self.localizes else None,
         )
-        for name in sample.real:
+        for name, real in sample.real.items():
             sensor = self.sensors[name]
             then = self._track.at(sample.time - sensor.latency)
             moved = None if then == pose else to_wire(then)
             beam = sense_pb2.Beam(sensor=sensor.index, number=self._counts[name], pose=moved)
+            if self.localizes:
+                beam.age = sensor.latency
+                if math.isfinite(real):
+                    beam.heard.append(real)
             sense.beams.append(beam)
         sent = self._seat.send(
             pb.Request(sense=sense), partial(self._receive, sample, sense.jumped)
@@ -216,21 +262,50 @@ class Robot:
             sample.real
         )
         self._seat.jumped |= jumped and not good  # the world has yet to hear of the jump
+        if good:  # even a late reply tells where the robot and the walls are
+            sample.placing.note(sample.time, sensed)
+            self._warning.note(sample.time, sensed)
         if not sample.result:
             self._settle(sample, sensed if good else None)
 
     def _settle(self, sample: _Sample, sensed: sense_pb2.Sensed | None) -> None:
         contacts, self._contacts = tuple(self._contacts), []
-        if sensed is None:
-            readings = {name: Reading(real, "stale") for name, real in sample.real.items()}
-            sample.result = Result(sample.ticket, sample.time, readings, True, contacts)
+        localized = None if sensed is None else read_localized(sensed)
+        lost = localized.lost if localized else self.localizes
+        result = partial(
+            Result,
+            sample.ticket,
+            sample.time,
+            contacts=contacts,
+            wall_warning=self._mode != "min" and self._warning.holds(self._time),
+            localized=localized,
+        )
+        if sensed is None or lost:
+            readings = {name: stale(self._mode, real) for name, real in sample.real.items()}
+            sample.result = result(readings, stale=True)
             return
+        sample.result = result(
+            self._fuse(sample, sensed, sure=not localized or localized.sure),
+            stale=False,
+            clearance=sensed.clearance,
+            pool_clearance=sensed.pool_clearance,
+            least_clearance=sensed.least_clearance,
+        )
+
+    def _fuse(self, sample: _Sample, sensed: sense_pb2.Sensed, sure: bool) -> dict[str, Reading]:
+        explains = sure and len(sensed.wall) == 2 * len(sample.real)
         readings = {}
-        for (name, real), ghost, pool in zip(sample.real.items(), sensed.ghost, sensed.pool):
-            pool = pool if self._has_pool else math.inf
-            readings[name] = fuse(self._mode, Evidence(real, ghost, pool, sample.recent_hits[name]))
-        clearances = sensed.clearance, sensed.pool_clearance, sensed.least_clearance
-        sample.result = Result(sample.ticket, sample.time, readings, False, contacts, *clearances)
+        for i, (name, real) in enumerate(sample.real.items()):
+            beam = Evidence(
+                real,
+                sensed.ghost[i],
+                pool=sensed.pool[i] if self._has_pool else math.inf,
+                recent_hit=sample.recent_hits[name],
+                guard=sample.guards[name],
+                wall=(sensed.wall[2 * i], sensed.wall[2 * i + 1]) if explains else None,
+            )
+            readings[name] = fuse(self._mode, beam)
+        return readings
 
 
 def _sensor(index: int, sensor: sense_pb2.Sensor) -> Sensor:

@@ -6,11 +6,12 @@ from collections import deque
 from .pose import Pose, blend
 
 CARRY = 0.5  # seconds that motion is carried past the newest pose
+STRIDE = 0.5  # seconds over which velocity is measured
 
 
 class Track:
     def __init__(self, span: float) -> None:
-        self._span = span
+        self._span = max(span, STRIDE)
         self._poses: deque[tuple[float, Pose]] = deque()
 
     def clear(self) -> None:
@@ -22,6 +23,14 @@ class Track:
         self._poses.append((time, pose))
         while len(self._poses) > 2 and self._poses[1][0] < time - self._span:
             self._poses.popleft()
+
+    def velocity(self) -> list[float]:
+        """At the newest pose; zero if there is none."""
+        if not self._poses:
+            return [0.0, 0.0, 0.0]
+        time, pose = self._poses[-1]
+        before = self.at(time - STRIDE)
+        return [(b - a) / STRIDE for a, b in zip(before.position, pose.position)]
 
     def at(self, time: float) -> Pose:
         poses = self._poses

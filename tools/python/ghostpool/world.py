@@ -58,11 +58,16 @@ class World:
         finally:
             self._session.link.close()
 
-    def join(self, robot: str = "", *, mode: Mode = "min", deadline: float = 0.02) -> Robot:
-        """Takes charge of a robot. Any mode but "min" can hide a real wall from it."""
+    def join(
+        self, robot: str = "", *, mode: Mode = "min", guard: float = 1.0, deadline: float = 0.02
+    ) -> Robot:
+        """Takes charge of a robot. Any mode but "min" can hide a real wall from it.
+
+        In "open", a real hit within `guard` metres always stays.
+        """
         if self._robot:
             raise Error(f"this connection drives {self._robot.name}; connect again for another")
-        self._robot = Robot(self._session, robot, mode, deadline)
+        self._robot = Robot(self._session, robot, mode, guard, deadline)
         return self._robot
 
     def subscribe(self, period: float = 0.1) -> Subscription:
