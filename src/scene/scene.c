@@ -6,6 +6,7 @@
 #include "ocean/seawater.h"
 #include "scene/built_in.h"
 #include "scene/parts.h"
+#include "scene/read_checks.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -55,8 +56,8 @@ static void read_seabed(Yaml *yaml, const YamlNode *map, Scene *scene) {
 
 static void read_scene(Yaml *yaml, Scene *scene) {
     const YamlNode *root = yaml->root;
-    const char *const *keys =
-        WORDS("format", "name", "frame", "seed", "water", "seabed", "pool", "obstacles", "robots");
+    const char *const *keys = WORDS("format", "name", "frame", "seed", "water", "seabed", "pool",
+                                    "obstacles", "robots", "checks");
     if (root->kind == YAML_MAP && !yaml_find(root, "format")) // it may be misspelt
         fields_allow(yaml, root, "a scene", keys);
     if (!fields_format(yaml, "scene", SCENE_FORMAT) || !fields_allow(yaml, root, "a scene", keys))
@@ -86,6 +87,7 @@ static void read_scene(Yaml *yaml, Scene *scene) {
         scene->robots[i].pool = scene->pool;
     }
     refuse_twin_names(yaml, list, scene->robots[0].name, sizeof(RobotSpec));
+    read_checks(yaml, yaml_find(root, "checks"), scene->frame, &scene->checks);
 }
 
 Scene *scene_parse(const char *path, const char *text, Error *error) {

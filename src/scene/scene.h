@@ -60,6 +60,25 @@ Pose obstacle_pose_at(const Obstacle *obstacle, double time);
 bool obstacle_parse(Obstacle *obstacle, const char *origin, const char *text, Frame frame,
                     size_t number, Error *error);
 
+enum { MOST_ZONES = 64 };
+
+// A ball, or a box along the world's axes.
+typedef struct {
+    char name[NAME_SIZE];
+    Vec3 centre, size;
+    double radius; // 0 for a box
+} Zone;
+
+// What a trial must do to pass. A limit that is not asked for is NaN.
+typedef struct {
+    bool any; // if not, a trial has no verdict
+    bool no_collision;
+    double clearance, within;
+    double stale; // a share of the readings
+    size_t zone_count;
+    Zone zones[MOST_ZONES]; // to be reached in this order
+} Checks;
+
 typedef struct {
     char *path;      // for messages
     Manifest *files; // grows as meshes are loaded
@@ -74,6 +93,7 @@ typedef struct {
     size_t obstacle_count, robot_count;
     Obstacle *obstacles;
     RobotSpec *robots;
+    Checks checks;
 } Scene;
 
 // Each gives a scene for the caller to free, or NULL with ERROR_INPUT. A path that names no file
