@@ -13,6 +13,17 @@ double reading_from_number(double number, const SensorSpec *sensor) {
     return number >= sensor->max ? READING_CLEAR : number;
 }
 
+void result_locate(Result *result, const SenseReply *reply) {
+    result->pose = reply->where.pose;
+    result->correction = reply->where.correction;
+    result->uncertainty = reply->where.uncertainty;
+    result->to_walls = reply->where.to_walls;
+    result->rotation_unobservable = reply->where.rotation_unobservable;
+    result->jumped |= reply->where.jumped;
+    for (size_t i = 0; i < result->count; i++)
+        result->readings[i].cast = reply->cast[i];
+}
+
 bool reading_was_opened(const FusedReading *reading) {
     return reading->fused.source == SOURCE_VIRTUAL && reading_is_hit(reading->real) &&
            !(reading->fused.range < reading->real);

@@ -68,6 +68,10 @@ typedef struct {
     Pose reported; // the body's when this was measured, uncorrected; only if the result is placed
     double guard;  // as widened for this reading
     Stretch wall;  // as in GhostReading; all zero if the walls are to stay
+    // With these it can be fused again, to the same bits.
+    Pose cast;         // `reported`, corrected
+    uint64_t number;   // as in SenseBeam
+    double recent_hit; // as in FusionRules
 } FusedReading;
 
 typedef struct {
@@ -76,10 +80,12 @@ typedef struct {
     Pose pose;   // corrected, where the robot is localized
     // As in Whereabouts. While the world does not answer they are the last that it gave.
     Correction correction;
-    Uncertainty uncertainty;
+    Uncertainty uncertainty, to_walls;
     bool rotation_unobservable;
     bool walls_back;   // fusion is `open`, but the pose is too uncertain for it
     bool wall_warning; // the robot cannot see the pool, and is about to meet it
+    bool jumped;       // the robot did not swim here from its last pose
+    FusionMode fusion;
     StaleCause stale;
     bool fusion_off;
     bool contact; // the hull touches something virtual, or has since the last result
@@ -91,6 +97,9 @@ typedef struct {
     Ping ping;      // the sample's, or empty
     GhostEcho echo; // what belongs in that ping; empty if it is stale or fusion is off
 } Result;
+
+// Takes the corrected poses from a reply that is `localized`.
+void result_locate(Result *result, const SenseReply *reply);
 
 // Whether a real hit gave way to something that is no nearer.
 bool reading_was_opened(const FusedReading *reading);

@@ -63,6 +63,7 @@ typedef struct {
     Uncertainty to_walls; // the same, less any rotation that the walls cannot show
     bool lost;
     bool rotation_unobservable; // about the centre of a round pool
+    bool jumped;                // the correction has leapt
 } Whereabouts;
 
 // Whether the pose is good enough to tell a wall from a diver beside it.
@@ -77,6 +78,8 @@ typedef struct {
     Aim aim;
     double age;   // how long before the request's time that was
     Echoes heard; // only if the robot is localized
+    // Only for a world that records, so that it can fuse as the robot's side does.
+    double real, recent_hit, guard;
 } SenseBeam;
 
 typedef struct {
@@ -84,7 +87,8 @@ typedef struct {
     Pose pose;
     bool jumped; // the robot did not swim here from its last pose
     FusionMode fusion;
-    Vec3 velocity; // in the frame of the poses; zero in `min` fusion, which does not need it
+    bool fusion_off; // only for a world that records
+    Vec3 velocity;   // in the frame of the poses; zero in `min` fusion, which does not need it
     Prior prior;
     size_t beam_count;
     SenseBeam beams[MOST_SENSORS]; // last, so that a copy can stop at `beam_count`
@@ -125,6 +129,7 @@ typedef struct {
     uint64_t tick, revision;
     bool localized; // if not, `where` need not be set
     Whereabouts where;
+    Pose cast[MOST_SENSORS]; // if it is localized, each beam's pose as corrected
     size_t reading_count;
     GhostReading readings[MOST_SENSORS]; // one for each beam
     // From the hull to the nearest virtual thing since the last pose, and to the pool now.

@@ -8,4 +8,8 @@
 // Also moves the ghost. The request's poses must be sane, and its sensors the ghost's.
 void managers_answer(World *world, Ghost *ghost, const SenseRequest *request, SenseReply *reply);
 
+// For a request whose poses need no correction. The caller sets the reply's `where`.
+void managers_answer_corrected(World *world, Ghost *ghost, const SenseRequest *request,
+                               SenseReply *reply);
+
 #endif

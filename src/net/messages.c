@@ -135,7 +135,7 @@ static bool same_pose(Pose a, Pose b) {
            a.attitude.z == b.attitude.z;
 }
 
-static Gpool__Correction draft_correction(Correction correction, Uncertainty doubt) {
+Gpool__Correction draft_correction(Correction correction, Uncertainty doubt) {
     return (Gpool__Correction){PROTOBUF_C_MESSAGE_INIT(&gpool__correction__descriptor),
                                correction.x,
                                correction.y,
@@ -144,8 +144,7 @@ static Gpool__Correction draft_correction(Correction correction, Uncertainty dou
                                doubt.heading};
 }
 
-static bool read_correction(const Gpool__Correction *message, Correction *correction,
-                            Uncertainty *doubt) {
+bool read_correction(const Gpool__Correction *message, Correction *correction, Uncertainty *doubt) {
     *correction = (Correction){0};
     *doubt = ROUGH_START;
     if (!message)
@@ -193,6 +192,12 @@ Gpool__Sense *draft_sense(SenseDraft *draft, const SenseRequest *request) {
         draft->beams[i].bearing = beam->aim.bearing;
         draft->beams[i].width = beam->aim.width;
         draft->beams[i].age = beam->age;
+        draft->beams[i].part = beam->aim.part;
+        draft->beams[i].real = isnan(beam->real) ? 0 : beam->real;
+        if (isnan(beam->real) && isfinite(beam->recent_hit))
+            draft->beams[i].recent_hit = beam->recent_hit;
+        if (request->fusion == FUSION_OPEN)
+            draft->beams[i].guard = beam->guard;
         draft->beams[i].n_heard = beam->heard.count;
         draft->beams[i].heard = (double *)beam->heard.ranges;
         if (!same_pose(beam->pose, request->pose)) {
@@ -207,6 +212,7 @@ Gpool__Sense *draft_sense(SenseDraft *draft, const SenseRequest *request) {
     message->pose = &draft->pose;
     message->jumped = request->jumped;
     message->fusion = (Gpool__Fusion)request->fusion;
+    message->fusion_off = request->fusion_off;
     message->n_beams = request->beam_count;
     message->beams = draft->beam_list;
     memcpy(draft->velocity, &request->velocity, sizeof draft->velocity);
@@ -225,6 +231,7 @@ bool read_sense_message(const Gpool__Sense *message, const RobotSpec *robot,
     request->time = message->time;
     request->jumped = message->jumped;
     request->fusion = (FusionMode)message->fusion;
+    request->fusion_off = message->fusion_off;
     request->beam_count = message->n_beams;
     const double *v = message->velocity;
     request->velocity = message->n_velocity == 3 ? (Vec3){v[0], v[1], v[2]} : (Vec3){0};
@@ -233,11 +240,17 @@ bool read_sense_message(const Gpool__Sense *message, const RobotSpec *robot,
     for (size_t i = 0; i < message->n_beams; i++) {
         const Gpool__Beam *beam = message->beams[i];
         request->beams[i] =
-            (SenseBeam){beam->sensor, beam->number, request->pose, {0, beam->bearing, beam->width},
-                        beam->age,    {0}};
-        if (beam->sensor >= robot->sensor_count || !within(beam->bearing, -2 * PI, 2 * PI) ||
-            !within(beam->width, 0, WIDEST_BEAM) || !within(beam->age, 0, 60) ||
-            !read_heard(beam, &request->beams[i].heard) ||
+            (SenseBeam){beam->sensor,
+                        beam->number,
+                        request->pose,
+                        {beam->part, beam->bearing, beam->width},
+                        beam->age,
+                        .real = beam->real > 0 ? beam->real : READING_INVALID,
+                        .recent_hit = beam->recent_hit > 0 ? beam->recent_hit : INFINITY,
+                        .guard = beam->guard};
+        if (beam->sensor >= robot->sensor_count || beam->part >= MOST_PARTS ||
+            !within(beam->bearing, -2 * PI, 2 * PI) || !within(beam->width, 0, WIDEST_BEAM) ||
+            !within(beam->age, 0, 60) || !read_heard(beam, &request->beams[i].heard) ||
             (beam->pose && !read_pose_message(beam->pose, &request->beams[i].pose)))
             return false;
     }
@@ -276,7 +289,10 @@ static size_t draft_walls(double *numbers, const SenseReply *reply) {
     return any ? 2 * reply->reading_count : 0;
 }
 
-static Gpool__Localized *draft_localized(SensedDraft *draft, const Whereabouts *where) {
+static Gpool__Localized *draft_localized(SensedDraft *draft, const SenseReply *reply) {
+    const Whereabouts *where = &reply->where;
+    for (size_t i = 0; i < reply->reading_count; i++)
+        *(draft->cast_list[i] = &draft->cast[i]) = draft_pose(reply->cast[i]);
     draft->pose = draft_pose(where->pose);
     draft->correction = draft_correction(where->correction, where->uncertainty);
     draft->localized = (Gpool__Localized){PROTOBUF_C_MESSAGE_INIT(&gpool__localized__descriptor),
@@ -285,11 +301,20 @@ static Gpool__Localized *draft_localized(SensedDraft *draft, const Whereabouts *
                                           where->lost,
                                           where->rotation_unobservable,
                                           where->to_walls.position,
-                                          where->to_walls.heading};
+                                          where->to_walls.heading,
+                                          where->jumped,
+                                          reply->reading_count,
+                                          draft->cast_list};
     return &draft->localized;
 }
 
-static bool read_localized(const Gpool__Localized *message, Whereabouts *where) {
+static bool read_localized(const Gpool__Localized *message, SenseReply *reply) {
+    Whereabouts *where = &reply->where;
+    for (size_t i = 0; i < reply->reading_count; i++)
+        if (!read_pose_message(i < message->n_beams ? message->beams[i] : message->pose,
+                               &reply->cast[i]))
+            return false;
+    where->jumped = message->jumped;
     where->lost = message->lost;
     where->to_walls = (Uncertainty){message->wall_position_sigma, message->wall_heading_sigma};
     where->rotation_unobservable = message->rotation_unobservable;
@@ -318,7 +343,7 @@ Gpool__Sensed *draft_sensed(SensedDraft *draft, const SenseReply *reply) {
     message->contacts = draft->contacts;
     message->n_echo = 4 * reply->echo.count;
     message->echo = draft->echo;
-    message->localized = reply->localized ? draft_localized(draft, &reply->where) : NULL;
+    message->localized = reply->localized ? draft_localized(draft, reply) : NULL;
     message->n_wall = draft_walls(draft->wall, reply);
     message->wall = draft->wall;
     memcpy(draft->pool_echo, reply->echo.pool, reply->echo.pool_count * sizeof(Stretch));
@@ -352,6 +377,6 @@ bool read_sensed_message(const Gpool__Reply *message, SenseReply *reply) {
     reply->wall_time = 1 / sensed->wall_urgency;
     reply->pool_depth = sensed->pool_depth;
     reply->localized = sensed->localized;
-    return (!reply->localized || read_localized(sensed->localized, &reply->where)) &&
+    return (!reply->localized || read_localized(sensed->localized, reply)) &&
            read_echo(sensed, &reply->echo);
 }

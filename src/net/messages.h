@@ -10,6 +10,10 @@
 Gpool__Pose draft_pose(Pose pose);
 bool read_pose_message(const Gpool__Pose *message, Pose *pose); // NULL is the origin
 
+Gpool__Correction draft_correction(Correction correction, Uncertainty doubt);
+// NULL is none, to within ROUGH_START.
+bool read_correction(const Gpool__Correction *message, Correction *correction, Uncertainty *doubt);
+
 typedef struct {
     Gpool__Robot message;
     Gpool__Pool pool;
@@ -41,6 +45,7 @@ typedef struct {
     Gpool__Localized localized;
     Gpool__Pose pose;
     Gpool__Correction correction;
+    Gpool__Pose cast[MOST_SENSORS], *cast_list[MOST_SENSORS];
 } SensedDraft;
 
 Gpool__Sensed *draft_sensed(SensedDraft *draft, const SenseReply *reply);

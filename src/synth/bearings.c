@@ -67,7 +67,10 @@ void bearings_take(Bearings *bearings, const Whereabouts *where, double time,
 void bearings_apply(const Bearings *bearings, Result *result) {
     Correction by = result->correction = bearings->where.correction;
     result->uncertainty = bearings->where.uncertainty;
+    result->to_walls = bearings->where.to_walls;
     result->rotation_unobservable = bearings->where.rotation_unobservable;
-    result->pose =
-        pose_compose((Pose){{by.x, by.y, 0}, quat_from_rpy((Vec3){0, 0, by.yaw})}, result->pose);
+    Pose shift = (Pose){{by.x, by.y, 0}, quat_from_rpy((Vec3){0, 0, by.yaw})};
+    result->pose = pose_compose(shift, result->pose);
+    for (size_t i = 0; i < result->count; i++)
+        result->readings[i].cast = pose_compose(shift, result->readings[i].reported);
 }

@@ -18,9 +18,7 @@ typedef struct {
     Recipient recipient;
     double submitted;
     bool settled;
-    FusionMode mode;
     uint32_t placing;
-    double recent_hits[MOST_SENSORS];
 } Pending;
 
 typedef struct {
@@ -160,7 +158,7 @@ static StaleCause take_pose(Synthesizer *self, const Sample *sample, double now)
 }
 
 static void take_readings(Synthesizer *self, const Sample *sample, Pending *pending) {
-    pending->mode =
+    pending->result.fusion =
         sample->count > 0 ? synthesizer_mode(self, sample->readings[0].sensor) : self->setup.mode;
     bool scans =
         sample->count > 0 && self->robot.sensors[sample->readings[0].sensor].type == SENSOR_PING360;
@@ -174,14 +172,15 @@ static void take_readings(Synthesizer *self, const Sample *sample, Pending *pend
         if (reading_is_hit(real.range))
             *last = (Hit){real.range, self->last_time};
         bool recent = !(self->last_time - last->time >= HIT_MEMORY);
-        pending->recent_hits[i] = recent ? last->range : INFINITY;
         pending->result.readings[i] = (FusedReading){.sensor = real.sensor,
                                                      .real = real.range,
                                                      .ghost = READING_INVALID,
                                                      .fused = {real.range, SOURCE_STALE},
                                                      .pool = READING_INVALID,
                                                      .aim = real.aim,
-                                                     .guard = self->setup.guard};
+                                                     .guard = self->setup.guard,
+                                                     .number = sensor->readings - 1,
+                                                     .recent_hit = recent ? last->range : INFINITY};
     }
 }
 
@@ -210,9 +209,16 @@ static SenseBeam beam_of(Synthesizer *self, const Sample *sample, size_t index, 
     double age = spec->latency + real->age;
     double gap = rhythm_note(&sensor->rhythm, spec, real, sample->time);
     reading->guard = guard_widened(self->setup.guard, speed, age + gap);
-    reading->reported = pose_before(self, sample, age);
-    return (SenseBeam){real->sensor, sensor->readings - 1,         reading->reported, real->aim,
-                       age,          heard_on(self, sample, index)};
+    reading->cast = reading->reported = pose_before(self, sample, age);
+    return (SenseBeam){real->sensor,
+                       reading->number,
+                       reading->reported,
+                       real->aim,
+                       age,
+                       heard_on(self, sample, index),
+                       real->range,
+                       reading->recent_hit,
+                       reading->guard};
 }
 
 static Vec3 velocity_at(const Synthesizer *self, const Sample *sample, Pose pose) {
@@ -228,8 +234,9 @@ static StaleCause ask_world(Synthesizer *self, const Sample *sample, uint64_t id
     SenseRequest request;
     request.time = sample->time;
     request.pose = pose_before(self, sample, 0);
-    request.jumped = self->jumped;
-    request.fusion = pending->mode;
+    request.jumped = result->jumped = self->jumped;
+    request.fusion_off = self->fusion_off;
+    request.fusion = pending->result.fusion;
     request.velocity = velocity_at(self, sample, request.pose);
     request.prior =
         self->robot.localize ? bearings_prior(&self->bearings, sample->time) : (Prior){0};
@@ -267,10 +274,10 @@ void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double n
     Result *result = &pending->result;
     result->time = sample->time;
     result->count = sample->count;
-    result->placed = false;
+    result->placed = result->jumped = false;
     result->stale = STALE_NOT;
     result->correction = (Correction){0};
-    result->uncertainty = (Uncertainty){0};
+    result->uncertainty = result->to_walls = (Uncertainty){0};
     result->rotation_unobservable = result->walls_back = false;
     result->clearance = result->pool_clearance = NAN;
     result->tick = result->revision = 0;
@@ -307,17 +314,14 @@ static bool take_whereabouts(Synthesizer *self, Pending *pending, const SenseRep
         return false;
     if (pending->placing == self->bearings.prior.placing)
         bearings_take(&self->bearings, &reply->where, result->time, &self->setup.notifier);
-    result->pose = reply->where.pose;
-    result->correction = reply->where.correction;
-    result->uncertainty = reply->where.uncertainty;
-    result->rotation_unobservable = reply->where.rotation_unobservable;
+    result_locate(result, reply);
     return !reply->where.lost;
 }
 
 // Whatever the world says, the walls stay unless this side is sure of the pose.
 static void fuse_readings(const Synthesizer *self, Pending *pending, const SenseReply *reply) {
     Result *result = &pending->result;
-    bool opens = pending->mode == FUSION_OPEN &&
+    bool opens = pending->result.fusion == FUSION_OPEN &&
                  (!self->robot.localize || whereabouts_are_sure(&reply->where));
     for (size_t i = 0; i < result->count; i++) {
         FusedReading *reading = &result->readings[i];
@@ -327,12 +331,12 @@ static void fuse_readings(const Synthesizer *self, Pending *pending, const Sense
         reading->pool = ghost.pool;
         reading->fused =
             fuse_reading(reading->real, ghost,
-                         &(FusionRules){pending->mode, self->robot.pool.shape != POOL_NONE,
-                                        pending->recent_hits[i], reading->guard});
+                         &(FusionRules){pending->result.fusion, self->robot.pool.shape != POOL_NONE,
+                                        reading->recent_hit, reading->guard});
     }
     if (result->ping.count > 0)
         result->echo = reply->echo;
-    result->walls_back = pending->mode == FUSION_OPEN && !opens;
+    result->walls_back = pending->result.fusion == FUSION_OPEN && !opens;
     if (!opens)
         result->echo.pool_count = 0;
 }

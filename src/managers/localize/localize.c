@@ -41,9 +41,13 @@ static void correct(Ghost *ghost, SenseRequest *request, SenseReply *reply) {
     Fix fix = localizer_update(localizer,
                                (Report){request->time, request->pose, !request->prior.no_position},
                                observations, request->beam_count);
-    *where = (Whereabouts){request->pose,        fix.correction,
-                           fix.uncertainty,      localizer_doubt_of_walls(localizer),
-                           fix.lost != LOST_NOT, fix.rotation_unobservable};
+    *where = (Whereabouts){request->pose,
+                           fix.correction,
+                           fix.uncertainty,
+                           localizer_doubt_of_walls(localizer),
+                           fix.lost != LOST_NOT,
+                           fix.rotation_unobservable,
+                           fix.jumped};
     for (SenseBeam *beam = request->beams; beam < request->beams + request->beam_count; beam++)
         take_if_sane(&beam->pose, localizer_place(localizer, beam->pose, request->time - beam->age),
                      where);
@@ -52,6 +56,8 @@ static void correct(Ghost *ghost, SenseRequest *request, SenseReply *reply) {
         vec_sub(localizer_place(localizer, soon, request->time + 1).position, fix.pose.position);
     take_if_sane(&where->pose, fix.pose, where);
     request->pose = where->pose;
+    for (size_t i = 0; i < request->beam_count; i++)
+        reply->cast[i] = request->beams[i].pose;
     request->jumped |= fix.jumped;
 }
 
