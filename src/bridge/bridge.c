@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "bridge/keys.h"
 #include "bridge/preflight.h"
+#include "bridge/scribe.h"
 #include "bridge/status.h"
 
 #include <signal.h>
@@ -24,6 +25,7 @@ struct Bridge {
     int signals;
     Keys keys;
     Console *console;
+    Scribe scribe;
     Notifier notifier;
     Rigging *rigging;
     Synthesizer *synthesizer;
@@ -31,7 +33,7 @@ struct Bridge {
     StatusWindow status;
     Preflight *preflight; // NULL unless this is a check
     double stop_at;
-    bool paused, told_of_floor;
+    bool served, paused, told_of_floor;
     // From the newest result that had a pose.
     bool lost, walls_back, wall_warning;
     Uncertainty uncertainty;
@@ -68,6 +70,8 @@ static void take_sensed(void *context, uint64_t id, const SenseReply *reply, dou
 static void observe(void *context, const Result *result) {
     Bridge *bridge = context;
     status_count(&bridge->status, result);
+    const Rigging *rigging = bridge->rigging;
+    scribe_result(&bridge->scribe, result, rigging->tracks ? &rigging->tracker : NULL);
     if (result->wall_warning)
         rigging_warn_of_wall(bridge->rigging, bridge->now);
     bridge->wall_warning = result->wall_warning;
@@ -89,7 +93,8 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
     bridge->signals = signals_open();
     keys_open(&bridge->keys);
     bridge->console = console_open();
-    bridge->notifier = console_notifier(bridge->console);
+    bridge->scribe = (Scribe){.console = console_notifier(bridge->console), .trial = setup->trial};
+    bridge->notifier = scribe_notifier(&bridge->scribe);
     bridge->synthesizer = memory_checked(synthesizer_new(
         setup->robot,
         &(SynthesizerSetup){setup->robot->fusion, setup->deadline, setup->pose_timeout,
@@ -109,9 +114,12 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
         bridge->preflight->last_placed = -INFINITY;
     }
     bridge->stop_at = INFINITY;
-    WorldLineSetup world = {setup->world,     setup->robot, setup->deadline,
-                            bridge->notifier, take_sensed,  bridge};
-    if (!bridge->rigging || !(bridge->world = world_line_open(&world, bridge->now, error))) {
+    bool ready =
+        bridge->rigging && scribe_start(&bridge->scribe, &setup->record, setup->world->scene,
+                                        setup->robot, &bridge->rigging->board, bridge->now, error);
+    WorldLineSetup world = {setup->world, setup->robot, setup->deadline,        bridge->notifier,
+                            take_sensed,  bridge,       bridge->scribe.recorder};
+    if (!ready || !(bridge->world = world_line_open(&world, bridge->now, error))) {
         bridge_close(bridge);
         return NULL;
     }
@@ -133,6 +141,7 @@ void bridge_close(Bridge *bridge) {
     }
     rigging_close(bridge->rigging, bridge->now);
     world_line_close(bridge->world);
+    scribe_close(&bridge->scribe, bridge->setup.world, bridge->served);
     free(bridge->preflight);
     synthesizer_free(bridge->synthesizer);
     console_close(bridge->console);
@@ -181,7 +190,8 @@ static double show_status(Bridge *bridge) {
     if (bridge->setup.quiet)
         return INFINITY;
     if (bridge->now >= bridge->status.since + period) {
-        uint64_t dropped = console_dropped(bridge->console) + rigging_count_drops(bridge->rigging);
+        uint64_t dropped = console_dropped(bridge->console) + rigging_count_drops(bridge->rigging) +
+                           recorder_drops(bridge->scribe.recorder);
         char line[STATUS_TEXT_SIZE];
         status_line(&bridge->status, describe_state(bridge), bridge_totals(bridge), dropped,
                     bridge->now, line);
@@ -190,7 +200,7 @@ static double show_status(Bridge *bridge) {
         if (terminal)
             console_set_status(bridge->console, line);
         else
-            notify(&bridge->notifier, "%s", line);
+            notify(&bridge->scribe.console, "%s", line);
     }
     return bridge->status.since + period;
 }
@@ -203,6 +213,8 @@ static void take_key(Bridge *bridge, int key) {
         synthesizer_set_fusion(bridge->synthesizer, on);
         notify(&bridge->notifier,
                on ? "fusion is on" : "fusion is OFF: the robot gets real readings");
+    } else if (key == 'n') {
+        scribe_mark(&bridge->scribe);
     } else if (key == 's') {
         tell_totals(bridge);
     } else if (key == 'm' && bridge->rigging->tracks) {
@@ -216,6 +228,7 @@ static void announce(Bridge *bridge) {
     const BridgeSetup *setup = &bridge->setup;
     const Rig *rig = setup->rig;
     bridge->state = BRIDGE_SERVING;
+    bridge->served = true;
     if (setup->check_for > 0)
         bridge->stop_at = bridge->now + setup->check_for;
     char port[LINK_TEXT_SIZE + 32] = "", taps[32] = "";
@@ -224,10 +237,11 @@ static void announce(Bridge *bridge) {
                  rig->link);
     if (rig->tap_count > 0)
         snprintf(taps, sizeof taps, ", %zu tap%s", rig->tap_count, rig->tap_count == 1 ? "" : "s");
-    const char *keys = bridge->keys.descriptor < 0 ? ""
-                       : bridge->rigging->tracks
-                           ? " (keys: f fusion off/on, m on the mark, s totals, q quit)"
-                           : " (keys: f fusion off/on, s totals, q quit)";
+    char keys[96] = "";
+    if (bridge->keys.descriptor >= 0)
+        snprintf(keys, sizeof keys, " (keys: f fusion off/on, %s%ss totals, q quit)",
+                 bridge->rigging->tracks ? "m on the mark, " : "",
+                 bridge->scribe.recorder ? "n note this moment, " : "");
     notify(&bridge->notifier, "ready: %s in %s%s%s%s", setup->robot->name,
            setup->world->scene->name, port, taps, keys);
 }
@@ -257,6 +271,7 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
     size_t link_polls = switchboard_prepare(board, paused, &polls[POLL_LINK], &wake_at);
     clock_poll_until(polls, POLL_LINK + link_polls, wake_at);
     bridge->now = clock_now();
+    recorder_advance(bridge->scribe.recorder, bridge->now);
 
     switchboard_service(board, &polls[POLL_LINK], bridge->now);
     if (bridge->now >= bridge->stop_at)

@@ -7,6 +7,7 @@
 #include "bridge/world_line.h"
 #include "scene/rig.h"
 #include "synth/synthesizer.h"
+#include "trial/trial.h"
 
 #include <stdio.h>
 
@@ -22,7 +23,9 @@ typedef struct {
     // Sees each result after the robot has it, and must not block. May be NULL.
     void (*observe)(void *context, const Result *result);
     void *context;
-    bool aligns; // what is heard of the walls is wanted, even though the robot is not localized
+    RecorderSetup record;
+    Trial *trial; // follows the run, and is complete once the bridge is closed; may be NULL
+    bool aligns;  // what is heard of the walls is wanted, even though the robot is not localized
 } BridgeSetup;
 
 typedef struct Bridge Bridge;

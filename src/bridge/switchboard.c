@@ -30,8 +30,20 @@ void switchboard_close(Switchboard *board) {
         link_close(board->lines[--board->count].link);
 }
 
+void switchboard_tap(Switchboard *board, Wiretap wiretap) {
+    for (size_t i = 0; i < board->count; i++)
+        board->lines[i].wiretap = wiretap;
+}
+
+static void leak(const Line *line, Traffic traffic, int peer, const void *bytes, size_t size) {
+    if (line->wiretap.overhear)
+        line->wiretap.overhear(line->wiretap.context, line, traffic, peer, bytes, size);
+}
+
 static bool write_line(void *line, int peer, const void *bytes, size_t size) {
-    return link_write(((Line *)line)->link, peer, bytes, size);
+    bool written = link_write(((Line *)line)->link, peer, bytes, size);
+    leak(line, TRAFFIC_OUT, peer, bytes, size);
+    return written;
 }
 
 static double backlog_of(void *line, int peer) {
@@ -45,6 +57,7 @@ static bool has_peer(void *line, int peer) {
 }
 
 static bool send_break(void *line) {
+    leak(line, TRAFFIC_BREAK, LINK_ALL_PEERS, "", 0);
     return link_send_break(((Line *)line)->link);
 }
 
@@ -66,6 +79,7 @@ void line_listen(Line *line, Listener listener) {
 static void pass_data(void *context, int peer, const uint8_t *bytes, size_t size, bool datagram) {
     Line *line = context;
     line->heard = line->now;
+    leak(line, TRAFFIC_IN, peer, bytes, size);
     for (const Listener *each = line->listeners; each < line->listeners + line->listener_count;
          each++)
         each->on_data(each->context, peer, bytes, size, datagram, line->now);

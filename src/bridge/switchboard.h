@@ -19,7 +19,17 @@ typedef enum {
     LINE_AUTO_BAUDS = 16 // a real serial port gets a Ping device's break whenever it opens
 } LineHabit;
 
+typedef struct Line Line;
+typedef enum { TRAFFIC_IN, TRAFFIC_OUT, TRAFFIC_BREAK } Traffic;
+
+// Hears what comes in before its listeners do, and what goes out, even if nobody took it.
 typedef struct {
+    void (*overhear)(void *context, const Line *line, Traffic traffic, int peer, const void *bytes,
+                     size_t size);
+    void *context;
+} Wiretap;
+
+struct Line {
     Link *link;
     char role[NAME_SIZE + 32]; // such as "fore's device"; the first, if it has several
     unsigned habits;
@@ -29,7 +39,8 @@ typedef struct {
     double now, heard, prodded;
     bool polled;
     size_t first_poll;
-} Line;
+    Wiretap wiretap;
+};
 
 // Start it with only the notifier set. It must not move once a line is open.
 typedef struct {
@@ -42,6 +53,9 @@ typedef struct {
 Line *switchboard_open(Switchboard *board, const char *link, const char *role, unsigned habits,
                        Error *error);
 void switchboard_close(Switchboard *board);
+
+// For the lines that are open.
+void switchboard_tap(Switchboard *board, Wiretap wiretap);
 
 Wire line_wire(Line *line);
 void line_listen(Line *line, Listener listener);

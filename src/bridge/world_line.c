@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 struct WorldLine {
+    WorldLineSetup setup;
     bool own;
     OwnWorld world;
     Connection connection;
@@ -26,10 +27,23 @@ static void advise_deadline(const WorldLineSetup *setup) {
                trip * 1000, enough);
 }
 
+static void pass_sensed(void *context, uint64_t id, const SenseReply *reply, double now) {
+    const WorldLineSetup *setup = context;
+    setup->sensed(setup->context, id, reply, now);
+}
+
+static void take_witness(void *context, const Gpool__Reply *reply, const uint8_t *bytes,
+                         size_t size) {
+    (void)bytes, (void)size;
+    if (reply->snapshot->witness)
+        recorder_witness(((const WorldLineSetup *)context)->recorder, reply->snapshot->witness);
+}
+
 WorldLine *world_line_open(const WorldLineSetup *setup, double now, Error *error) {
     const WorldSource *source = setup->source;
     WorldLine *line = memory_new(1, sizeof *line);
     Identity identity = source->identity;
+    line->setup = *setup;
     line->own = !source->name;
     bool opened =
         !line->own || own_world_start(&line->world, source->scene, setup->notifier, now, error);
@@ -43,7 +57,8 @@ WorldLine *world_line_open(const WorldLineSetup *setup, double now, Error *error
         return NULL;
     }
     Session *session = &line->connection.session;
-    session->listener = (SessionListener){setup->notifier, setup->sensed, NULL, setup->context};
+    session->listener = (SessionListener){setup->notifier, pass_sensed, take_witness, &line->setup};
+    session->witness = setup->recorder != NULL;
     session->patience += setup->deadline;
     session_drive(session, setup->robot);
     return line;

@@ -5,6 +5,7 @@
 
 #include "base/sense.h"
 #include "net/identity.h"
+#include "record/recorder.h"
 #include "scene/scene.h"
 
 #include <poll.h>
@@ -26,6 +27,7 @@ typedef struct {
     Notifier notifier;
     void (*sensed)(void *context, uint64_t id, const SenseReply *reply, double now);
     void *context;
+    Recorder *recorder; // gets the edits and the other robots; may be NULL
 } WorldLineSetup;
 
 typedef struct WorldLine WorldLine;

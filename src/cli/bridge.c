@@ -1,5 +1,6 @@
 #include "bridge/bridge.h"
 #include "cli/robot_options.h"
+#include "cli/trial_options.h"
 #include "cli/world_options.h"
 
 #include <stdlib.h>
@@ -57,7 +58,11 @@ static void keep_fusion_safe(const Arguments *arguments, const Rig *rig, RobotSp
 static bool run(const Arguments *arguments, Error *error) {
     WorldSource world;
     RobotSpec robot;
-    BridgeSetup setup = {.world = &world, .robot = &robot};
+    Trial trial;
+    BridgeSetup setup = {.world = &world,
+                         .robot = &robot,
+                         .record = read_record_options(arguments),
+                         .trial = &trial};
     Rig *rig = NULL;
     Bridge *bridge = NULL;
     if (world_source_open(arguments, &world, error) &&
@@ -68,6 +73,7 @@ static bool run(const Arguments *arguments, Error *error) {
         setup.aligns = setup.check_for > 0 && robot.localize;
         if (setup.aligns)
             robot.localize = LOCALIZE_NONE;
+        trial_start(&trial, &world.scene->checks);
         bridge = bridge_open(&setup, error);
     }
     BridgeState state = bridge ? BRIDGE_STARTING : BRIDGE_FAILED;
@@ -78,6 +84,8 @@ static bool run(const Arguments *arguments, Error *error) {
         done =
             FAIL(error, ERROR_TRIAL, "the check failed; mend what it marks FAIL before the dive");
     bridge_close(bridge);
+    if (done && setup.check_for == 0)
+        done = conclude_trial(arguments, &trial, "ghost", error);
     free(rig);
     world_source_close(&world);
     return done;
@@ -94,6 +102,8 @@ const Command BRIDGE_COMMAND = {
      WORLD_OPTIONS,
      ROBOT_OPTIONS,
      {"allow", "MODE", "lets a server's scene ask for open, or virtual, fusion"},
+     RECORD_OPTIONS,
+     VERDICT_OPTION,
      {"check", NULL, "runs for 3 s, and reports on the links, the pose and the walls"},
      {"quiet", NULL, "shows no status line"}},
     run};

@@ -4,6 +4,7 @@
 #include "bridge/bridge.h"
 #include "cli/command.h"
 #include "cli/demo_truth.h"
+#include "cli/trial_options.h"
 #include "report/figure.h"
 
 #include <errno.h>
@@ -19,6 +20,7 @@ static const double FINISH_SLACK = 0.75;
 typedef struct {
     Scene *scene;
     uint64_t seed;
+    RecorderSetup record;
     bool fast, fusion_off, faults;
     char *log; // the stand-in's, if it has faults
     Trace trace, truth;
@@ -71,7 +73,10 @@ static bool run_trial(Demo *demo, Error *error) {
                          .fusion_off = demo->fusion_off,
                          .quiet = demo->fast,
                          .observe = keep_result,
-                         .context = &demo->trace};
+                         .context = &demo->trace,
+                         .record = demo->record};
+    setup.record.seed = demo->seed;
+    setup.record.robot_clock = demo->fast;
     Bridge *bridge = done ? bridge_open(&setup, error) : NULL;
     done = bridge && swim(demo, bridge, strchr(rig->link, ':') + 1, error);
     bridge_close(bridge);
@@ -149,6 +154,7 @@ static bool run(const Arguments *arguments, Error *error) {
     Scene *scene = scene_parse("demo", scene_built_in("demo"), error);
     Demo demo = {.scene = scene,
                  .seed = 1,
+                 .record = read_record_options(arguments),
                  .fast = option_text(arguments, "fast"),
                  .faults = option_text(arguments, "faults"),
                  .fusion_off = option_text(arguments, "no-fusion")};
@@ -183,5 +189,6 @@ const Command DEMO_COMMAND = {
      {"no-fusion", NULL, "gives the robot only its real readings"},
      {"faults", NULL, "gives the robot drift, lag, noise, and lost and false echoes"},
      {"localize", "MODE", "walls corrects the ghost's pose (none)"},
+     RECORD_OPTIONS,
      {"svg", "FILE", "where the picture goes (ghostpool-demo.svg)"}},
     run};

@@ -54,13 +54,14 @@ static void draw_errors(FILE *svg, Plot chart, const Trace *truth, const Trace *
 
 void truth_figure_write(FILE *svg, const World *world, const RobotSpec *robot, const Trace *truth,
                         const Trace *ghost, const char *title) {
-    Plot plan = plan_fit(world, ghost, MARGIN, 66, PAGE_WIDTH - MARGIN - 20);
+    PlanContent content = {world, world->pool, robot->radius, ghost, NULL};
+    Plot plan = plan_fit(&content, MARGIN, 66, PAGE_WIDTH - MARGIN - 20);
     double chart_top = plan.top + plan.height + 72;
     svg_begin(svg, PAGE_WIDTH, chart_top + CHART_HEIGHT + 50);
     svg_text(svg, MARGIN, 28, "font-size='14' font-weight='bold'", title);
     svg_text(svg, MARGIN, 56, "font-weight='bold'",
              "(a) The ghost's track (solid) and the robot's true one (dashed)");
-    plan_draw(svg, &plan, world, robot, ghost);
+    plan_draw(svg, &plan, &content);
     Pen pen = pen_begin(svg, &plan, TRUE_LINE);
     for (size_t i = 0; i < truth->count; i++)
         pen_to(&pen, truth->track[i].pose.position.x, truth->track[i].pose.position.y);

@@ -8,6 +8,28 @@
 #include "host/serve.h"
 #include "host/world_process.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+// A world that cannot record serves all the same. The caller frees the path.
+static WorldRecording prepare_recording(const Gpool__WorldStart *start) {
+    WorldRecording recording = {.signals = -1};
+    Error error;
+    if (!start->recordings[0])
+        return recording;
+    folder_make(start->recordings, &error);
+    char *path = recording_name(start->recordings, basename(start->path));
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0 || lockf(file, F_TLOCK, 0) != 0) {
+        notify(&NOTIFY_STDERR, "warning: the world cannot record: %s", strerror(errno));
+        free(path);
+        return recording;
+    }
+    return (WorldRecording){{.path = path, .descriptor = file, .origin = "serve"}, signals_open()};
+}
+
 static Scene *open_scene(const Gpool__WorldStart *start, Error *error) {
     if (!start->folder[0])
         return scene_parse(start->path, start->text, error);
@@ -26,9 +48,11 @@ static bool run(const Arguments *arguments, Error *error) {
     Gpool__WorldStart *start =
         memory_checked(gpool__world_start__unpack(NULL, size, (uint8_t *)bytes));
     free(bytes);
+    WorldRecording recording = prepare_recording(start);
     Scene *scene = open_scene(start, error);
     World *world = scene ? world_new(scene, &NOTIFY_STDERR, error) : NULL;
-    bool served = world && serve_world(world, start, WORLD_LISTENER_DESCRIPTOR, error);
+    bool served = world && serve_world(world, start, WORLD_LISTENER_DESCRIPTOR, &recording, error);
+    free((char *)recording.setup.path);
     world_free(world);
     scene_free(scene);
     gpool__world_start__free_unpacked(start, NULL);

@@ -19,7 +19,7 @@ static void print_overview(FILE *output) {
           output);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         if (COMMANDS[i]->summary)
-            fprintf(output, "  %-15s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+            fprintf(output, "  %-19s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\n`ghostpool COMMAND --help` lists a command's options.\n", output);
 }
 

@@ -9,7 +9,8 @@ static bool run(const Arguments *arguments, Error *error) {
                            .public_address = option_text(arguments, "public"),
                            .dormant_after = 60,
                            .load_time = 60,
-                           .world_memory = 4000};
+                           .world_memory = 4000,
+                           .record = option_text(arguments, "record")};
     if (!setup.folder)
         return FAIL(error, ERROR_INPUT, "say where the server keeps its state, with --state DIR");
     return address_check(setup.listen, error) &&
@@ -29,6 +30,7 @@ const Command SERVE_COMMAND = {
     {{"state", "DIR", "where it keeps everything; the first start writes DIR/admin.key"},
      {"listen", "tcp://HOST:PORT", "its one port (tcp://127.0.0.1:7654)"},
      {"public", "tcp://HOST:PORT", "the address that invitations carry"},
+     {"record", NULL, "records every world in which a robot swims, within its team's quota"},
      {"dormant-after", "SECONDS", "how long an unused world keeps its process (60)"},
      {"load-time", "SECONDS", "how long a world may take to load (60)"},
      {"world-memory", "MB", "how much memory a world may use (4000)"}},

@@ -1,7 +1,5 @@
 // world create and world add, which send files. Meshes are read here first, to learn which other
 // files they need and to find mistakes before anything is sent.
-#include "base/file.h"
-#include "base/memory.h"
 #include "cli/server_options.h"
 #include "client/transfer.h"
 #include "geometry/mesh_import.h"
@@ -9,38 +7,14 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-// The scene goes as it was read, in UTF-8, and so a built-in one or a pipe works too.
-static bool upload_scene(Connection *connection, const Scene *scene, FileList *list, Error *error) {
-    int text = memfd_create("scene", MFD_CLOEXEC);
-    file_write_all(text, scene->text, strlen(scene->text));
-    size_t count = scene->files->count + 1;
-    ManifestFile *files = memory_new(count, sizeof *files);
-    files[0] = (ManifestFile){basename(scene->path), string_format("/proc/self/fd/%d", text)};
-    for (size_t i = 1; i < count; i++)
-        files[i] = scene->files->files[i - 1];
-    bool sent = transfer_up(connection, files, count, list, error);
-    free(files[0].path);
-    free(files);
-    close(text);
-    return sent;
-}
 
 static bool send_world(const Arguments *arguments, Connection *connection, Error *error) {
     Scene *scene = scene_load(arguments->operands[1], error);
     World *world = scene ? world_new(scene, &NOTIFY_STDERR, error) : NULL;
-    FileList list = {0};
-    bool created = world && upload_scene(connection, scene, &list, error);
+    bool created =
+        world && transfer_create_world(connection, arguments->operands[0], basename(scene->path),
+                                       scene->text, scene->files, error);
     world_free(world);
-    Gpool__Bundle bundle = GPOOL__BUNDLE__INIT;
-    bundle.n_files = list.count;
-    bundle.files = list.files;
-    created =
-        created && connection_call(connection, ASK(arguments->operands[0], CREATE, &bundle, DONE),
-                                   SERVER_PATIENCE, error);
-    file_list_clear(&list);
     scene_free(scene);
     return created;
 }

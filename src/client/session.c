@@ -73,6 +73,7 @@ static bool send_join(Session *session, double now) {
     join.robot = session->robot.name;
     join.description = session->described ? draft_robot(&robot, &session->robot) : NULL;
     join.token = session->token;
+    join.witness = session->witness;
     join.again = session->has_joined;
     return send_body(session, JOIN_ID, GPOOL__REQUEST__BODY_JOIN, &join, now);
 }

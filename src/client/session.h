@@ -25,6 +25,7 @@ typedef struct {
     double patience; // seconds without an answer after which the world counts as lost
 
     bool driving;
+    bool witness;   // as in Join
     bool described; // `robot` has more than a name
     RobotSpec robot;
     double period;     // of snapshots; 0 for none

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { PART_SIZE = 128 << 10, BAR_WIDTH = 30 };
@@ -97,6 +98,30 @@ bool transfer_up(Connection *connection, const ManifestFile *files, size_t count
     for (size_t i = 0; sent && i < count; i++)
         sent = put_file(connection, files[i].path, list->files[i], &progress, error);
     end_progress(&progress);
+    return sent;
+}
+
+// The scene goes as it was read, in UTF-8, and so a built-in one or a pipe works too.
+bool transfer_create_world(Connection *connection, const char *world, const char *label,
+                           const char *text, const Manifest *needed, Error *error) {
+    int scene = memfd_create("scene", MFD_CLOEXEC);
+    file_write_all(scene, text, strlen(text));
+    size_t count = needed->count + 1;
+    ManifestFile *files = memory_new(count, sizeof *files);
+    files[0] = (ManifestFile){(char *)label, string_format("/proc/self/fd/%d", scene)};
+    for (size_t i = 1; i < count; i++)
+        files[i] = needed->files[i - 1];
+    FileList list = {0};
+    bool sent = transfer_up(connection, files, count, &list, error);
+    Gpool__Bundle bundle = GPOOL__BUNDLE__INIT;
+    bundle.n_files = list.count;
+    bundle.files = list.files;
+    sent =
+        sent && connection_call(connection, ASK(world, CREATE, &bundle, DONE), 2 * PATIENCE, error);
+    file_list_clear(&list);
+    free(files[0].path);
+    free(files);
+    close(scene);
     return sent;
 }
 

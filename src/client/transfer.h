@@ -18,6 +18,10 @@ void file_list_clear(FileList *list);
 bool transfer_up(Connection *connection, const ManifestFile *files, size_t count, FileList *list,
                  Error *error);
 
+// Makes a world from a scene's text and the files that it needs. `label` starts its messages.
+bool transfer_create_world(Connection *connection, const char *world, const char *label,
+                           const char *text, const Manifest *needed, Error *error);
+
 // Lists a world's files, and fetches those that the folder lacks into it.
 bool transfer_down(Connection *connection, const char *world, const char *folder, FileList *list,
                    Error *error);

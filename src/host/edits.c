@@ -21,6 +21,11 @@ typedef struct {
     Gpool__File files[MOST_FILES_A_MESH], *file_list[MOST_FILES_A_MESH];
 } Settled;
 
+typedef struct {
+    World *world;
+    const char *asset_folder;
+} Site;
+
 static void settled_clear(Settled *settled) {
     for (size_t i = 0; i < settled->file_count; i++)
         free(settled->files[i].name);
@@ -28,7 +33,7 @@ static void settled_clear(Settled *settled) {
 
 // An added mesh's files get a folder of their own, named by its hash, so that they cannot be
 // mistaken for others of the same name.
-static bool adopt_files(const Host *host, const Gpool__Edit *edit, Obstacle *obstacle,
+static bool adopt_files(const Site *site, const Gpool__Edit *edit, Obstacle *obstacle,
                         Settled *settled, Error *error) {
     obstacle->mesh.place.line = 0;
     if (edit->n_files == 0 || obstacle->shape != SHAPE_MESH)
@@ -40,8 +45,8 @@ static bool adopt_files(const Host *host, const Gpool__Edit *edit, Obstacle *obs
         Gpool__File *file = settled->file_list[i] = &settled->files[settled->file_count++];
         *file = *edit->files[i];
         file->name = string_format("%s/%s", edit->files[0]->hash, file->name);
-        char *path = string_format("%s/%s", host->asset_folder, file->hash);
-        manifest_add(host->world->scene->files, file->name, path);
+        char *path = string_format("%s/%s", site->asset_folder, file->hash);
+        manifest_add(site->world->scene->files, file->name, path);
         free(path);
     }
     free(obstacle->mesh.name);
@@ -49,13 +54,13 @@ static bool adopt_files(const Host *host, const Gpool__Edit *edit, Obstacle *obs
     return true;
 }
 
-static bool add(const Host *host, Draft *draft, const Gpool__Edit *edit, Settled *settled,
+static bool add(const Site *site, Draft *draft, const Gpool__Edit *edit, Settled *settled,
                 Error *error) {
     Obstacle obstacle;
     bool added =
-        obstacle_parse(&obstacle, "OBSTACLE", edit->definition, host->world->scene->frame,
-                       host->world->first_view->count + host->world->view->revision, error) &&
-        adopt_files(host, edit, &obstacle, settled, error);
+        obstacle_parse(&obstacle, "OBSTACLE", edit->definition, site->world->scene->frame,
+                       site->world->first_view->count + site->world->view->revision, error) &&
+        adopt_files(site, edit, &obstacle, settled, error);
     name_copy(obstacle.name, edit->name);
     name_copy(settled->name, obstacle.name);
     added = added && draft_add(draft, &obstacle, error);
@@ -88,7 +93,7 @@ static bool move(const World *world, Draft *draft, const Gpool__Edit *edit, bool
     return true;
 }
 
-static bool apply(const Host *host, Draft *draft, const Gpool__Edit *edit, bool replaying,
+static bool apply(const Site *site, Draft *draft, const Gpool__Edit *edit, bool replaying,
                   Settled *settled, Error *error) {
     *settled = (Settled){.edit = *edit};
     settled->edit.base.n_unknown_fields = 0;
@@ -98,9 +103,9 @@ static bool apply(const Host *host, Draft *draft, const Gpool__Edit *edit, bool 
     if (!text_is_printable(edit->name))
         return FAIL(error, ERROR_INPUT, "the obstacle's name is not plain UTF-8 text");
     if (edit->action == ACTION(ADD))
-        return add(host, draft, edit, settled, error);
+        return add(site, draft, edit, settled, error);
     if (edit->action == ACTION(MOVE))
-        return move(host->world, draft, edit, replaying, settled, error);
+        return move(site->world, draft, edit, replaying, settled, error);
     if (edit->action == ACTION(REMOVE)) {
         if (!draft_find(draft, edit->name, &index, error))
             return false;
@@ -110,17 +115,16 @@ static bool apply(const Host *host, Draft *draft, const Gpool__Edit *edit, bool 
            FAIL(error, ERROR_INPUT, "that kind of edit is not known");
 }
 
-bool replay_edits(Host *host, const Gpool__WorldStart *start, Error *error) {
-    if (start->revision == 0)
-        return true;
-    Draft draft = draft_from(host->world, host->world->view);
+bool apply_edits(World *world, const char *asset_folder, Gpool__Edit *const *edits, size_t count,
+                 uint64_t revision, Error *error) {
+    Draft draft = draft_from(world, world->first_view);
     bool applied = true;
-    for (size_t i = 0; applied && i < start->n_edits; i++) {
+    for (size_t i = 0; applied && i < count; i++) {
         Settled settled;
-        applied = apply(host, &draft, start->edits[i], true, &settled, error);
+        applied = apply(&(Site){world, asset_folder}, &draft, edits[i], true, &settled, error);
         settled_clear(&settled);
     }
-    draft_commit(&draft, start->revision);
+    draft_commit(&draft, revision);
     return applied;
 }
 
@@ -148,7 +152,7 @@ void answer_edit(const Call *call, const Gpool__Edit *edit) {
         draft_from(world, edit->action == ACTION(RESET) ? world->first_view : world->view);
     Settled settled;
     Error error;
-    if (!apply(call->host, &draft, edit, false, &settled, &error) ||
+    if (!apply(&(Site){world, call->host->asset_folder}, &draft, edit, false, &settled, &error) ||
         (!edit->force && !draft_is_safe(&draft, rewinds ? 0 : world_time(world), &error))) {
         draft_discard(&draft);
         call_refuse(call, error.kind == ERROR_INPUT ? CAUSE(BAD_INPUT) : CAUSE(UNSAFE), error.text);
@@ -160,6 +164,8 @@ void answer_edit(const Call *call, const Gpool__Edit *edit) {
         }
         if (edit->action == ACTION(PAUSE) || edit->action == ACTION(RESUME))
             world->paused = edit->action == ACTION(PAUSE);
+        history_add(call->host, &settled.edit);
+        record_edits(call->host);
         confirm(call, &settled);
     }
     settled_clear(&settled);

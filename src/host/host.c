@@ -14,7 +14,10 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
     world->paused = start->paused;
     world_set_tick(world, start->tick);
     host->started = now - world_time(world);
-    if (replay_edits(host, start, error))
+    for (size_t i = 0; i < start->n_edits; i++)
+        history_add(host, start->edits[i]);
+    if (start->revision == 0 ||
+        apply_edits(world, start->folder, start->edits, start->n_edits, start->revision, error))
         return host;
     host_free(host);
     return NULL;
@@ -22,6 +25,7 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
 
 void host_free(Host *host) {
     unpacker_clear(&host->unpacker);
+    history_clear(&host->history);
     for (size_t i = 0; i < host->agent_count; i++)
         free(host->agents[i]);
     free(host->agents);
@@ -136,9 +140,13 @@ static void join(Call *call, const Gpool__Join *asked) {
     release_robot(host, agent);
     agent->ghost = ghost;
     agent->token = asked->token;
+    agent->track = recorder_add_robot(host->recorder, &ghost->spec);
+    agent->witness = asked->witness;
+    agent->witnessed_revision = 0;
     if (!resuming)
         host_note_event(host, "joined", spec.name, call->route->badge.who);
     welcome(call, ghost);
+    tell_witness(call);
 }
 
 static void sense(const Call *call, Ghost *ghost, const Gpool__Sense *asked) {
@@ -148,6 +156,7 @@ static void sense(const Call *call, Ghost *ghost, const Gpool__Sense *asked) {
                     "a pose is missing or absurd, or a beam names a sensor that the robot lacks");
         return;
     }
+    tell_witness(call);
     SenseReply sensed;
     managers_answer(call->host->world, ghost, &request, &sensed);
     SensedDraft draft;
@@ -155,6 +164,7 @@ static void sense(const Call *call, Ghost *ghost, const Gpool__Sense *asked) {
     reply.body_case = GPOOL__REPLY__BODY_SENSED;
     reply.sensed = draft_sensed(&draft, &sensed);
     call_answer(call, &reply);
+    record_sense(call, &request, &sensed);
     for (size_t i = 0; i < sensed.contact_count; i++)
         host_note_event(call->host, "collision", ghost->spec.name, sensed.contacts[i]);
 }

@@ -4,6 +4,7 @@
 #define GHOSTPOOL_HOST_HOST_H
 
 #include "net/route.h"
+#include "record/recorder.h"
 #include "world/world.h"
 
 // An agent that is silent for this many seconds has gone, and its ghost with it.
@@ -16,6 +17,9 @@ typedef struct Host Host;
 Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet, double now,
                Error *error);
 void host_free(Host *host);
+
+// From now on it records all that happens. The caller keeps the recorder's time, and closes it.
+void host_record(Host *host, Recorder *recorder);
 
 void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t size, double now);
 

@@ -19,6 +19,9 @@ typedef struct {
     uint64_t token;
     Ghost *ghost; // NULL for one that only watches
     Subscription subscription;
+    size_t track; // in the world's own recording
+    bool witness, had_company;
+    uint64_t witnessed_revision;
 } Agent;
 
 typedef struct {
@@ -26,6 +29,12 @@ typedef struct {
     const char *kind;
     char subject[NAME_SIZE], detail[NAME_SIZE];
 } Event;
+
+// The fewest edits that take the scene to where it is now.
+typedef struct {
+    size_t count, capacity;
+    Gpool__Edit **edits, *latest;
+} History;
 
 struct Host {
     World *world;
@@ -37,6 +46,8 @@ struct Host {
     Agent **agents;
     uint64_t event_count;
     Event events[EVENTS_KEPT];
+    History history;
+    Recorder *recorder; // may be NULL
 };
 
 // One request on its way to being answered.
@@ -59,7 +70,16 @@ void subscription_renew(Host *host, Agent *agent, const Gpool__Subscribe *asked,
 double subscription_advance(Host *host, Agent *agent, double now);
 
 void answer_edit(const Call *call, const Gpool__Edit *edit);
-// Applies stored edits. Fails with ERROR_INPUT.
-bool replay_edits(Host *host, const Gpool__WorldStart *start, Error *error);
+// Makes the world its scene with these stored edits. Fails with ERROR_INPUT.
+bool apply_edits(World *world, const char *asset_folder, Gpool__Edit *const *edits, size_t count,
+                 uint64_t revision, Error *error);
+
+// witness.c
+void history_add(Host *host, const Gpool__Edit *edit);
+void history_clear(History *history);
+// Sends a driver that records whatever has changed around it.
+void tell_witness(const Call *call);
+void record_edits(const Host *host);
+void record_sense(const Call *call, const SenseRequest *request, const SenseReply *reply);
 
 #endif

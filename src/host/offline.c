@@ -32,6 +32,8 @@ void offline_close(Offline *offline) {
 }
 
 const Result *offline_fuse(Offline *offline, const Sample *sample) {
+    double elapsed = lesser(stopwatch_read(&offline->watch, sample->time), 1e12);
+    world_set_tick(offline->world, (uint64_t)(elapsed / WORLD_STEP + 1e-6));
     synthesizer_submit(offline->synthesizer, sample, sample->time, (Recipient){0});
     return &offline->result;
 }

@@ -3,6 +3,7 @@
 #define GHOSTPOOL_HOST_OFFLINE_H
 
 #include "synth/synthesizer.h"
+#include "trial/trial.h"
 #include "world/world.h"
 
 // It must not move while it is open.
@@ -10,6 +11,7 @@ typedef struct {
     World *world;
     Ghost *ghost;
     Synthesizer *synthesizer;
+    Stopwatch watch; // the world's clock runs from the first sample's time
     Result result;
 } Offline;
 

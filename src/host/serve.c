@@ -1,6 +1,7 @@
 #include "host/serve.h"
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "host/host.h"
 #include "host/world_process.h"
 #include "net/sockets.h"
@@ -29,7 +30,34 @@ static bool receive_one(void *socket, zmq_msg_t *part, Host *host) {
     return true;
 }
 
-bool serve_world(World *world, const Gpool__WorldStart *start, int listener, Error *error) {
+static void serve(void *socket, Host *host, const World *world, const WorldRecording *recording) {
+    struct pollfd polls[] = {{socket_descriptor(socket), POLLIN, 0},
+                             {recording->signals, POLLIN, 0}};
+    bool waits_for_robot = recording->setup.path;
+    Recorder *recorder = NULL;
+    zmq_msg_t part;
+    zmq_msg_init(&part);
+    while (!polls[1].revents) {
+        double now = clock_now();
+        if (waits_for_robot && world->ghost_count > 0) {
+            Error error;
+            recorder = recorder_open(&recording->setup, world->scene, NOTIFY_STDERR, now, &error);
+            if (!recorder)
+                notify(&NOTIFY_STDERR, "warning: %s", error.text);
+            host_record(host, recorder);
+            waits_for_robot = false;
+        }
+        recorder_advance(recorder, now);
+        double due = host_advance(host, now);
+        if (!receive_one(socket, &part, host))
+            clock_poll_until(polls, COUNT_OF(polls), due);
+    }
+    zmq_msg_close(&part);
+    recorder_close(recorder);
+}
+
+bool serve_world(World *world, const Gpool__WorldStart *start, int listener,
+                 const WorldRecording *recording, Error *error) {
     void *socket = zmq_socket(zmq_ctx_new(), ZMQ_ROUTER);
     uid_t user = getuid(); // an abstract socket has no permissions of its own
     char address[WORLD_ADDRESS_SIZE];
@@ -38,15 +66,10 @@ bool serve_world(World *world, const Gpool__WorldStart *start, int listener, Err
         zmq_setsockopt(socket, ZMQ_IPC_FILTER_UID, &user, sizeof user) != 0 ||
         zmq_bind(socket, address) != 0)
         return FAIL(error, ERROR_LINK, "the world cannot listen: %s", zmq_strerror(errno));
-    struct pollfd changed = {socket_descriptor(socket), POLLIN, 0};
     Host *host = host_new(world, start, (RoutedOutlet){send_to_agent, socket}, clock_now(), error);
     if (!host)
         return false;
-    zmq_msg_t part;
-    zmq_msg_init(&part);
-    for (;;) {
-        double due = host_advance(host, clock_now());
-        if (!receive_one(socket, &part, host))
-            clock_poll_until(&changed, 1, due);
-    }
+    serve(socket, host, world, recording);
+    host_free(host);
+    return true;
 }

@@ -16,6 +16,7 @@ void host_note_event(Host *host, const char *kind, const char *subject, const ch
     event->kind = kind;
     snprintf(event->subject, sizeof event->subject, "%s", subject);
     snprintf(event->detail, sizeof event->detail, "%s", detail);
+    recorder_event(host->recorder, kind, subject, detail);
 }
 
 void subscription_renew(Host *host, Agent *agent, const Gpool__Subscribe *asked, double now) {

@@ -18,8 +18,12 @@ bool mcap_output_open(McapOutput *output, const char *path, bool overwrite, Erro
     if (descriptor < 0)
         return FAIL(error, ERROR_INPUT, "cannot write %s: %s", path, strerror(errno));
     fcntl(descriptor, F_SETFL, 0);
-    *output = (McapOutput){.path = string_copy(path), .descriptor = descriptor};
+    mcap_output_adopt(output, path, descriptor);
     return true;
+}
+
+void mcap_output_adopt(McapOutput *output, const char *path, int descriptor) {
+    *output = (McapOutput){.path = string_copy(path), .descriptor = descriptor};
 }
 
 void mcap_output_close(McapOutput *output) {

@@ -17,6 +17,7 @@ typedef struct {
 } McapOutput;
 
 bool mcap_output_open(McapOutput *output, const char *path, bool overwrite, Error *error);
+void mcap_output_adopt(McapOutput *output, const char *path, int descriptor);
 void mcap_output_close(McapOutput *output);
 
 // A failure takes back everything since the last keep.

@@ -36,7 +36,9 @@ struct McapWriter {
 
 McapWriter *mcap_writer_open(const char *path, McapWriterOptions options, Error *error) {
     McapOutput output;
-    if (!mcap_output_open(&output, path, options.overwrite, error))
+    if (options.descriptor)
+        mcap_output_adopt(&output, path, options.descriptor);
+    else if (!mcap_output_open(&output, path, options.overwrite, error))
         return NULL;
     McapWriter *writer = memory_new(1, sizeof *writer);
     writer->output = output;

@@ -17,6 +17,7 @@ typedef struct {
     const char *profile; // such as "ros2"
     bool overwrite;      // else anything at the path, even a pipe or a device, is refused
     size_t chunk_size;   // unpacked bytes at which a chunk is closed; 0 for 1 MiB
+    int descriptor;      // if not 0, an empty file to take over; the path is then only its name
 } McapWriterOptions;
 
 typedef struct {

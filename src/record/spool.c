@@ -104,6 +104,7 @@ static bool write_attachment(Spool *spool, const Entry *entry, const char *const
     bool written = mcap_writer_add_attachment(spool->writer, &attachment, error);
     if (entry->kind == ENTRY_FILE)
         close(attachment.descriptor);
+    spool->progress.status.lost_attachments += !written;
     free(entry->owned);
     spool->owned_bytes -= entry->size;
     return count_other(spool, written);

@@ -16,12 +16,13 @@ typedef struct {
 
 // Drops count messages, attachments and metadata alike.
 typedef struct {
-    uint64_t messages, bytes; // in the file
-    uint64_t dropped_queue;   // the queue was full: the disk is slow or stuck
-    uint64_t dropped_disk;    // writing failed
-    uint64_t dropped_source;  // an attachment's file could not be opened
-    uint64_t failures;        // how often `error` has been set
-    Error error;              // the latest failure on the thread
+    uint64_t messages, bytes;  // in the file
+    uint64_t dropped_queue;    // the queue was full: the disk is slow or stuck
+    uint64_t dropped_disk;     // writing failed
+    uint64_t dropped_source;   // an attachment's file could not be opened
+    uint64_t lost_attachments; // those among dropped_disk
+    uint64_t failures;         // how often `error` has been set
+    Error error;               // the latest failure on the thread
 } SpoolStatus;
 
 // Blocks while it creates the file. NULL with ERROR_INPUT; a full disk shows only in the status.

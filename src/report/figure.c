@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "report/plan.h"
 
-enum { PAGE_WIDTH = 900, MARGIN = 60, ROW_HEIGHT = 136, CHART_HEIGHT = 90, COLUMN_GAP = 56 };
+enum { ROW_HEIGHT = 136, CHART_HEIGHT = 90, COLUMN_GAP = 56, MOST_DOTS = 4000 };
 
 #define REAL_LINE "fill='none' stroke='" REAL_GREY "' stroke-width='5'"
 #define SYNTHETIC_LINE "fill='none' stroke='" INK "' stroke-width='1.2'"
@@ -12,14 +12,15 @@ enum { PAGE_WIDTH = 900, MARGIN = 60, ROW_HEIGHT = 136, CHART_HEIGHT = 90, COLUM
 static void draw_ranges(FILE *svg, const Plot *plot, const RangeSeries *series) {
     Pen pen = pen_begin(svg, plot, REAL_LINE);
     for (size_t i = 0; i < series->count; i++)
-        pen_to(&pen, series->points[i].time, series->points[i].real);
+        pen_along(&pen, series->points[i].time, series->points[i].real);
     pen_end(&pen);
     pen = pen_begin(svg, plot, SYNTHETIC_LINE);
     for (size_t i = 0; i < series->count; i++)
-        pen_to(&pen, series->points[i].time, series->points[i].fused.range);
+        pen_along(&pen, series->points[i].time, series->points[i].fused.range);
     pen_end(&pen);
     pen = pen_begin(svg, plot, VIRTUAL_DOT);
-    for (size_t i = 0; i < series->count; i++) {
+    size_t stride = series->count / MOST_DOTS + 1;
+    for (size_t i = 0; i < series->count; i += stride) {
         pen.down = false;
         if (series->points[i].fused.source == SOURCE_VIRTUAL)
             pen_to(&pen, series->points[i].time, series->points[i].fused.range);
@@ -40,7 +41,7 @@ static void draw_key(FILE *svg, double y) {
 
 // All the charts share their scales.
 static Plot chart_scales(const Trace *trace) {
-    Plot plot = {.width = (PAGE_WIDTH - MARGIN - 20 - COLUMN_GAP) / 2.0,
+    Plot plot = {.width = (FIGURE_WIDTH - FIGURE_MARGIN - 20 - COLUMN_GAP) / 2.0,
                  .height = CHART_HEIGHT,
                  .x_left = trace->count ? trace->track[0].time : 0,
                  .y_top = 1};
@@ -58,25 +59,36 @@ static Plot chart_scales(const Trace *trace) {
     return plot;
 }
 
-void figure_write(FILE *svg, const World *world, const RobotSpec *robot, const Trace *trace,
-                  const char *title) {
-    Plot plan = plan_fit(world, trace, MARGIN, 66, PAGE_WIDTH - MARGIN - 20);
-    double charts_top = plan.top + plan.height + 92;
+double figure_ranges_height(const RobotSpec *robot) {
     size_t rows = (robot->sensor_count + 1) / 2;
-    svg_begin(svg, PAGE_WIDTH, charts_top + (double)rows * ROW_HEIGHT);
-    svg_text(svg, MARGIN, 28, "font-size='16' font-weight='bold'", title);
-    svg_text(svg, MARGIN, 56, "font-weight='bold'", "(a) Track, real pool and virtual obstacles");
-    plan_draw(svg, &plan, world, robot, trace);
-    svg_text(svg, MARGIN, charts_top - 32, "font-weight='bold'", "(b) Ranges");
-    draw_key(svg, charts_top - 32);
+    return (double)rows * ROW_HEIGHT;
+}
+
+void figure_draw_ranges(FILE *svg, double top, const RobotSpec *robot, const Trace *trace) {
+    size_t rows = (robot->sensor_count + 1) / 2;
+    draw_key(svg, top - 32);
     Plot chart = chart_scales(trace);
     for (size_t i = 0; i < robot->sensor_count; i++) {
         size_t row = i / 2;
-        chart.left = MARGIN + (double)(i % 2) * (chart.width + COLUMN_GAP);
-        chart.top = charts_top + (double)row * ROW_HEIGHT;
+        chart.left = FIGURE_MARGIN + (double)(i % 2) * (chart.width + COLUMN_GAP);
+        chart.top = top + (double)row * ROW_HEIGHT;
         plot_axes(svg, &chart, row + 1 == rows ? "time (s)" : NULL, i % 2 ? NULL : "range (m)");
         svg_text(svg, chart.left, chart.top - 6, "", robot->sensors[i].name);
         draw_ranges(svg, &chart, &trace->sensors[i]);
     }
+}
+
+void figure_write(FILE *svg, const World *world, const RobotSpec *robot, const Trace *trace,
+                  const char *title) {
+    PlanContent content = {world, world->pool, robot->radius, trace, NULL};
+    Plot plan = plan_fit(&content, FIGURE_MARGIN, 66, FIGURE_WIDTH - FIGURE_MARGIN - 20);
+    double charts_top = plan.top + plan.height + 92;
+    svg_begin(svg, FIGURE_WIDTH, charts_top + figure_ranges_height(robot));
+    svg_text(svg, FIGURE_MARGIN, 28, "font-size='16' font-weight='bold'", title);
+    svg_text(svg, FIGURE_MARGIN, 56, "font-weight='bold'",
+             "(a) Track, real pool and virtual obstacles");
+    plan_draw(svg, &plan, &content);
+    svg_text(svg, FIGURE_MARGIN, charts_top - 32, "font-weight='bold'", "(b) Ranges");
+    figure_draw_ranges(svg, charts_top, robot, trace);
     svg_end(svg);
 }

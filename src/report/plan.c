@@ -2,14 +2,18 @@
 
 enum { MOST_TRIANGLES_DRAWN = 20000 };
 
-Plot plan_fit(const World *world, const Trace *trace, double left, double top, double width) {
-    Frame frame = world->scene->frame;
+Plot plan_fit(const PlanContent *content, double left, double top, double width) {
+    const Checks *checks = &content->world->scene->checks;
+    const Trace *trace = content->trace;
+    Frame frame = content->world->scene->frame;
     Bounds area = BOUNDS_EMPTY;
-    if (world->pool->side_count > 0)
-        area = bounds_of_segment((Segment){frame_convert(frame, world->pool->bounds.low),
-                                           frame_convert(frame, world->pool->bounds.high)});
+    if (content->pool->side_count > 0)
+        area = bounds_of_segment((Segment){frame_convert(frame, content->pool->bounds.low),
+                                           frame_convert(frame, content->pool->bounds.high)});
     for (size_t i = 0; i < trace->count; i++)
         area = bounds_include(area, frame_convert(frame, trace->track[i].pose.position));
+    for (size_t i = 0; i < checks->zone_count; i++)
+        area = bounds_include(area, frame_convert(frame, checks->zones[i].centre));
     if (area.low.x > area.high.x)
         area = (Bounds){0};
     Vec3 middle = bounds_centre(area), size = bounds_size(area);
@@ -80,9 +84,11 @@ static void draw_pool(const Plan *plan, const Pool *pool) {
     }
 }
 
-static void draw_obstacles(const Plan *plan, const View *view) {
+static void draw_obstacles(const Plan *plan, const World *world) {
+    const View *view = world->view;
     for (size_t i = 0; i < view->count; i++) {
-        const Body *body = &view->bodies[i];
+        Body placed = view->bodies[i], *body = &placed;
+        placed.pose = obstacle_pose_at(&view->obstacles[i], world_time(world));
         if (body->shape->radius > 0)
             draw_circle(plan, body->pose.position, body->shape->radius,
                         "fill='" VIRTUAL_FILL "' stroke='" VIRTUAL_ORANGE "' stroke-width='1.5'");
@@ -93,13 +99,34 @@ static void draw_obstacles(const Plan *plan, const View *view) {
     }
 }
 
-static void draw_track(const Plan *plan, const Trace *trace, double radius) {
-    Pen pen = pen_begin(plan->svg, plan->plot, "fill='none' stroke='" INK "' stroke-width='2'");
+#define ZONE_LINE "fill='none' stroke='#007a58' stroke-width='1.5' stroke-dasharray='5 4'"
+
+static void draw_zones(const Plan *plan, const Checks *checks) {
+    for (const Zone *zone = checks->zones; zone < checks->zones + checks->zone_count; zone++) {
+        Vec3 a = on_page(plan, vec_along(zone->centre, zone->size, -0.5));
+        Vec3 b = on_page(plan, vec_along(zone->centre, zone->size, 0.5));
+        if (zone->radius > 0)
+            draw_circle(plan, zone->centre, zone->radius, ZONE_LINE);
+        else
+            fprintf(plan->svg, "<path d='M%.1f %.1fH%.1fV%.1fH%.1fz' " ZONE_LINE "/>", a.x, a.y,
+                    b.x, b.y, a.x);
+        double top = lesser(a.y, b.y) - (plot_x(plan->plot, zone->radius) - plot_x(plan->plot, 0));
+        svg_text(plan->svg, (a.x + b.x) / 2, greater(top, plan->plot->top) + 14,
+                 "text-anchor='middle' fill='#007a58'", zone->name);
+    }
+}
+
+static void draw_line(const Plan *plan, const Trace *trace, const char *style) {
+    Pen pen = pen_begin(plan->svg, plan->plot, style);
     for (size_t i = 0; i < trace->count; i++) {
         Vec3 point = frame_convert(plan->frame, trace->track[i].pose.position);
         pen_to(&pen, point.x, point.y);
     }
     pen_end(&pen);
+}
+
+static void draw_track(const Plan *plan, const Trace *trace, double radius) {
+    draw_line(plan, trace, "class='track' fill='none' stroke='" INK "' stroke-width='2'");
     double start = trace->track[0].time, span = trace->track[trace->count - 1].time - start;
     double period = 5 * ceil(span / 50), next = 0;
     for (size_t i = 0; i < trace->count; i++) {
@@ -120,8 +147,8 @@ static void draw_track(const Plan *plan, const Trace *trace, double radius) {
     }
 }
 
-void plan_draw(FILE *svg, const Plot *plot, const World *world, const RobotSpec *robot,
-               const Trace *trace) {
+void plan_draw(FILE *svg, const Plot *plot, const PlanContent *content) {
+    const World *world = content->world;
     Plan plan = {svg, plot, world->scene->frame};
     plot_axes(svg, plot, "x (m)", "y (m)");
     // An inner picture cuts off what reaches beyond the plot.
@@ -129,9 +156,12 @@ void plan_draw(FILE *svg, const Plot *plot, const World *world, const RobotSpec 
             "<svg x='%.1f' y='%.1f' width='%.1f' height='%.1f' viewBox='%.1f %.1f %.1f %.1f'>\n",
             plot->left, plot->top, plot->width, plot->height, plot->left, plot->top, plot->width,
             plot->height);
-    draw_pool(&plan, world->pool);
-    draw_obstacles(&plan, world->view);
-    if (trace->count > 0)
-        draw_track(&plan, trace, robot->radius);
+    draw_pool(&plan, content->pool);
+    draw_obstacles(&plan, world);
+    draw_zones(&plan, &world->scene->checks);
+    if (content->other)
+        draw_line(&plan, content->other, "fill='none' stroke='" REAL_GREY "' stroke-width='3'");
+    if (content->trace->count > 0)
+        draw_track(&plan, content->trace, content->radius);
     svg_end(svg);
 }

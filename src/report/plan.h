@@ -6,10 +6,17 @@
 #include "report/trace.h"
 #include "world/world.h"
 
-// A plot of this width that holds the pool and the track, at one scale both ways.
-Plot plan_fit(const World *world, const Trace *trace, double left, double top, double width);
+typedef struct {
+    const World *world;
+    const Pool *pool; // the robot's
+    double radius;    // of its hull
+    const Trace *trace;
+    const Trace *other; // drawn faintly beside it; may be NULL
+} PlanContent;
 
-void plan_draw(FILE *svg, const Plot *plot, const World *world, const RobotSpec *robot,
-               const Trace *trace);
+// A plot of this width that holds the pool, the zones and the track, at one scale both ways.
+Plot plan_fit(const PlanContent *content, double left, double top, double width);
+
+void plan_draw(FILE *svg, const Plot *plot, const PlanContent *content);
 
 #endif

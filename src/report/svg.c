@@ -74,17 +74,51 @@ void plot_axes(FILE *svg, const Plot *plot, const char *x_title, const char *y_t
 
 Pen pen_begin(FILE *svg, const Plot *plot, const char *style) {
     fprintf(svg, "<path %s d='", style);
-    return (Pen){svg, plot, false};
+    return (Pen){.svg = svg, .plot = plot, .x = NAN};
+}
+
+static void draw_to(Pen *pen, double x, double y) {
+    if (hypot(x - pen->x, y - pen->y) < 0.5) // too near to show
+        return;
+    // "h0" makes a lone point show as a dot.
+    fprintf(pen->svg, pen->down ? "L%.1f %.1f" : "M%.1f %.1fh0", x, y);
+    pen->x = x;
+    pen->y = y;
+    pen->down = true;
+}
+
+static void draw_column(Pen *pen) {
+    if (!pen->gathering)
+        return;
+    bool low_first = fabs(pen->low - pen->y) < fabs(pen->high - pen->y);
+    draw_to(pen, pen->column, low_first ? pen->low : pen->high);
+    draw_to(pen, pen->column, low_first ? pen->high : pen->low);
+    pen->gathering = false;
 }
 
 void pen_to(Pen *pen, double x, double y) {
-    bool finite = isfinite(x) && isfinite(y);
-    if (finite) // "h0" makes a lone point show as a dot
-        fprintf(pen->svg, pen->down ? "L%.1f %.1f" : "M%.1f %.1fh0", plot_x(pen->plot, x),
-                plot_y(pen->plot, y));
-    pen->down = finite;
+    if (isfinite(x) && isfinite(y))
+        draw_to(pen, plot_x(pen->plot, x), plot_y(pen->plot, y));
+    else
+        pen->down = false;
+}
+
+void pen_along(Pen *pen, double x, double y) {
+    x = plot_x(pen->plot, x);
+    y = plot_y(pen->plot, y);
+    if (!(fabs(x - pen->column) < 1))
+        draw_column(pen);
+    if (!isfinite(x) || !isfinite(y)) {
+        pen->down &= pen->gathering; // a break narrower than a pixel does not show
+        return;
+    }
+    pen->low = pen->gathering ? lesser(pen->low, y) : y;
+    pen->high = pen->gathering ? greater(pen->high, y) : y;
+    pen->column = pen->gathering ? pen->column : x;
+    pen->gathering = true;
 }
 
 void pen_end(Pen *pen) {
+    draw_column(pen);
     fputs("'/>\n", pen->svg);
 }

@@ -38,10 +38,16 @@ typedef struct {
     FILE *svg;
     const Plot *plot;
     bool down;
+    double x, y; // on the page
+    // What pen_along has gathered in one column of pixels.
+    bool gathering;
+    double column, low, high;
 } Pen;
 
 Pen pen_begin(FILE *svg, const Plot *plot, const char *style);
 void pen_to(Pen *pen, double x, double y);
+// For a long series whose x only grows: each column of pixels keeps just its lowest and highest.
+void pen_along(Pen *pen, double x, double y);
 void pen_end(Pen *pen);
 
 #endif

@@ -6,7 +6,13 @@ void trace_add(Trace *trace, const Result *result) {
     if (result->placed) {
         trace->track =
             memory_reserve(trace->track, &trace->capacity, trace->count + 1, sizeof(TrackPoint));
-        trace->track[trace->count++] = (TrackPoint){result->time, result->pose, result->contact};
+        trace->track[trace->count++] = (TrackPoint){result->time,
+                                                    result->pose,
+                                                    result->contact,
+                                                    result->clearance,
+                                                    result->pool_clearance,
+                                                    result->waited,
+                                                    result->uncertainty.position};
     }
     for (size_t i = 0; i < result->count; i++) {
         const FusedReading *reading = &result->readings[i];

@@ -8,6 +8,7 @@ typedef struct {
     double time;
     Pose pose;
     bool contact;
+    double clearance, pool_clearance, waited, uncertainty; // as in a Result
 } TrackPoint;
 
 typedef struct {

@@ -45,10 +45,32 @@ static bool is_listed(const char *name, Hash *hashes, size_t count) {
     return false;
 }
 
+// An empty one is of a world in which no robot swam, and goes once that has let go of it.
+static double measure_recordings(const Team *team) {
+    DIR *folder = opendir(team->recordings);
+    double used = 0;
+    for (struct dirent *entry; folder && (entry = readdir(folder));) {
+        struct stat status;
+        if (fstatat(dirfd(folder), entry->d_name, &status, 0) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        used += (double)status.st_size / 1e6;
+        int file = status.st_size == 0 && time(NULL) > status.st_mtime + 10
+                       ? openat(dirfd(folder), entry->d_name, O_RDWR | O_CLOEXEC)
+                       : -1;
+        if (file >= 0 && lockf(file, F_TLOCK, 0) == 0 && lseek(file, 0, SEEK_END) == 0)
+            unlinkat(dirfd(folder), entry->d_name, 0);
+        if (file >= 0)
+            close(file);
+    }
+    if (folder)
+        closedir(folder);
+    return used;
+}
+
 static bool measure_and_collect(Job *job) {
     AssetJob *self = (AssetJob *)job;
     DIR *folder = opendir(self->team->folder);
-    self->used = 0;
+    self->used = measure_recordings(self->team);
     for (struct dirent *entry; folder && (entry = readdir(folder));) {
         struct stat status;
         if (fstatat(dirfd(folder), entry->d_name, &status, 0) != 0 || !S_ISREG(status.st_mode))
@@ -92,10 +114,11 @@ static bool append_part(AssetJob *self, const char *partial, const char *path) {
     measure_and_collect(&self->job);
     if (self->used + ((double)self->size - (double)have) / 1e6 > self->quota) {
         self->cause = CAUSE(QUOTA);
-        return FAIL(&self->error, ERROR_LINK,
-                    "your team's disk quota is %g MB, and %.1f are in use; delete a world, "
-                    "or ask the admin",
-                    self->quota, self->used);
+        return FAIL(
+            &self->error, ERROR_LINK,
+            "your team's disk quota is %g MB, and %.1f are in use; delete a world or a recording, "
+            "or ask the admin",
+            self->quota, self->used);
     }
     bool fits = self->offset == have && have + self->data_size <= self->size;
     self->offset = have + (fits ? self->data_size : 0);
@@ -249,4 +272,10 @@ void collect_assets(Universe *universe, Team *team, const HostedWorld *freed) {
         job->freed = add_hashes(NULL, &job->freed_count, freed);
     // Only once the store has caught up, so that no stored world is ever without its files.
     change_commit(change_new(universe->store), start_collecting, job);
+}
+
+void measure_disk(Universe *universe, Team *team) {
+    AssetJob job = {{measure_and_collect, finish, NULL}, universe, team, .used = NAN};
+    if (universe->asset_worker)
+        worker_add(universe->asset_worker, memory_copy(&job, sizeof job));
 }

@@ -27,6 +27,8 @@ static bool start_process(const Universe *universe, HostedWorld *world, Run *run
     start.edits = edits;
     start.revision = world->revision;
     start.tick = world->tick;
+    if (universe->setup.record)
+        start.recordings = world->team->recordings;
     start.paused = world->paused;
     start.memory_limit = (uint64_t)(universe->setup.world_memory * 1e6);
     bool started = world_process_start(&run->process, run->listener, &start, error);
@@ -80,6 +82,10 @@ void world_stop(Universe *universe, HostedWorld *world) {
             reply_refusal(&room, CAUSE(FAILED),
                           "the world ended before the edit was made; `world list` tells why"));
     }
+    if (universe->setup.record && run->ready && run->process.id) {
+        epoll_ctl(universe->events, EPOLL_CTL_DEL, run->process.output, NULL);
+        let_finish(universe, &run->process);
+    }
     process_stop(&run->process);
     zmq_disconnect(universe->to_worlds, run->address);
     close(run->listener);
@@ -100,8 +106,16 @@ void world_heard(Universe *universe, HostedWorld *world) {
     run->said[0] = '\0';
 }
 
+typedef struct {
+    const Universe *universe;
+    const HostedWorld *world;
+} Speaker;
+
 static void keep_line(void *context, const char *line) {
-    Run *run = context;
+    const Speaker *speaker = context;
+    Run *run = speaker->world->run;
+    if (strstr(line, "record") && speaker->universe->setup.record && !speaker->world->on_trial)
+        notify(&speaker->universe->notifier, "%s: %s", speaker->world->full_name, line);
     size_t length = strlen(run->said);
     if (length + strlen(line) + 2 > sizeof run->said)
         length = 0;
@@ -139,7 +153,7 @@ static void save_progress(Universe *universe, const HostedWorld *world, const ch
 
 void world_take_output(Universe *universe, HostedWorld *world) {
     Run *run = world->run;
-    if (process_read(&run->process, &(Notifier){keep_line, run}))
+    if (process_read(&run->process, &(Notifier){keep_line, &(Speaker){universe, world}}))
         return;
     find_cause(universe, world);
     world->crashes = run->ready && run->heard - run->started > HEALTHY_RUN ? 1 : world->crashes + 1;

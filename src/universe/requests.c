@@ -37,6 +37,7 @@ static const Rule RULES[] = {
     {KIND(DELETE_WORLD), ROLE(MEMBER), true, true, 10, answer_delete},
     {KIND(CREATE), ROLE(MEMBER), false, true, 50, answer_create},
     {KIND(PUT_ASSET), ROLE(MEMBER), false, false, 2, answer_put_asset},
+    {KIND(RECORDINGS), ROLE(MEMBER), false, false, 2, answer_recordings},
     {KIND(STATUS), ROLE(SPECTATOR), false, false, 10, answer_status},
     {KIND(INVITE), ROLE(ADMIN), false, true, 10, answer_invite},
     {KIND(REVOKE), ROLE(ADMIN), false, true, 10, answer_revoke},
@@ -75,8 +76,8 @@ static void carry_out(Errand *errand, const Rule *rule) {
     if (rule->names_world)
         errand->world = world_find(universe, person, name);
     Role role = errand->world ? world_role_of(errand->world, person) : person->role;
-    bool uses_worker =
-        rule->stores || rule->kind == KIND(GET_ASSET) || rule->kind == KIND(PUT_ASSET);
+    bool uses_worker = rule->stores || rule->kind == KIND(GET_ASSET) ||
+                       rule->kind == KIND(PUT_ASSET) || rule->kind == KIND(RECORDINGS);
     PlainReply room;
     if (rule->kind == KIND(HEARTBEAT) && !name[0])
         errand_answer(errand, reply_done(&room, ""));

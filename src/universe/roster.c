@@ -12,6 +12,7 @@ Team *team_add(Universe *universe, int64_t id, const char *name) {
     Team *team = memory_copy(&(Team){.id = id, .quota = DEFAULT_QUOTA}, sizeof *team);
     snprintf(team->name, sizeof team->name, "%s", name);
     team->folder = string_format("%s/assets/%lld", universe->setup.folder, (long long)id);
+    team->recordings = string_format("%s/recordings/%lld", universe->setup.folder, (long long)id);
     return LIST_ADD(universe->teams, team);
 }
 

@@ -40,7 +40,8 @@ void bucket_fill(Bucket *bucket, double rate, double depth, double now);
 typedef struct {
     int64_t id;
     char name[SHORT_NAME_SIZE];
-    char *folder; // of its files
+    char *folder;     // of its files
+    char *recordings; // and of those
     Quota quota;
     Quota used; // only disk, cpu and rate, which are measured
     Bucket requests, processor;
@@ -112,6 +113,12 @@ typedef struct {
     uint64_t edit_request;
 } Client;
 
+// A world's process that has been stopped, and is closing its recording.
+typedef struct {
+    Process process;
+    double deadline;
+} Finisher;
+
 typedef enum {
     DROP_MALFORMED,
     DROP_OVER_RATE,
@@ -137,6 +144,8 @@ typedef struct {
     LIST(Person) people, revoked;
     LIST(HostedWorld) worlds;
     LIST(Client) clients;
+    LIST(Finisher) finishers;
+    double measured; // when the recording teams' disks last were
     Unpacker unpacker;
     uint64_t drops[DROP_CAUSES];
 } Universe;
@@ -227,6 +236,14 @@ void answer_get_asset(const Errand *errand);
 void answer_get_bundle(const Errand *errand);
 // Deletes the team's files that no world uses, if they are old or were `freed` by this world.
 void collect_assets(Universe *universe, Team *team, const HostedWorld *freed);
+void measure_disk(Universe *universe, Team *team);
+
+// recordings.c
+void answer_recordings(const Errand *errand);
+// Takes over the process.
+void let_finish(Universe *universe, Process *process);
+void keep_finishers(Universe *universe);
+void keep_recordings(Universe *universe);
 
 // status.c
 void answer_status(const Errand *errand);

@@ -72,8 +72,13 @@ static bool open_parts(Universe *universe, Error *error) {
 static void close_parts(Universe *universe) {
     for (size_t i = 0; i < universe->worlds.count; i++)
         world_rest(universe, universe->worlds.items[i]);
-    worker_close(universe->asset_worker);
+    for (; universe->finishers.count > 0; clock_sleep_until(universe->now + 0.005)) {
+        universe->now = clock_now();
+        keep_finishers(universe);
+    }
+    Worker *asset_worker = universe->asset_worker;
     universe->asset_worker = NULL;
+    worker_close(asset_worker);
     store_close(universe->store);
     gate_close(universe->gate);
     while (universe->worlds.count > 0)
@@ -84,6 +89,7 @@ static void close_parts(Universe *universe) {
         free(universe->revoked.items[i]);
     for (size_t i = 0; i < universe->teams.count; i++) {
         free(universe->teams.items[i]->folder);
+        free(universe->teams.items[i]->recordings);
         free(universe->teams.items[i]);
     }
     free(universe->worlds.items);
@@ -91,6 +97,7 @@ static void close_parts(Universe *universe) {
     free(universe->revoked.items);
     free(universe->teams.items);
     free(universe->clients.items);
+    free(universe->finishers.items);
     unpacker_clear(&universe->unpacker);
     zmq_close(universe->to_worlds);
     context_close(universe->context);
@@ -99,6 +106,7 @@ static void close_parts(Universe *universe) {
 
 static void do_chores(Universe *universe, double elapsed) {
     keep_worlds(universe, elapsed);
+    keep_recordings(universe);
     for (size_t i = 0; i < universe->clients.count; i++) {
         Client *client = universe->clients.items[i];
         if (universe->now > client->heard + LONGEST_SILENCE) {
@@ -173,7 +181,6 @@ static void serve(Universe *universe, int signals) {
 
 bool universe_run(const UniverseSetup *setup, Error *error) {
     int signals = signals_open();
-    signal(SIGXFSZ, SIG_IGN); // a limit on file size is one more way for the disk to be full
     Console *console = console_open();
     Universe *universe = memory_new(1, sizeof *universe);
     universe->setup = *setup;

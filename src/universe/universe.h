@@ -11,6 +11,7 @@ typedef struct {
     double dormant_after;       // seconds without a request
     double load_time;           // the longest that a world may take over its files, in seconds
     double world_memory;        // the most that a world may use, in megabytes
+    bool record;
 } UniverseSetup;
 
 // Serves until a signal ends it. It takes over the process's signals. Fails only at the start.

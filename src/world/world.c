@@ -68,7 +68,8 @@ void world_set_view(World *world, View *view) {
 }
 
 static Pool *load_own_pool(const World *world, const RobotSpec *robot, Error *error) {
-    if (!world->scene->files->beside) {
+    if (!world->scene->files->beside &&
+        !manifest_find(world->scene->files, robot->pool_file.path)) {
         error_set(error, ERROR_INPUT,
                   "a server cannot read a rig's mesh pool; put the mesh in the scene, or give the "
                   "rig's pool a 'size' or a 'radius'");

@@ -1,0 +1,133 @@
+#include "host/rerun.h"
+
+#include "host/host_state.h"
+#include "host/managers.h"
+#include "net/messages.h"
+
+#include <string.h>
+
+bool rerun_open(Rerun *rerun, const RerunSetup *setup, Error *error) {
+    *rerun = (Rerun){*setup, world_new(setup->scene, &setup->notifier, error), .tick_time = NAN};
+    if (!rerun->world)
+        return false;
+    // Only now, so that a scene's own meshes are not taken for recorded ones of the same name.
+    // From here on the names come from the recording, so they must reach nothing else.
+    manifest_seal(setup->scene->files);
+    const Manifest *files = setup->recording->files;
+    for (size_t i = 0; i < files->count; i++)
+        manifest_add(setup->scene->files, files->files[i].name, files->files[i].path);
+    rerun->ghost =
+        world_add_ghost(rerun->world, &setup->recording->robots[setup->robot].spec, error);
+    return rerun->ghost;
+}
+
+void rerun_close(Rerun *rerun) {
+    world_free(rerun->world);
+}
+
+static Ghost *find_ghost(const World *world, const char *name) {
+    for (size_t i = 0; i < world->ghost_count; i++)
+        if (strcmp(world->ghosts[i]->spec.name, name) == 0)
+            return world->ghosts[i];
+    return NULL;
+}
+
+static void place_other(Rerun *self, const char *name, double radius, Pose pose) {
+    Ghost *ghost = find_ghost(self->world, name);
+    if (!ghost && radius >= 1e-3 && radius <= 1000 && self->world->ghost_count < MOST_ROBOTS) {
+        RobotSpec hull = {.radius = radius, .pool.place = POSE_IDENTITY};
+        Error error;
+        ghost = name_copy(hull.name, name) ? world_add_ghost(self->world, &hull, &error) : NULL;
+    }
+    if (ghost && ghost != self->ghost)
+        world_place_ghost(self->world, ghost, pose);
+}
+
+static void take_company(Rerun *self, const Gpool__Witness *witness) {
+    for (size_t i = self->world->ghost_count; i-- > 0;) {
+        Ghost *ghost = self->world->ghosts[i];
+        bool stays = ghost == self->ghost;
+        for (size_t j = 0; !stays && j < witness->n_company; j++)
+            stays = strcmp(witness->company[j]->name, ghost->spec.name) == 0;
+        if (!stays)
+            world_remove_ghost(self->world, ghost);
+    }
+    for (size_t i = 0; i < witness->n_company; i++) {
+        Pose pose;
+        if (read_pose_message(witness->company[i]->pose, &pose))
+            place_other(self, witness->company[i]->name, witness->company[i]->radius, pose);
+    }
+}
+
+static void take_edits(Rerun *self, const Record *record) {
+    const Gpool__Witness *witness = record->witness;
+    Recording *recording = self->setup.recording;
+    Error error;
+    // Nothing opens under that folder, so an edit gets only the files that are listed already.
+    if (!witness->has_edits ||
+        (record->kind == RECORD_EDITS && witness->revision == self->world->view->revision) ||
+        apply_edits(self->world, "/dev/null", witness->edits, witness->n_edits, witness->revision,
+                    &error))
+        return;
+    notify(&self->setup.notifier, "warning: the recorded edit at %.1f s cannot be made: %s",
+           record->time, error.text);
+    if (!recording->gap)
+        recording->gap = "a recorded edit could not be made again";
+}
+
+static void take_departure(Rerun *self, const char *name) {
+    Ghost *ghost = find_ghost(self->world, name);
+    if (ghost == self->ghost)
+        ghost->placed = false;
+    else if (ghost)
+        world_remove_ghost(self->world, ghost);
+}
+
+// A stale sample does not say what the world's clock read, so that goes on by the robot's.
+static void follow_tick(Rerun *self, const Result *result) {
+    if (result->stale == STALE_NOT || isnan(self->tick_time)) {
+        self->known_tick = result->tick;
+        self->tick_time = result->time;
+    }
+    double since = clamp(result->time - self->tick_time, 0, 1e9);
+    world_set_tick(self->world, self->known_tick + (uint64_t)(since / WORLD_STEP + 1e-6));
+}
+
+Result *rerun_take(Rerun *rerun, const Record *record) {
+    const RerunSetup *setup = &rerun->setup;
+    const Result *result = record->result;
+    Result *own =
+        record->kind == RECORD_SAMPLE && record->robot == setup->robot ? record->result : NULL;
+    if (own && result->placed)
+        follow_tick(rerun, result);
+    if (record->kind == RECORD_EVENT && strcmp(record->event->kind, "left") == 0)
+        take_departure(rerun, record->event->subject);
+    if (!setup->as_recorded)
+        return own;
+    if (record->kind == RECORD_SAMPLE && !own && result->placed) {
+        const RobotSpec *other = &setup->recording->robots[record->robot].spec;
+        place_other(rerun, other->name, other->radius, result->pose);
+    }
+    if (record->kind == RECORD_WITNESS)
+        take_company(rerun, record->witness);
+    if (record->kind == RECORD_WITNESS || record->kind == RECORD_EDITS)
+        take_edits(rerun, record);
+    return own;
+}
+
+void rerun_fuse(Rerun *rerun, Result *result) {
+    result->contact = false;
+    if (!result->placed || result->stale == STALE_LOST)
+        return;
+    SenseRequest request;
+    SenseReply reply;
+    moment_to_request(result, &request);
+    reply.localized = false;
+    reply.where = (Whereabouts){
+        .pose = result->pose, .uncertainty = result->uncertainty, .to_walls = result->to_walls};
+    managers_answer_corrected(rerun->world, rerun->ghost, &request, &reply);
+    moment_settle(result, &rerun->ghost->spec, &reply);
+    for (size_t i = 0; i < reply.contact_count; i++)
+        notify(&rerun->setup.notifier, "collision with %s at t = %.3f", reply.contacts[i],
+               result->time);
+}

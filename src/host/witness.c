@@ -1,0 +1,139 @@
+// What the world does for recordings: its own, and those of agents that joined as witnesses.
+#include "base/memory.h"
+#include "host/host_state.h"
+#include "net/messages.h"
+
+#include <string.h>
+
+#define ACTION(name) GPOOL__EDIT__ACTION__##name
+
+static Gpool__Edit *edit_copy(const Gpool__Edit *edit) {
+    uint8_t *bytes = memory_new(gpool__edit__get_packed_size(edit) + 1, 1);
+    Gpool__Edit *copy = gpool__edit__unpack(NULL, gpool__edit__pack(edit, bytes), bytes);
+    free(bytes);
+    return memory_checked(copy);
+}
+
+static bool outdates(const Gpool__Edit *edit, const Gpool__Edit *earlier) {
+    return edit->action == ACTION(RESET) ||
+           (strcmp(edit->name, earlier->name) == 0 &&
+            (edit->action == ACTION(REMOVE) ||
+             (edit->action == ACTION(MOVE) && earlier->action == ACTION(MOVE))));
+}
+
+void history_add(Host *host, const Gpool__Edit *edit) {
+    History *history = &host->history;
+    size_t kept = 0;
+    bool was_added = false;
+    for (size_t i = 0; i < history->count; i++) {
+        Gpool__Edit *earlier = history->edits[i];
+        // The removal of one of the scene's own obstacles stays, whatever takes its name later.
+        if (!outdates(edit, earlier) ||
+            (earlier->action == ACTION(REMOVE) && edit->action != ACTION(RESET))) {
+            history->edits[kept++] = earlier;
+            continue;
+        }
+        was_added |= earlier->action == ACTION(ADD);
+        gpool__edit__free_unpacked(earlier, NULL);
+    }
+    history->edits = memory_reserve(history->edits, &history->capacity, kept + 1, sizeof(void *));
+    if (edit->action == ACTION(ADD) || edit->action == ACTION(MOVE) ||
+        (edit->action == ACTION(REMOVE) && !was_added))
+        history->edits[kept++] = edit_copy(edit);
+    history->count = kept;
+    if (history->latest)
+        gpool__edit__free_unpacked(history->latest, NULL);
+    history->latest = edit_copy(edit);
+}
+
+void history_clear(History *history) {
+    for (size_t i = 0; i < history->count; i++)
+        gpool__edit__free_unpacked(history->edits[i], NULL);
+    if (history->latest)
+        gpool__edit__free_unpacked(history->latest, NULL);
+    free(history->edits);
+}
+
+// The caller frees its `files` and `company`. `self` is left out of the company.
+static Gpool__Witness draft_witness(const Host *host, bool with_edits, const Ghost *self) {
+    const World *world = host->world;
+    Gpool__Witness witness = GPOOL__WITNESS__INIT;
+    witness.revision = world->view->revision;
+    if (with_edits) {
+        witness.has_edits = true;
+        witness.n_edits = host->history.count;
+        witness.edits = host->history.edits;
+        witness.latest = host->history.latest;
+        witness.n_files = world->scene->files->count;
+        witness.files = memory_new(witness.n_files, sizeof(char *));
+        for (size_t i = 0; i < witness.n_files; i++)
+            witness.files[i] = world->scene->files->files[i].name;
+    }
+    typedef struct {
+        Gpool__Ghost message;
+        Gpool__Pose pose;
+    } GhostDraft;
+    witness.company = memory_new(world->ghost_count, sizeof(void *) + sizeof(GhostDraft));
+    GhostDraft *draft = (GhostDraft *)(witness.company + world->ghost_count);
+    for (size_t i = 0; i < world->ghost_count; i++) {
+        Ghost *ghost = world->ghosts[i];
+        if (ghost == self || !ghost->placed)
+            continue;
+        *draft = (GhostDraft){GPOOL__GHOST__INIT, draft_pose(ghost->pose)};
+        draft->message.name = ghost->spec.name;
+        draft->message.radius = ghost->spec.radius;
+        draft->message.pose = &draft->pose;
+        witness.company[witness.n_company++] = &draft++->message;
+    }
+    return witness;
+}
+
+void tell_witness(const Call *call) {
+    Agent *agent = call->agent;
+    const World *world = call->host->world;
+    bool edited = agent->witnessed_revision != world->view->revision;
+    bool has_company = world->moving_count > world->mover_count + agent->ghost->placed;
+    if (!agent->witness || !(edited || has_company || agent->had_company))
+        return;
+    Gpool__Witness witness = draft_witness(call->host, edited, agent->ghost);
+    Gpool__Snapshot snapshot = GPOOL__SNAPSHOT__INIT;
+    snapshot.witness = &witness;
+    Gpool__Reply reply = GPOOL__REPLY__INIT;
+    reply.body_case = GPOOL__REPLY__BODY_SNAPSHOT;
+    reply.snapshot = &snapshot;
+    call_answer(&(Call){.host = call->host, .route = call->route}, &reply);
+    agent->witnessed_revision = witness.revision;
+    agent->had_company = has_company;
+    free(witness.files);
+    free(witness.company);
+}
+
+void record_edits(const Host *host) {
+    if (!host->recorder)
+        return;
+    Gpool__Witness witness = draft_witness(host, true, NULL);
+    recorder_witness(host->recorder, &witness);
+    free(witness.files);
+    free(witness.company);
+}
+
+void record_sense(const Call *call, const SenseRequest *request, const SenseReply *reply) {
+    if (!call->host->recorder)
+        return;
+    Result result;
+    moment_from_request(&result, request);
+    moment_settle(&result, &call->agent->ghost->spec, reply);
+    recorder_sample(call->host->recorder, call->agent->track, &result);
+}
+
+void host_record(Host *host, Recorder *recorder) {
+    host->recorder = recorder;
+    record_edits(host);
+    for (size_t i = 0; i < host->agent_count; i++) {
+        Agent *agent = host->agents[i];
+        if (!agent->ghost)
+            continue;
+        agent->track = recorder_add_robot(recorder, &agent->ghost->spec);
+        recorder_event(recorder, "joined", agent->ghost->spec.name, agent->route.badge.who);
+    }
+}

@@ -1,0 +1,310 @@
+#include "record/recording.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "net/messages.h"
+#include "record/mcap_attachment.h"
+#include "record/mcap_bytes.h"
+#include "record/mcap_repair.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define OWN_FILE "/proc/self/fd/"
+
+struct RecordedChannel {
+    bool seen;
+    const ProtobufCMessageDescriptor *type; // NULL if it is not known
+    RecordKind kind;
+    size_t robot;
+    uint32_t sequence;
+};
+
+static const struct {
+    const ProtobufCMessageDescriptor *type;
+    RecordKind kind;
+} TYPES[] = {{&gpool__record__sample__descriptor, RECORD_SAMPLE},
+             {&gpool__record__event__descriptor, RECORD_EVENT},
+             {&gpool__witness__descriptor, RECORD_WITNESS},
+             {&gpool__record__link_bytes__descriptor, RECORD_LINK},
+             {&gpool__record__alignment__descriptor, RECORD_OTHER},
+             {&gpool__robot__descriptor, RECORD_OTHER}};
+
+bool path_is_recording(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    char start[MCAP_MAGIC_SIZE];
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    bool magic = read(descriptor, start, sizeof start) == sizeof start &&
+                 memcmp(start, MCAP_MAGIC, sizeof start) == 0;
+    close(descriptor);
+    const char *ending = strrchr(path, '.');
+    return magic || (ending && strcasecmp(ending, ".mcap") == 0);
+}
+
+static const char *value_of(const McapPair *pairs, size_t count, const char *key) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(pairs[i].key, key) == 0)
+            return pairs[i].value;
+    return "";
+}
+
+static bool add_robot(Recording *self, const char *hex, size_t *index) {
+    size_t size = strlen(hex) / 2;
+    uint8_t *bytes = memory_new(size + 1, 1);
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)strtoul((char[]){hex[2 * i], hex[2 * i + 1], 0}, NULL, 16);
+    RecordedRobot robot = {0};
+    bool read = self->robot_count < MOST_ROBOTS &&
+                read_robot_message(unpack(&self->unpacker, &gpool__robot__descriptor, bytes, size),
+                                   &robot.spec);
+    free(bytes);
+    if (!read)
+        return false;
+    self->robots =
+        memory_reserve(self->robots, &self->robot_capacity, self->robot_count + 1, sizeof robot);
+    self->robots[ *index = self->robot_count++] = robot;
+    return true;
+}
+
+static RecordedChannel *channel_of(Recording *self, const McapItem *item) {
+    size_t had = self->channel_capacity, id = item->message.channel;
+    self->channels =
+        memory_reserve(self->channels, &self->channel_capacity, id + 1, sizeof *self->channels);
+    memset(self->channels + had, 0, (self->channel_capacity - had) * sizeof *self->channels);
+    RecordedChannel *own = &self->channels[id];
+    const McapChannel *channel = item->channel;
+    for (size_t i = 0; !own->seen && channel->schema.name && i < COUNT_OF(TYPES); i++) {
+        if (strcmp(channel->schema.name, TYPES[i].type->name) != 0 ||
+            (TYPES[i].kind == RECORD_SAMPLE &&
+             !add_robot(self, value_of(channel->pairs, channel->pair_count, ROBOT_KEY),
+                        &own->robot)))
+            continue;
+        own->type = TYPES[i].type;
+        own->kind = strcmp(channel->topic, "/edits") == 0 && TYPES[i].kind == RECORD_WITNESS
+                        ? RECORD_EDITS
+                        : TYPES[i].kind;
+    }
+    own->seen = true;
+    return own;
+}
+
+// Into memory, so that a name in the file never becomes a path and nothing is left behind.
+static bool keep_file(Recording *self, const McapAttachment *attachment, Error *error) {
+    const char *name = attachment->name + strlen(FILE_ATTACHMENT);
+    if (manifest_find(self->files, name))
+        return true;
+    char bytes[1 << 16], path[32];
+    int file = memfd_create("recorded", MFD_CLOEXEC);
+    bool kept = file >= 0;
+    for (uint64_t at = 0; kept && at < attachment->size; at += sizeof bytes) {
+        size_t size = attachment->size - at < sizeof bytes ? attachment->size - at : sizeof bytes;
+        kept = mcap_attachment_read(attachment, at, bytes, size, error) &&
+               file_write_all(file, bytes, size);
+    }
+    snprintf(path, sizeof path, OWN_FILE "%d", file);
+    if (file >= 0)
+        manifest_add(self->files, name, path);
+    return kept ||
+           FAIL(error, ERROR_INPUT, "cannot unpack a file of %s: %s", self->path, strerror(errno));
+}
+
+static bool take_attachment(Recording *self, const McapAttachment *attachment, Error *error) {
+    if (!self->scene_text && strcmp(attachment->name, SCENE_ATTACHMENT) == 0)
+        return (self->scene_text = mcap_attachment_load(attachment, YAML_LARGEST_FILE, error));
+    return strncmp(attachment->name, FILE_ATTACHMENT, strlen(FILE_ATTACHMENT)) != 0 ||
+           keep_file(self, attachment, error);
+}
+
+static void note_gap(Recording *self, const Notifier *losses, const char *why) {
+    if (self->gap)
+        return;
+    notify(losses, "%s: %s", self->path, why);
+    self->gap = why;
+}
+
+static void copy_value(char *text, size_t size, const McapMetadata *metadata, const char *key) {
+    snprintf(text, size, "%s", value_of(metadata->pairs, metadata->pair_count, key));
+    text_make_printable(text);
+}
+
+static void take_metadata(Recording *self, const McapMetadata *metadata, const Notifier *losses) {
+    if (strcmp(metadata->name, MCAP_LOSS_METADATA) == 0) {
+        bool dropped =
+            strcmp(value_of(metadata->pairs, metadata->pair_count, "cause"), "dropped") == 0;
+        note_gap(self, losses,
+                 dropped ? "the recording has a gap: the disk was full or slow"
+                         : "the recording has a gap, which a repair has closed");
+    } else if (strcmp(metadata->name, RUN_METADATA) == 0) {
+        copy_value(self->build, sizeof self->build, metadata, "build");
+        copy_value(self->origin, sizeof self->origin, metadata, "origin");
+        copy_value(self->utc, sizeof self->utc, metadata, "utc");
+        copy_value(self->scene_name, sizeof self->scene_name, metadata, "scene");
+    }
+}
+
+// `*ended` becomes whether this is the message that ends a run.
+static bool take_message(Recording *self, const McapItem *item, const Notifier *losses, bool *ended,
+                         Error *error) {
+    const McapMessage *message = &item->message;
+    bool first =
+        message->channel >= self->channel_capacity || !self->channels[message->channel].seen;
+    long format =
+        first ? strtol(value_of(item->channel->pairs, item->channel->pair_count, FORMAT_KEY), NULL,
+                       10)
+              : 0;
+    if (format > RECORDING_FORMAT)
+        return FAIL(error, ERROR_INPUT, "%s has format %ld, and this build reads %d; upgrade it",
+                    self->path, format, RECORDING_FORMAT);
+    RecordedChannel *channel = channel_of(self, item);
+    if (!channel->type)
+        return true;
+    if (message->sequence != ++channel->sequence)
+        note_gap(self, losses, "the recording has a gap: some messages are missing");
+    channel->sequence = message->sequence;
+    self->start = self->start && self->start < message->log_time ? self->start : message->log_time;
+    self->end = self->end > message->log_time ? self->end : message->log_time;
+    if (channel->kind == RECORD_SAMPLE)
+        self->robots[channel->robot].samples++;
+    const Gpool__Record__Event *event =
+        channel->kind == RECORD_EVENT
+            ? unpack(&self->unpacker, channel->type, message->data, message->size)
+            : NULL;
+    *ended = event && strcmp(event->kind, "end") == 0;
+    return true;
+}
+
+static bool survey(Recording *self, const Notifier *losses, Error *error) {
+    bool ended = false, fine = true;
+    McapItem item;
+    while (fine && (fine = mcap_reader_next(self->reader, &item, error)) && item.kind) {
+        if (item.kind == MCAP_ITEM_MESSAGE) {
+            fine = take_message(self, &item, losses, &ended, error);
+        } else if (item.kind == MCAP_ITEM_ATTACHMENT) {
+            fine = take_attachment(self, &item.attachment, error);
+        } else if (item.kind == MCAP_ITEM_METADATA) {
+            take_metadata(self, &item.metadata, losses);
+        } else {
+            notify(losses, "%s", item.loss.text);
+            note_gap(self, &(Notifier){0},
+                     item.loss.cause == MCAP_LOSS_TAIL ? "the recording's tail is missing"
+                                                       : "the recording is damaged");
+        }
+    }
+    if (fine && !self->end && !self->origin[0])
+        return FAIL(error, ERROR_INPUT, "%s holds no run; give a file that --record wrote",
+                    self->path);
+    if (fine && !ended)
+        note_gap(self, losses, "the recording's tail is missing");
+    mcap_reader_seek(self->reader, 0);
+    return fine;
+}
+
+Recording *recording_open(const char *path, const Notifier *losses, Error *error) {
+    Recording *self = memory_new(1, sizeof *self);
+    self->path = string_copy(path);
+    self->files = manifest_new(path);
+    manifest_seal(self->files);
+    if ((self->reader = mcap_reader_open(path, error)) && survey(self, losses, error))
+        return self;
+    recording_close(self);
+    return NULL;
+}
+
+void recording_close(Recording *recording) {
+    if (!recording)
+        return;
+    for (size_t i = 0; i < recording->files->count; i++)
+        close((int)strtol(recording->files->files[i].path + strlen(OWN_FILE), NULL, 10));
+    manifest_free(recording->files);
+    mcap_reader_close(recording->reader);
+    unpacker_clear(&recording->unpacker);
+    free(recording->channels);
+    free(recording->robots);
+    free(recording->scene_text);
+    free(recording->path);
+    free(recording);
+}
+
+bool recording_next(Recording *recording, Record *record) {
+    McapItem item;
+    Error error;
+    while (mcap_reader_next(recording->reader, &item, &error) && item.kind != MCAP_ITEM_END) {
+        const RecordedChannel *channel =
+            item.kind == MCAP_ITEM_MESSAGE ? channel_of(recording, &item) : NULL;
+        if (!channel || !channel->type)
+            continue;
+        void *message =
+            unpack(&recording->unpacker, channel->type, item.message.data, item.message.size);
+        *record = (Record){channel->kind,
+                           item.message.log_time,
+                           (double)(item.message.log_time - recording->start) / 1e9,
+                           item.channel->topic,
+                           {message},
+                           channel->robot,
+                           &recording->result};
+        if (message &&
+            (channel->kind != RECORD_SAMPLE ||
+             read_moment(message, &recording->robots[channel->robot].spec, &recording->result)))
+            return true;
+        note_gap(recording, &(Notifier){0}, "the recording has a message that makes no sense");
+    }
+    record->kind = RECORD_END;
+    return false;
+}
+
+void recording_seek(Recording *recording, double time) {
+    mcap_reader_seek(recording->reader,
+                     time > 0 ? recording->start + (uint64_t)(lesser(time, 1e9) * 1e9) : 0);
+}
+
+Scene *recording_scene(const Recording *recording, Error *error) {
+    if (!recording->scene_text) {
+        error_set(error, ERROR_INPUT,
+                  "%s has lost its scene; `fuse` and `report --scene` take a file in its place",
+                  recording->path);
+        return NULL;
+    }
+    Scene *scene = scene_parse(recording->path, recording->scene_text, error);
+    if (!scene)
+        return NULL;
+    name_copy(scene->name, recording->scene_name);
+    manifest_seal(scene->files);
+    const Manifest *files = recording->files;
+    for (size_t i = 0; i < files->count; i++)
+        manifest_add(scene->files, files->files[i].name, files->files[i].path);
+    return scene;
+}
+
+bool recording_pick_robot(const Recording *recording, const char *name, size_t *robot,
+                          Error *error) {
+    const char **names = memory_new(recording->robot_count + 1, sizeof *names);
+    size_t count = 0;
+    uint64_t most = 0;
+    for (size_t i = 0; i < recording->robot_count; i++) {
+        const RecordedRobot *each = &recording->robots[i];
+        if (text_find(each->spec.name, names) < 0)
+            names[count++] = each->spec.name;
+        if ((!name || strcmp(name, each->spec.name) == 0) && each->samples > most) {
+            most = each->samples;
+            *robot = i;
+        }
+    }
+    char advice[320];
+    text_suggest(name ? name : "", names, advice, sizeof advice);
+    free(names);
+    if (count == 0)
+        return FAIL(error, ERROR_INPUT, "%s holds no readings", recording->path);
+    if (most == 0)
+        return FAIL(error, ERROR_INPUT, "the recording has no robot '%s'; %s", name, advice);
+    return name || count == 1 ||
+           FAIL(error, ERROR_INPUT, "the recording has several robots; with --robot, %s", advice);
+}

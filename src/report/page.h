@@ -1,0 +1,11 @@
+// A reviewed run as one HTML page, which has no script and loads nothing.
+#ifndef GHOSTPOOL_REPORT_PAGE_H
+#define GHOSTPOOL_REPORT_PAGE_H
+
+#include "report/review.h"
+
+#include <stdio.h>
+
+void page_write(FILE *page, const Review *review);
+
+#endif
