@@ -14,13 +14,17 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 static const struct {
     const char *name;
     void (*run)(void);
-} CASES[] = {{"round-trip", bench_round_trip}, {"server", bench_server}, {"taps", bench_taps}};
+} CASES[] = {{"round-trip", bench_round_trip},
+             {"server", bench_server},
+             {"taps", bench_taps},
+             {"recording", bench_recording}};
 
 static const char *program;
 static pid_t children[1024];
@@ -87,11 +91,13 @@ pid_t start_ghostpool(const char *const *words) {
     return child;
 }
 
-void run_ghostpool(const char *const *words) {
+double run_ghostpool(const char *const *words) {
     int status = 0;
-    waitpid(start_function(become_ghostpool, words), &status, 0);
+    struct rusage usage = {0};
+    wait4(start_function(become_ghostpool, words), &status, 0, &usage);
     child_count--;
     require(status == 0, words[0]);
+    return (double)usage.ru_maxrss * 1024 / 1e6;
 }
 
 void stop_newest_children(size_t count) {

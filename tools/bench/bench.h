@@ -10,6 +10,7 @@
 void bench_round_trip(void);
 void bench_server(void);
 void bench_taps(void);
+void bench_recording(void);
 
 // Ends the run if the condition is false.
 void require(bool condition, const char *what);
@@ -21,7 +22,7 @@ void write_text(const char *path, const char *format, ...) PRINTF_LIKE(2, 3);
 // has said "ready"; `run_ghostpool` waits for it to succeed. The words end with NULL.
 pid_t start_function(void (*function)(const void *argument), const void *argument);
 pid_t start_ghostpool(const char *const *words);
-void run_ghostpool(const char *const *words);
+double run_ghostpool(const char *const *words); // gives its peak memory, in megabytes
 void stop_children(void);
 void stop_newest_children(size_t count);
 
