@@ -244,6 +244,10 @@ class Robot:
             then = self._track.at(sample.time - sensor.latency)
             moved = None if then == pose else to_wire(then)
             beam = sense_pb2.Beam(sensor=sensor.index, number=self._counts[name], pose=moved)
+            # These three are for a server that records.
+            beam.real, beam.guard = real, sample.guards[name]
+            if math.isnan(real):
+                beam.recent_hit = sample.recent_hits[name]
             if self.localizes:
                 beam.age = sensor.latency
                 if math.isfinite(real):
