@@ -9,6 +9,7 @@ typedef struct {
     Review *review;
     Stopwatch watch;
     double last_time, last_logged; // the last sample's, on the robot's clock and the recording's
+    double first_time;
     Truth truth;
     bool truth_jumped;
 } Reviewer;
@@ -63,15 +64,15 @@ static bool judge_truth(Reviewer *self, const Result *result, bool first, Error 
         return true;
     }
     self->last_time = time;
+    self->first_time = first ? time : self->first_time;
     Vec3 position;
     bool covered = true;
     while (truth->after.time < time) {
         TruthPoint row = truth->after;
-        covered &=
-            first ||
-            truth_at(truth, (greater(truth->before.time, row.time - 2) + row.time) / 2, &position);
-        if (!first)
+        if (row.time > self->first_time) {
+            covered &= !truth_has_hole(truth);
             follow_truth(self, row.time, row.position, review->duration - (time - row.time));
+        }
         if (!truth_step(truth, error))
             return false;
     }

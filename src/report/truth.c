@@ -42,14 +42,18 @@ bool truth_step(Truth *truth, Error *error) {
     return status == CSV_END;
 }
 
+bool truth_has_hole(const Truth *truth) {
+    double step = truth->after.time - truth->before.time;
+    return isfinite(step) && step > LONGEST_STEP + 1e-6;
+}
+
 bool truth_at(const Truth *truth, double time, Vec3 *position) {
     double since = time - truth->before.time, until = truth->after.time - time;
-    if (since + until <= LONGEST_STEP) {
+    if (isfinite(since + until) && !truth_has_hole(truth)) {
         *position = vec_between(truth->before.position, truth->after.position,
                                 since > 0 ? since / (since + until) : 0);
         return true;
     }
-    bool at_an_end = isinf(since + until);
     *position = since < until ? truth->before.position : truth->after.position;
-    return at_an_end && lesser(fabs(since), until) <= OVERHANG;
+    return lesser(since, until) <= (truth_has_hole(truth) ? 0 : OVERHANG);
 }

@@ -25,6 +25,9 @@ void truth_close(Truth *truth);
 // Moves on by a row, passing over those with no position.
 bool truth_step(Truth *truth, Error *error);
 
+// Whether `before` and `after` are too far apart to tell the way between.
+bool truth_has_hole(const Truth *truth);
+
 // For a time from `before` to `after`. False if the track has a hole there.
 bool truth_at(const Truth *truth, double time, Vec3 *position);
 

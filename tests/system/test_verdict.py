@@ -112,6 +112,7 @@ def test_the_truth_is_judged_in_place_of_the_ghost(bridge):
     assert (close["track"], missed(close)) == ("truth", ["clearance"])
     assert close["least_clearance"] == pytest.approx(0.15)
     assert judged(truth(-0.1, clock=500), 0, "--truth-offset", -500)["verdict"] == "pass"
+    assert judged(truth(times=range(0, 121, 10)), 0)["verdict"] == "pass"  # just what it takes
     for times in range(100), range(20, 130), [*range(50), *range(70, 130)]:
         assert judged(truth(times=times), 1)["verdict"] == "inconclusive"
     said = run("report", "run.mcap", "--truth", truth(times=[0, 2, 1]), status=2).stderr
