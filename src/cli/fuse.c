@@ -1,21 +1,17 @@
 #include "base/memory.h"
 #include "bridge/logbook.h"
 #include "bridge/status.h"
+#include "cli/fuse_output.h"
 #include "cli/fuse_recording.h"
 #include "cli/robot_options.h"
-#include "cli/trial_options.h"
 #include "record/recording.h"
 
-static bool fuse_log(Logbook *log, Trial *trial, bool prints, Error *error) {
+static bool fuse_log(Logbook *log, FuseOutput *output, Error *error) {
     if (!log->is_tlog)
         csv_flush_before_waiting(log->rows.csv, stdout);
-    if (prints)
-        fused_log_write_header(stdout, &log->layout);
-    for (const Result *result; (result = logbook_next(log, error)) && !ferror(stdout);) {
-        trial_add(trial, result);
-        if (prints)
-            fused_log_write_row(stdout, &log->layout, log->pose, result);
-    }
+    Stopwatch watch = {0};
+    for (const Result *result; (result = logbook_next(log, error)) && !ferror(stdout);)
+        fuse_output_add(output, stopwatch_read(&watch, result->time), log->pose, result);
     return error->kind == ERROR_NONE;
 }
 
@@ -26,16 +22,16 @@ static bool run(const Arguments *arguments, Error *error) {
     RobotSpec robot;
     Rig *rig = scene ? read_robot_options(arguments, scene, &robot, error) : NULL;
     Logbook *log = memory_new(1, sizeof *log);
-    Trial trial;
-    trial_start(&trial, scene ? &scene->checks : NULL);
-    bool done =
-        rig &&
-        logbook_open(log, arguments->operands[1], scene, rig, &robot, NOTIFY_STDERR, error) &&
-        fuse_log(log, &trial, !option_text(arguments, "json"), error);
+    FuseOutput output = {0};
+    bool done = rig &&
+                logbook_open(log, arguments->operands[1], scene, rig, &robot,
+                             fuse_output_notifier(&output), error) &&
+                fuse_output_open(&output, arguments, scene, &robot, error) &&
+                fuse_log(log, &output, error);
     fflush(stdout);
     if (done)
         status_summarise(synthesizer_totals(log->offline.synthesizer), &NOTIFY_STDERR);
-    done = done && conclude_trial(arguments, &trial, "open loop", error);
+    done = fuse_output_close(&output, arguments, done, error);
     logbook_close(log);
     free(log);
     free(rig);
@@ -51,5 +47,6 @@ const Command FUSE_COMMAND = {
     "Fuses a CSV, a .tlog or a recording after the fact, and prints CSV",
     {ROBOT_OPTIONS,
      {"with-edits", NULL, "keeps a recording's edits and other robots in another scene"},
+     RECORD_OPTIONS,
      VERDICT_OPTION},
     run};

@@ -1,11 +1,11 @@
 #include "cli/fuse_recording.h"
 
 #include "base/text.h"
-#include "cli/trial_options.h"
+#include "cli/fuse_output.h"
 #include "host/rerun.h"
-#include "protocols/reading_log.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { AS_RECORDED = -1 };
@@ -14,7 +14,7 @@ typedef struct {
     Recording *recording, *scene_source;
     Scene *scene;
     Rerun rerun;
-    Trial trial;
+    FuseOutput output;
     int fusion; // a FusionMode, or AS_RECORDED
 } Job;
 
@@ -47,7 +47,7 @@ static bool prepare(const Arguments *arguments, Job *job, Error *error) {
                         live_only[i]);
     Recording *recording = job->recording =
         recording_open(arguments->operands[1], &NOTIFY_STDERR, error);
-    RerunSetup setup = {.recording = recording, .notifier = NOTIFY_STDERR};
+    RerunSetup setup = {.recording = recording, .notifier = fuse_output_notifier(&job->output)};
     if (!recording ||
         !(setup.scene = job->scene = open_scene(job, arguments->operands[0], error)) ||
         !recording_pick_robot(recording, option_text(arguments, "robot"), &setup.robot, error))
@@ -56,41 +56,52 @@ static bool prepare(const Arguments *arguments, Job *job, Error *error) {
         option_text(arguments, "with-edits") ||
         (recording->scene_text && strcmp(recording->scene_text, job->scene->text) == 0);
     job->fusion = mode_of_scene(job, recording->robots[setup.robot].spec.name);
-    trial_start(&job->trial, &job->scene->checks);
     return option_choice(arguments, "fusion", FUSION_MODE_NAMES, &job->fusion, error) &&
-           rerun_open(&job->rerun, &setup, error);
+           rerun_open(&job->rerun, &setup, error) &&
+           fuse_output_open(&job->output, arguments, job->scene,
+                            &recording->robots[setup.robot].spec, error);
 }
 
-static void fuse_all(Job *job, bool prints) {
+// Returns how many of the readings that the robot got fused have changed.
+static size_t fuse_again(Job *job, Result *result) {
+    const Result before = *result;
+    // A sensor that the robot lacks stays virtual.
+    if (job->fusion != AS_RECORDED && result->fusion == job->output.layout.robot->fusion)
+        result->fusion = (FusionMode)job->fusion;
+    rerun_fuse(&job->rerun, result);
+    size_t changed = 0;
+    for (size_t i = 0; before.stale == STALE_NOT && i < before.count; i++) {
+        double was = before.readings[i].fused.range, is = result->readings[i].fused.range;
+        changed += was != is && !(isnan(was) && isnan(is));
+    }
+    return changed;
+}
+
+// What is as true of the new run as of the old goes into its recording.
+static void carry_over(const Job *job, const Record *record) {
+    Recorder *recorder = job->output.recorder;
+    recorder_advance(recorder, record->time);
+    if (record->kind == RECORD_EVENT && strcmp(record->event->kind, "mark") == 0)
+        recorder_message(recorder, record->topic, record->message);
+    if (record->kind == RECORD_WITNESS && job->rerun.setup.as_recorded)
+        recorder_witness(recorder, record->witness);
+}
+
+static void fuse_all(Job *job) {
     static const WrittenPose nowhere = {{NAN, NAN, NAN}, {NAN, NAN, NAN}};
-    const RobotSpec *robot = &job->recording->robots[job->rerun.setup.robot].spec;
-    TextLayout layout = text_layout(robot, job->scene->frame);
-    if (prints)
-        fused_log_write_header(stdout, &layout);
     uint64_t changed = 0;
     bool left_out = false;
     for (Record record; !ferror(stdout) && recording_next(job->recording, &record);) {
         Result *result = rerun_take(&job->rerun, &record);
         left_out |= record.kind == RECORD_WITNESS && !job->rerun.setup.as_recorded &&
                     record.witness->n_edits + record.witness->n_company > 0;
+        carry_over(job, &record);
         if (!result)
             continue;
-        Fused before[MOST_SENSORS];
-        for (size_t i = 0; i < result->count; i++)
-            before[i] = result->readings[i].fused;
-        // A sensor that the robot lacks stays virtual.
-        if (job->fusion != AS_RECORDED && result->fusion == robot->fusion)
-            result->fusion = (FusionMode)job->fusion;
-        rerun_fuse(&job->rerun, result);
-        for (size_t i = 0; i < result->count; i++) {
-            double was = before[i].range, is = result->readings[i].fused.range;
-            changed += before[i].source != SOURCE_STALE && was != is && !(isnan(was) && isnan(is));
-        }
-        trial_add(&job->trial, result);
-        if (prints)
-            fused_log_write_row(
-                stdout, &layout,
-                result->placed ? frame_write_pose(layout.frame, result->pose) : nowhere, result);
+        changed += fuse_again(job, result);
+        fuse_output_add(
+            &job->output, record.time,
+            result->placed ? frame_write_pose(job->scene->frame, result->pose) : nowhere, result);
     }
     fflush(stdout);
     if (left_out)
@@ -99,17 +110,17 @@ static void fuse_all(Job *job, bool prints) {
     notify(&NOTIFY_STDERR,
            "open loop: the robot keeps to its recorded track, whatever it would have sensed; "
            "%" PRIu64 " of %" PRIu64 " readings differ from those that it got",
-           changed, job->trial.readings);
+           changed, job->output.trial.readings);
     if (job->recording->gap)
-        trial_note_gap(&job->trial, job->recording->gap);
+        trial_note_gap(&job->output.trial, job->recording->gap);
 }
 
 bool fuse_recording(const Arguments *arguments, Error *error) {
     Job job = {0};
     bool done = prepare(arguments, &job, error);
     if (done)
-        fuse_all(&job, !option_text(arguments, "json"));
-    done = done && conclude_trial(arguments, &job.trial, "open loop", error);
+        fuse_all(&job);
+    done = fuse_output_close(&job.output, arguments, done, error);
     rerun_close(&job.rerun);
     scene_free(job.scene);
     recording_close(job.scene_source);

@@ -4,6 +4,7 @@
 #include "report/page.h"
 
 #include <signal.h>
+#include <string.h>
 
 static bool write_page(const Review *review, const char *path, Error *error) {
     char *text = NULL;
@@ -49,8 +50,10 @@ static bool run(const Arguments *arguments, Error *error) {
     if (done && !scene->checks.any)
         notify(&NOTIFY_STDERR, "the scene has no checks, so there is no verdict%s",
                out ? "" : "; --out report.html writes the page");
-    done =
-        done && conclude_trial(arguments, &review->trial, setup.truth ? "truth" : "ghost", error);
+    if (done) {
+        const char *track = strcmp(setup.recording->origin, "fuse") == 0 ? "open loop" : "ghost";
+        done = conclude_trial(arguments, &review->trial, setup.truth ? "truth" : track, error);
+    }
     review_close(review);
     free(review);
     scene_free(scene);

@@ -26,5 +26,5 @@ bool check_files_differ(const char *input, const char *output, Error *error) {
     struct stat a, b;
     return stat(input, &a) != 0 || stat(output, &b) != 0 || a.st_dev != b.st_dev ||
            a.st_ino != b.st_ino ||
-           FAIL(error, ERROR_INPUT, "%s is the recording itself; choose another --out", output);
+           FAIL(error, ERROR_INPUT, "%s is what is being read; choose another name", output);
 }

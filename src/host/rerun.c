@@ -98,13 +98,13 @@ Result *rerun_take(Rerun *rerun, const Record *record) {
     const Result *result = record->result;
     Result *own =
         record->kind == RECORD_SAMPLE && record->robot == setup->robot ? record->result : NULL;
-    if (own && result->placed)
-        follow_tick(rerun, result);
+    if (own && own->placed)
+        follow_tick(rerun, own);
     if (record->kind == RECORD_EVENT && strcmp(record->event->kind, "left") == 0)
         take_departure(rerun, record->event->subject);
     if (!setup->as_recorded)
         return own;
-    if (record->kind == RECORD_SAMPLE && !own && result->placed) {
+    if (record->kind == RECORD_SAMPLE && record->robot != setup->robot && result->placed) {
         const RobotSpec *other = &setup->recording->robots[record->robot].spec;
         place_other(rerun, other->name, other->radius, result->pose);
     }

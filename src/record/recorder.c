@@ -34,7 +34,7 @@ struct Recorder {
     char *path;
     const Scene *scene;
     Notifier notifier;
-    bool robot_clock, lacks_files, is_new;
+    bool robot_clock, lacks_files, is_new, waits;
     double started, now, chores_due, warning_due;
     uint64_t utc, time;                                   // nanoseconds, at the start and now
     uint64_t drops, failures, messages, lost_attachments; // as last seen
@@ -133,6 +133,7 @@ Recorder *recorder_open(const RecorderSetup *setup, const Scene *scene, Notifier
                        setup->robot_clock,
                        .started = now,
                        .now = now,
+                       .waits = setup->waits,
                        .is_new = !setup->overwrite && !setup->descriptor,
                        .attached = manifest_new("")};
     self->time = self->utc = (uint64_t)today.tv_sec * 1000000000 + (uint64_t)today.tv_nsec;
@@ -162,6 +163,8 @@ static size_t find_topic(Recorder *self, const char *topic, const char *robot,
 // The sequence also counts what is dropped, so that a reader sees the hole.
 static void put(Recorder *self, size_t index, const McapBuffer *bytes) {
     Topic *topic = &self->topics[index];
+    if (self->waits)
+        spool_wait_for_room(self->spool);
     spool_add_message(self->spool, &(McapMessage){topic->channel, ++topic->sequence, self->time,
                                                   self->time, bytes->bytes, bytes->size});
 }
@@ -309,6 +312,12 @@ void recorder_advance(Recorder *recorder, double now) {
     if (recorder->edits.size > 0)
         put(recorder, find_topic(recorder, "/edits", "", &gpool__witness__descriptor),
             &recorder->edits);
+}
+
+void recorder_note_gap(Recorder *recorder) {
+    const McapPair cause = {"cause", "source"};
+    if (recorder)
+        spool_add_metadata(recorder->spool, &(McapMetadata){MCAP_LOSS_METADATA, &cause, 1});
 }
 
 uint64_t recorder_drops(const Recorder *recorder) {

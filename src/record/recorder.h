@@ -14,6 +14,7 @@ typedef struct {
     const char *origin; // the command that records
     uint64_t seed;      // the command's own, apart from the scene's
     bool robot_clock;   // times follow the samples', for a run that is faster than life
+    bool waits;         // for the disk after all, since no robot does
 } RecorderSetup;
 
 typedef struct Recorder Recorder;
@@ -29,6 +30,9 @@ void recorder_discard(Recorder *recorder);
 
 // Sets the time of what follows, and tells of drops. Call it each turn.
 void recorder_advance(Recorder *recorder, double now);
+
+// For one that is made from a log with a gap.
+void recorder_note_gap(Recorder *recorder);
 
 uint64_t recorder_drops(const Recorder *recorder);
 

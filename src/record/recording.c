@@ -142,7 +142,7 @@ static void take_metadata(Recording *self, const McapMetadata *metadata, const N
             strcmp(value_of(metadata->pairs, metadata->pair_count, "cause"), "dropped") == 0;
         note_gap(self, losses,
                  dropped ? "the recording has a gap: the disk was full or slow"
-                         : "the recording has a gap, which a repair has closed");
+                         : "the recording was made from one with a gap");
     } else if (strcmp(metadata->name, RUN_METADATA) == 0) {
         copy_value(self->build, sizeof self->build, metadata, "build");
         copy_value(self->origin, sizeof self->origin, metadata, "origin");

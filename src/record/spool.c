@@ -261,6 +261,12 @@ SpoolStatus spool_status(Spool *spool) {
     return spool->seen.status;
 }
 
+void spool_wait_for_room(const Spool *spool) {
+    const McapQueue *queue = &spool->queue;
+    while (queue->added - queue->taken > queue->capacity / 2)
+        clock_sleep_until(clock_now() + 0.002);
+}
+
 static size_t text_size(const char *text) {
     return text ? strlen(text) + 1 : 1;
 }

@@ -45,6 +45,9 @@ bool spool_attach_file(Spool *spool, const McapAttachment *about, const char *pa
 // Takes `bytes` and frees them, even if they are dropped. Up to 1 GiB of these may be waiting.
 bool spool_attach_owned(Spool *spool, const McapAttachment *about, void *bytes, size_t size);
 
+// The exception: for a caller with no robot waiting, it blocks while the queue is over half full.
+void spool_wait_for_room(const Spool *spool);
+
 SpoolStatus spool_status(Spool *spool);
 
 #endif

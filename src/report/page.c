@@ -51,6 +51,8 @@ static void write_verdict(FILE *page, const Review *review) {
         svg_escape(page, verdict.doubt);
         fputs(". ", page);
     }
+    if (strcmp(review->setup.recording->origin, "fuse") == 0)
+        fputs("Open loop: this was fused after the fact, so the robot did not react to it. ", page);
     if (verdict.outcome)
         fprintf(page, "Judged on %s track.", review->setup.truth ? "the true" : "the ghost's");
     fputs("</div>\n<table id='checks'>", page);
@@ -125,7 +127,9 @@ void page_write(FILE *page, const Review *review) {
         fputs("<h2>Uncertainty of the position</h2>\n", page);
         chart_uncertainty(page, review);
     }
-    if (strcmp(review->setup.recording->origin, "serve") != 0) { // only the poolside can know it
+    const char *origin = review->setup.recording->origin;
+    if (strcmp(origin, "serve") != 0 &&
+        strcmp(origin, "fuse") != 0) { // only the poolside can know it
         fputs("<h2>Latency</h2><p>How long each sample waited for the world.</p>\n", page);
         chart_latency(page, review);
     }

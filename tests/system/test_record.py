@@ -122,6 +122,27 @@ def test_another_world_along_the_same_track_is_called_open_loop(bridge):
     assert "open loop" in result.stderr and "20 of 40 readings differ" in result.stderr
 
 
+def test_what_fuse_makes_can_be_recorded_and_is_labelled(bridge):
+    swim(bridge, COURSE, lines_along_x(20))
+    other = "format: 1\nobstacles: [{shape: box, size: [2, 9, 9], position: [5, 0, 1]}]"
+    run("fuse", write("other.yaml", other), "run.mcap", "--record", "other.mcap")
+    ranges = [m["readings"][0]["fused"] for m in values(read_mcap("other.mcap"), "/tb/samples")]
+    assert ranges == pytest.approx([4 - i / 10 for i in range(20)])
+    judged = verdict("report", "other.mcap", "--out", "page.html", status=0)
+    assert (judged["track"], judged["doubt"]) == ("open loop", None)
+    assert "Open loop" in Path("page.html").read_text()
+    run("fuse", "other.yaml", "run.mcap", "--record", "run.mcap", "--overwrite", status=2)
+    Path("cut.mcap").write_bytes(Path("run.mcap").read_bytes()[: chunks_of("run.mcap")[-1][1]])
+    run("fuse", "other.yaml", "cut.mcap", "--record", "copy.mcap")
+    assert "gap" in verdict("report", "copy.mcap", status=0)["doubt"]
+
+    rows = "".join(f"{i},0,0,1,0,0,0,9,9\n" for i in range(60_000))  # more than the queue holds
+    log = write("log.csv", "t,x,y,z,roll,pitch,yaw,fore,side\n" + rows)
+    run("fuse", "scene.yaml", log, "--record", "log.mcap", "--json")
+    judged = verdict("report", "log.mcap", status=0)
+    assert (judged["readings"], judged["doubt"]) == (120_000, None)
+
+
 def test_a_recording_holds_its_meshes_and_reaches_no_others(bridge):
     write("plate.obj", PLATE)
     write("plate.mtl", "newmtl steel\n")
@@ -206,10 +227,9 @@ def test_a_stuck_disk_does_not_hold_the_robot(bridge):
     os.mkfifo("stuck.mcap")
     reader = os.open("stuck.mcap", os.O_RDONLY | os.O_NONBLOCK)
     running, cable = bridge(COURSE, "--record", "stuck.mcap", "--overwrite")
-    junk = base64.b64encode(os.urandom(3000)) + b"\n"  # far more than the pipe and the queue hold
     for line in lines_along_x():
-        for _ in range(50):
-            cable.send(junk)
+        for _ in range(50):  # in all, far more than the pipe and the queue hold
+            cable.send(base64.b64encode(os.urandom(3000)) + b"\n")
         assert "s" not in cable.ask(line)
     running.wait_for("the disk is too slow")
     os.close(reader)

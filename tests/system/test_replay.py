@@ -1,11 +1,13 @@
 """Replays, and what a server records."""
 
+import math
 import signal
 import time
 from pathlib import Path
 
+import ghostpool
 import pytest
-from harness import Cable, eventually, run, table, write
+from harness import PATIENCE, Cable, eventually, run, table, write
 from recordings import (
     COURSE,
     attachments,
@@ -162,6 +164,20 @@ def test_edits_and_company_are_in_both_the_bridges_and_the_servers_recording(sta
             seen |= {(each.name, each.pose.x) for each in reply.snapshot.obstacles}
     assert replay.wait() == 0 and ghosts == {("a", 1)}
     assert {("plate", 4), ("ball", 6), ("ball", 7)} <= seen
+
+
+def test_a_server_records_what_a_python_robot_got(start):
+    server = Server(start, "--record")
+    ada = server.invite("ada", "red")
+    server.create(ada)
+    with ghostpool.connect(ada, "w", timeout=PATIENCE) as world:
+        robot = world.join("a", deadline=5)
+        for step, real in enumerate([7, 2, math.nan]):
+            robot.sense(ghostpool.Pose(0, 0, 1), {"fore": real}, time=step)
+    server.running.stop()
+    (path,) = Path("state/recordings").glob("*/*.mcap")
+    rows = table(run("export", path, "--table").stdout)
+    assert [row["fore"] for row in rows] == ["2.500", "2.000", "nan"]  # blind, just after a hit
 
 
 def test_a_killed_bridge_that_never_fetched_an_added_mesh_still_has_its_run(server):

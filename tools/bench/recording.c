@@ -49,9 +49,10 @@ static void write_run(const void *argument) {
     Error error = {0};
     static Offline offline;
     Scene *scene = scene_load("rays.yaml", &error);
-    require(scene && offline_open(&offline, scene, scene->robots, 1, 1, (Notifier){0}, &error),
-            error.text);
-    RecorderSetup setup = {.path = run->path, .origin = "bench", .robot_clock = true};
+    if (!scene || !offline_open(&offline, scene, scene->robots, 1, 1, (Notifier){0}, &error))
+        _exit(2);
+    RecorderSetup setup = {
+        .path = run->path, .origin = "bench", .robot_clock = true, .waits = true};
     Recorder *recorder = recorder_open(&setup, scene, (Notifier){0}, 0, &error);
     require(recorder, error.text);
     size_t track = recorder_add_robot(recorder, scene->robots);
@@ -65,8 +66,6 @@ static void write_run(const void *argument) {
         for (uint32_t i = 0; i < sample.count; i++)
             sample.readings[i] = (RealReading){.sensor = i, .range = 9.1};
         recorder_sample(recorder, track, offline_fuse(&offline, &sample));
-        if (turn % 2000 == 0) // so that the spool keeps up
-            clock_sleep_until(clock_now() + 0.03);
     }
     _exit(!recorder_close(recorder));
 }
