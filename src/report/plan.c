@@ -94,7 +94,10 @@ static void draw_obstacles(const Plan *plan, const World *world) {
                         "fill='" VIRTUAL_FILL "' stroke='" VIRTUAL_ORANGE "' stroke-width='1.5'");
         else
             draw_shadow(plan, &body->shape->mesh, body->pose, VIRTUAL_ORANGE, VIRTUAL_FILL);
-        Vec3 at = on_page(plan, pose_apply(body->pose, bounds_centre(body->shape->bounds)));
+    }
+    for (size_t i = 0; i < view->count; i++) { // last, so that no neighbour hides a name
+        Pose pose = obstacle_pose_at(&view->obstacles[i], world_time(world));
+        Vec3 at = on_page(plan, pose_apply(pose, bounds_centre(view->bodies[i].shape->bounds)));
         svg_text(plan->svg, at.x, at.y + 4, "text-anchor='middle'", view->obstacles[i].name);
     }
 }
