@@ -159,6 +159,20 @@ def test_a_recording_holds_its_meshes_and_reaches_no_others(bridge):
     assert verdict("report", "run.mcap", "--scene", "scene.yaml", status=0)["readings"] == 2
 
 
+def test_a_rigs_own_mesh_pool_is_recorded(start):
+    corners = [(x, y, z) for x in (-2, 2) for y in (-2, 2) for z in (0, -2)]
+    faces = "1 2 4 3", "5 7 8 6", "1 5 6 2", "3 4 8 7", "2 6 8 4"
+    mesh = [f"v {x} {y} {z}" for x, y, z in corners] + [f"f {face}" for face in faces]
+    write("tank.obj", "\n".join(mesh))
+    rig = "format: 1\nlink: pty:robot\nprotocol: text\ndeadline: 5\npool: {file: tank.obj}"
+    words = ("--rig", write("rig.yaml", rig), "--fusion", "virtual", "--record", "run.mcap")
+    running = start("bridge", write("scene.yaml", COURSE), *words)
+    reply = Cable.to_pty("robot").ask("0,0.5,0,1,0,0,0,,")
+    running.stop()
+    Path("tank.obj").unlink()
+    assert fused_as_replies("run.mcap", "run.mcap") == [reply] == ["0.000,1.500,1.900,vv"]
+
+
 def test_a_log_moves_the_worlds_clock():
     scene = COURSE.replace("[8.5, 0, 1.5]", "[8.5, 0, 1.5], waypoints: [[4.5, 0, 1.5]], speed: 1")
     log = "t,x,y,z,roll,pitch,yaw,fore,side\n100,0,0,1,0,0,0,10,5\n102.5,0,0,1,0,0,0,10,5\n"

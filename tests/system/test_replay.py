@@ -166,6 +166,25 @@ def test_edits_and_company_are_in_both_the_bridges_and_the_servers_recording(sta
     assert {("plate", 4), ("ball", 6), ("ball", 7)} <= seen
 
 
+def test_an_edit_outlasts_the_chunk_that_held_it_and_a_seek_past_it(server):
+    ada = server.invite("ada", "red")
+    server.create(ada)
+    running, cable = server.bridge(ada, "w", "a", "--record", "a.mcap")
+    server.world(ada, "move", "w", "ball", 6, 0, 1)
+    began = time.monotonic()
+    while (now := time.monotonic() - began) < 4:
+        cable.ask(f"{now:.2f},0,0,1,0,0,0,15")
+        time.sleep(0.05)
+    running.stop()
+    data = bytearray(Path("a.mcap").read_bytes())
+    for chunk in chunks_of("a.mcap")[:2]:
+        data[sum(chunk) // 2] ^= 0xFF
+    Path("hurt.mcap").write_bytes(data)
+    assert fused_as_replies("hurt.mcap", "hurt.mcap")[-1].endswith(",5.500,v")
+    run("replay", "a.mcap", "--as", ada, "--world", "again", "--create", "--from", 3.7)
+    assert server.bridge(ada, "again")[1].ask("0,0,0,1,0,0,0,15") == "0.000,5.500,v"
+
+
 def test_a_server_records_what_a_python_robot_got(start):
     server = Server(start, "--record")
     ada = server.invite("ada", "red")

@@ -1,4 +1,5 @@
 // What recording adds to the round trip, and how fast a recording is fused again.
+#include "record/recording.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "bench/bench.h"
@@ -11,31 +12,50 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { RATE = 10, HOUR = 3600 * RATE, PAIRS = 3 };
+enum { RATE = 10, HOUR = 3600 * RATE, PAIRS = 4, TURNS = 5000 };
+
+// In the order 0 1 1 0, so that neither side gains from its place.
+static bool records(size_t index) {
+    return (index + 1) / 2 % 2;
+}
+
+static void require_whole(const char *path) {
+    Error error;
+    Recording *recording = recording_open(path, &NOTIFY_STDERR, &error);
+    require(recording && !recording->gap && recording->robots[0].samples == TURNS,
+            "every sample was recorded");
+    recording_close(recording);
+    unlink(path);
+}
 
 // Two bridges differ by a few percent even when they are alike, so each side has several.
 static void compare(bool pinned) {
     pin_to_one_core(pinned);
+    char paths[2 * PAIRS][16];
     Robot robots[2 * PAIRS];
     Contender contenders[2 * PAIRS];
     for (size_t i = 0; i < COUNT_OF(robots); i++) {
         char link[16];
         snprintf(link, sizeof link, "pty:robot%zu", i);
+        snprintf(paths[i], sizeof paths[i], "%zu.mcap", i);
         start_ghostpool((const char *[]){"bridge", "rays.yaml", "--link", link,
-                                         i % 2 ? "--record" : NULL, "runs/", NULL});
+                                         records(i) ? "--record" : NULL, paths[i], NULL});
         robots[i] = (Robot){.descriptor = open_pty(link + sizeof "pty")};
         contenders[i] = (Contender){
-            .name = i % 2 ? "bridge, recording" : "bridge", robot_round_trip, &robots[i]};
+            .name = records(i) ? "bridge, recording" : "bridge", robot_round_trip, &robots[i]};
     }
     race(pinned ? "Eight ranges over a pty, on one core" : "Eight ranges over a pty, unpinned",
-         contenders, COUNT_OF(contenders), 10000);
+         contenders, COUNT_OF(contenders), TURNS);
     double sums[2] = {0};
     for (size_t i = 0; i < COUNT_OF(robots); i++) {
         require(robots[i].stale_readings < robots[i].readings / 100, "the readings were fused");
-        sums[i % 2] += contenders[i].median;
+        sums[records(i)] += contenders[i].median;
     }
     judge("recording adds", 100 * (sums[1] / sums[0] - 1), 5, " %");
     stop_children();
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (records(i))
+            require_whole(paths[i]);
 }
 
 typedef struct {
