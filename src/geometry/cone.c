@@ -22,32 +22,46 @@ static Vec3 surface_point(Cone cone, Vec3 toward, double multiplier) {
     return (Vec3){sqrt(y * y + z * z), y * cone.slope_y, z * cone.slope_z};
 }
 
+// The right multiplier has (1 - multiplier) * x = toward.x. As 1 / x is concave and nearly
+// straight, Newton's method closes in from one side, starting from the root of the line that bounds
+// it.
+static double find_multiplier(Cone cone, Vec3 toward) {
+    double square_y = cone.slope_y * cone.slope_y, square_z = cone.slope_z * cone.slope_z;
+    double across_y = toward.y * toward.y * square_y, across_z = toward.z * toward.z * square_z;
+    double lean = toward.x / sqrt(across_y + across_z);
+    if (lean <= -1) // the whole cone points away
+        return 1;
+    double multiplier = greater(0, (1 - lean * greater(square_y, square_z)) / (1 + lean));
+    for (int i = 0; i < 40; i++) {
+        double per_y = 1 / (square_y + multiplier), per_z = 1 / (square_z + multiplier);
+        double y = across_y * per_y * per_y, z = across_z * per_z * per_z;
+        double ratio = toward.x / sqrt(y + z);
+        double step = (1 - multiplier - ratio) / (1 + ratio * (y * per_y + z * per_z) / (y + z));
+        multiplier += step;
+        if (!(fabs(step) > 1e-5 * (multiplier + lesser(square_y, square_z))))
+            break;
+    }
+    return multiplier >= 0 && multiplier < 1e100 ? multiplier : 1;
+}
+
 Vec3 cone_direction_toward(Cone cone, Vec3 toward) {
     if (holds_rounded(rounded(cone, toward)))
         return vec_unit(toward);
     if (toward.y == 0 && toward.z == 0)
         return (Vec3){1, 0, 0};
-    double multiplier = 1; // any value gives the right direction for a round cone
-    if (cone.slope_y != cone.slope_z) {
-        // The right one has (1 - multiplier) * x = toward.x. Halve the span of its logarithm.
-        double low = 1e-18, high = 1e12;
-        for (int i = 0; i < 28; i++) {
-            multiplier = sqrt(low * high);
-            if ((1 - multiplier) * surface_point(cone, toward, multiplier).x > toward.x)
-                low = multiplier;
-            else
-                high = multiplier;
-        }
-    }
+    // Any multiplier gives the right direction for a round cone.
+    double multiplier = cone.slope_y == cone.slope_z ? 1 : find_multiplier(cone, toward);
     return vec_unit(surface_point(cone, toward, multiplier));
 }
 
 void cone_sides(Cone cone, Plane sides[CONE_SIDES]) {
-    static const double cosines[CONE_SIDES] = {1,  M_SQRT1_2,  0, -M_SQRT1_2,
-                                               -1, -M_SQRT1_2, 0, M_SQRT1_2};
-    for (size_t i = 0; i < CONE_SIDES; i++) {
-        Vec3 normal = {-1, cosines[i] / cone.slope_y, cosines[(i + 6) % CONE_SIDES] / cone.slope_z};
-        sides[i] = (Plane){vec_unit(normal), 0};
+    double per_y = 1 / cone.slope_y, per_z = 1 / cone.slope_z;
+    Vec3 right = vec_unit((Vec3){-1, per_y, 0}), down = vec_unit((Vec3){-1, 0, per_z});
+    Vec3 between = vec_unit((Vec3){-1, M_SQRT1_2 * per_y, M_SQRT1_2 * per_z});
+    const Vec3 half[CONE_SIDES / 2] = {right, down, between, {between.x, between.y, -between.z}};
+    for (size_t i = 0; i < CONE_SIDES / 2; i++) {
+        sides[2 * i] = (Plane){half[i], 0};
+        sides[2 * i + 1] = (Plane){{half[i].x, -half[i].y, -half[i].z}, 0};
     }
 }
 

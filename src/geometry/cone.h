@@ -16,6 +16,12 @@ Cone cone_from_angles(double width, double height);
 // points away from `toward`, it is some direction of the cone.
 Vec3 cone_direction_toward(Cone cone, Vec3 toward);
 
+// A quick test: false if the cone surely does not reach beyond the plane within this range.
+static inline bool cone_may_reach(Cone cone, Plane plane, double range) {
+    double y = plane.normal.y * cone.slope_y, z = plane.normal.z * cone.slope_z;
+    return (plane.normal.x + sqrt(y * y + z * z)) * range > plane.offset;
+}
+
 // Planes through the apex that touch the cone, which is never beyond them.
 enum { CONE_SIDES = 8 };
 void cone_sides(Cone cone, Plane sides[CONE_SIDES]);

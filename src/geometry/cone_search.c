@@ -35,11 +35,11 @@ typedef struct {
     bool from_behind_only;
 } Visit;
 
-static Fences fences_unapply(Pose pose, const Fences *fences) {
-    Fences moved = {.eye = pose_unapply(pose, fences->eye), .count = fences->count};
+static void fences_unapply(Pose pose, const Fences *fences, Fences *moved) {
+    moved->eye = pose_unapply(pose, fences->eye);
+    moved->count = fences->count;
     for (size_t i = 0; i < fences->count; i++)
-        moved.planes[i] = plane_unapply(pose, fences->planes[i]);
-    return moved;
+        moved->planes[i] = plane_unapply(pose, fences->planes[i]);
 }
 
 static double fences_promise(const Fences *fences, Bounds bounds) {
@@ -52,19 +52,26 @@ static double fences_promise(const Fences *fences, Bounds bounds) {
 }
 
 static void start_search(Search *search, const Beam *beam, const PoolSight *sight) {
-    *search = (Search){.beam = beam,
-                       .sight = sight,
-                       .cone = cone_from_angles(beam->width, beam->height),
-                       .least_incidence = sin(beam->grazing),
-                       .in_sensor = {.count = CONE_SIDES},
-                       .echo = {.range = beam->max}};
-    cone_sides(search->cone, search->in_sensor.planes);
-    for (size_t i = 0; sight && i < sight->wall_count; i++) {
-        Plane wall = plane_unapply(beam->pose, sight->walls[i]);
+    search->beam = beam;
+    search->sight = sight;
+    search->cone = cone_from_angles(beam->width, beam->height);
+    search->least_incidence = beam->grazing > 0 ? sin(beam->grazing) : 0;
+    search->echo = (Echo){.range = beam->max};
+}
+
+static void raise_fences(Search *search) {
+    const Beam *beam = search->beam;
+    Fences *fences = &search->in_sensor;
+    fences->eye = (Vec3){0, 0, 0};
+    fences->count = CONE_SIDES;
+    cone_sides(search->cone, fences->planes);
+    for (size_t i = 0; search->sight && i < search->sight->wall_count; i++) {
+        Plane wall = plane_unapply(beam->pose, search->sight->walls[i]);
         wall.offset = greater(wall.offset, 0) + 1e-6; // what lies flat on it is not behind it
-        search->in_sensor.planes[search->in_sensor.count++] = wall;
+        if (cone_may_reach(search->cone, wall, beam->max))
+            fences->planes[fences->count++] = wall;
     }
-    search->in_world = fences_unapply(pose_inverse(beam->pose), &search->in_sensor);
+    fences_unapply(pose_inverse(beam->pose), fences, &search->in_world);
 }
 
 // Points and polygons are in the sensor's frame from here on.
@@ -104,7 +111,11 @@ static void try_unshadowed(Search *search, Polygon *polygon, Vec3 normal, uint32
 }
 
 static void try_polygon(Search *search, Polygon *polygon, Vec3 normal, uint32_t id) {
-    if (fabs(vec_dot(normal, polygon->corners[0])) >= search->echo.range)
+    Plane plane = plane_through(polygon->corners[0], normal);
+    if (fabs(plane.offset) >= search->echo.range ||
+        (fabs(plane.offset) > 1e-9 &&
+         !cone_may_reach(search->cone, plane.offset < 0 ? plane_flip(plane) : plane,
+                         search->echo.range)))
         return;
     for (size_t i = CONE_SIDES; i < search->in_sensor.count; i++)
         if (!polygon_clip(polygon, search->in_sensor.planes[i]))
@@ -192,8 +203,12 @@ static void visit_triangle(void *context, size_t index) {
 }
 
 static void try_mesh(Search *search, const Body *body, bool from_behind_only) {
-    Visit visit = {search, body, pose_compose(pose_inverse(search->beam->pose), body->pose),
-                   fences_unapply(body->pose, &search->in_world), from_behind_only};
+    Visit visit;
+    visit.search = search;
+    visit.body = body;
+    visit.in_sensor = pose_compose(pose_inverse(search->beam->pose), body->pose);
+    visit.from_behind_only = from_behind_only;
+    fences_unapply(body->pose, &search->in_world, &visit.fences);
     tree_search(body->shape->tree,
                 &(TreeSearch){triangle_promise, visit_triangle, &visit, &search->echo.range});
 }
@@ -228,6 +243,7 @@ static void try_seabed(Search *search, double depth) {
 Echo cone_search(const Beam *beam, const Surroundings *surroundings, const PoolSight *sight) {
     Search search;
     start_search(&search, beam, sight);
+    raise_fences(&search);
     if (surroundings->seabed < INFINITY)
         try_seabed(&search, surroundings->seabed);
     surroundings_search(surroundings,
@@ -242,11 +258,14 @@ Echo cone_search_pool(const Beam *beam, const PoolSight *sight) {
         Plane wall = plane_unapply(beam->pose, sight->walls[i]);
         wall.offset = greater(wall.offset, 0);
         Vec3 point;
-        if (cone_meet_plane(search.cone, wall, &point))
+        if (cone_may_reach(search.cone, wall, search.echo.range) &&
+            cone_meet_plane(search.cone, wall, &point))
             hear(&search, point, wall.normal, ID_POOL);
     }
     const Pool *pool = sight->pool;
-    if (pool->lining)
+    if (pool->lining) {
+        raise_fences(&search);
         try_mesh(&search, &(Body){pool->lining, pool->spec.place, ID_POOL}, true);
+    }
     return search.echo;
 }

@@ -1,4 +1,5 @@
 #include "geometry/brute_force.h"
+#include "geometry/cone.h"
 #include "support/suite.h"
 
 static double range_to(Shape *shape, Pose at, Beam beam) {
@@ -189,4 +190,23 @@ TEST(a_flat_fan_agrees_with_brute_force) {
         shape_release(body.shape);
     }
     ck_assert_int_gt(hits, 60);
+}
+
+TEST(the_nearest_direction_in_any_cone_is_as_good_as_a_walk_round_its_rim) {
+    Random random = {7};
+    for (int trial = 0; trial < 2000; trial++) {
+        double width = trial % 5 ? exp(random_between(&random, -6, 1.1)) : 0;
+        Cone cone = cone_from_angles(width, exp(random_between(&random, -6, 1.1)));
+        Vec3 toward = vec_unit(random_vector(&random, 1));
+        double best = 0;
+        for (int step = 0; step < 2000; step++) {
+            Vec3 rim = {1, cone.slope_y * cos(step * PI / 1000),
+                        cone.slope_z * sin(step * PI / 1000)};
+            best = greater(best, vec_dot(vec_unit(rim), toward));
+        }
+        Vec3 found = cone_direction_toward(cone, toward);
+        ck_assert_double_le(hypot(found.y / cone.slope_y, found.z / cone.slope_z),
+                            found.x * (1 + 1e-9));
+        ck_assert(best == 0 || vec_dot(found, toward) >= best - 1e-9);
+    }
 }
