@@ -36,6 +36,7 @@ typedef struct {
     Error error;
     size_t keep_count, freed_count;
     Hash *keep, *freed;
+    double freed_at; // a file that was put again since then is wanted again
 } AssetJob;
 
 static bool is_listed(const char *name, Hash *hashes, size_t count) {
@@ -67,6 +68,16 @@ static double measure_recordings(const Team *team) {
     return used;
 }
 
+static double seconds_of(struct timespec time) {
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static bool is_garbage(const AssetJob *self, const char *name, double put_at) {
+    double life = is_listed(name, self->freed, self->freed_count) ? 0 : UNUSED_FILE_LIFE;
+    return self->keep && !is_listed(name, self->keep, self->keep_count) &&
+           put_at + life < self->freed_at;
+}
+
 static bool measure_and_collect(Job *job) {
     AssetJob *self = (AssetJob *)job;
     DIR *folder = opendir(self->team->folder);
@@ -75,9 +86,7 @@ static bool measure_and_collect(Job *job) {
         struct stat status;
         if (fstatat(dirfd(folder), entry->d_name, &status, 0) != 0 || !S_ISREG(status.st_mode))
             continue;
-        if (self->keep && !is_listed(entry->d_name, self->keep, self->keep_count) &&
-            (is_listed(entry->d_name, self->freed, self->freed_count) ||
-             time(NULL) > status.st_mtime + UNUSED_FILE_LIFE))
+        if (is_garbage(self, entry->d_name, seconds_of(status.st_mtim)))
             unlinkat(dirfd(folder), entry->d_name, 0);
         else
             self->used += greater(BLOCK_SIZE, (double)status.st_size) / 1e6;
@@ -258,6 +267,8 @@ static void start_collecting(void *context, bool stored) {
         finish(&job->job, false);
         return;
     }
+    if (team_is_editing(universe, job->team)) // a mesh that is being added may be among them
+        job->freed_count = 0;
     job->keep = memory_new(1, sizeof(Hash));
     for (size_t i = 0; i < universe->worlds.count; i++)
         if (universe->worlds.items[i]->team == job->team)
@@ -268,6 +279,9 @@ static void start_collecting(void *context, bool stored) {
 void collect_assets(Universe *universe, Team *team, const HostedWorld *freed) {
     AssetJob *job = memory_copy(
         &(AssetJob){{measure_and_collect, finish, NULL}, universe, team, .used = NAN}, sizeof *job);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now); // the clock that files are stamped by
+    job->freed_at = seconds_of(now);
     if (freed)
         job->freed = add_hashes(NULL, &job->freed_count, freed);
     // Only once the store has caught up, so that no stored world is ever without its files.

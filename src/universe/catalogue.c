@@ -57,22 +57,16 @@ Role world_role_of(const HostedWorld *world, const Person *person) {
     return !share ? ROLE(NONE) : share->role < person->role ? share->role : person->role;
 }
 
-// A bare name is the person's own team's world, or else the only other one that they can see.
+// A bare name is only ever the person's own team's, so that nobody lands in another's by accident.
 HostedWorld *world_find(const Universe *universe, const Person *person, const char *name) {
     bool full = strchr(name, '/');
-    HostedWorld *other = NULL;
-    size_t others = 0;
     for (size_t i = 0; i < universe->worlds.count; i++) {
         HostedWorld *world = universe->worlds.items[i];
-        if (strcmp(full ? world->full_name : world->name, name) != 0 ||
-            !world_role_of(world, person))
-            continue;
-        if (world->team == person->team)
-            return world;
-        other = world;
-        others++;
+        if ((full || world->team == person->team) &&
+            strcmp(full ? world->full_name : world->name, name) == 0)
+            return world_role_of(world, person) ? world : NULL;
     }
-    return others == 1 ? other : NULL;
+    return NULL;
 }
 
 void answer_create(const Errand *errand) {

@@ -47,6 +47,36 @@ static void keep_files(HostedWorld *world, const Gpool__Edited *edited, Change *
     }
 }
 
+// An added mesh's files are named "HASH/...", after the first of them.
+static bool is_unused(const HostedWorld *world, const Gpool__File *file) {
+    char folder[HASH_TEXT_SIZE];
+    snprintf(folder, sizeof folder, "%s", file->name);
+    if (!hash_is_valid(folder) || file->name[HASH_TEXT_SIZE - 1] != '/')
+        return false;
+    for (size_t i = 0; i < world->edits.count; i++) {
+        const Gpool__Edit *edit = world->edits.items[i]->edit;
+        if (strstr(edit->definition, folder) ||
+            (edit->n_files > 0 && strcmp(edit->files[0]->hash, folder) == 0))
+            return false;
+    }
+    return true;
+}
+
+// Returns them as the files of a world that is otherwise empty.
+static HostedWorld take_unused_files(HostedWorld *world, Change *change) {
+    HostedWorld unused = {0};
+    for (size_t i = world->files.count; i-- > 1;) {
+        Gpool__File *file = world->files.items[i];
+        if (!is_unused(world, file))
+            continue;
+        change_add(change, "DELETE FROM files WHERE world = ? AND name = ?", "it", world->id,
+                   file->name);
+        LIST_REMOVE(world->files, file);
+        LIST_ADD(unused.files, file);
+    }
+    return unused;
+}
+
 static void audit_edit(Change *change, const HostedWorld *world, const Badge *badge,
                        const Gpool__Edit *edit) {
     static const char *const actions[] = {"",      "add",    "move",  "remove",
@@ -81,6 +111,7 @@ void store_edit(Universe *universe, HostedWorld *world, const Badge *badge, Gpoo
              (edit->action == ACTION(REMOVE) && edited->in_scene))
         keep_edit(universe, world, edit, change);
     keep_files(world, edited, change);
+    HostedWorld unused = take_unused_files(world, change);
     world->revision = reply->revision;
     world->paused = edited->paused;
     store_progress(change, world);
@@ -91,6 +122,11 @@ void store_edit(Universe *universe, HostedWorld *world, const Badge *badge, Gpoo
     reply->edited = &brief;
     reply_when_stored(universe, change, badge->connection, reply->id, reply);
     reply->edited = edited;
+    if (unused.files.count > 0)
+        collect_assets(universe, world->team, &unused);
+    for (size_t i = 0; i < unused.files.count; i++)
+        gpool__file__free_unpacked(unused.files.items[i], NULL);
+    free(unused.files.items);
 }
 
 void store_progress(Change *change, const HostedWorld *world) {

@@ -61,8 +61,6 @@ bool world_wake(Universe *universe, HostedWorld *world) {
     epoll_ctl(universe->events, EPOLL_CTL_ADD, run.process.output,
               &(struct epoll_event){EPOLLIN, {.fd = run.process.output}});
     world->run = memory_copy(&run, sizeof run);
-    if (world->team->throttled)
-        kill(run.process.id, SIGSTOP);
     tell_world(universe, world, NULL, GPOOL__REQUEST__BODY_HEARTBEAT);
     return true;
 }
@@ -176,23 +174,25 @@ void world_rest(Universe *universe, HostedWorld *world) {
     world_stop(universe, world);
 }
 
-static void charge_processor(HostedWorld *world) {
+static void charge_processor(HostedWorld *world, double elapsed) {
     clockid_t clock = 0;
     struct timespec spent;
     if (clock_getcpuclockid(world->run->process.id, &clock) != 0 ||
         clock_gettime(clock, &spent) != 0)
         return;
     double seconds = (double)spent.tv_sec + (double)spent.tv_nsec * 1e-9;
-    world->team->processor.level -= seconds - world->run->cpu_seconds;
-    world->team->cpu_seconds += seconds - world->run->cpu_seconds;
-    world->run->cpu_seconds = seconds;
+    Run *run = world->run;
+    world->team->processor.level -= seconds - run->cpu_seconds;
+    world->team->cpu_seconds += seconds - run->cpu_seconds;
+    run->cores += ((seconds - run->cpu_seconds) / elapsed - run->cores) * lesser(1, elapsed / 2);
+    run->cpu_seconds = seconds;
 }
 
 static void keep_world(Universe *universe, HostedWorld *world, double elapsed) {
     Run *run = world->run;
     double now = universe->now;
-    charge_processor(world);
-    if (world->team->throttled) { // time that we took from it does not count against it
+    charge_processor(world, elapsed);
+    if (run->throttled) { // time that we took from it does not count against it
         run->heard = now;
         run->patient_until += elapsed;
     }
@@ -209,6 +209,23 @@ static void keep_world(Universe *universe, HostedWorld *world, double elapsed) {
     }
 }
 
+// While a team is over its quota, only those of its worlds that take more than an even share stop.
+static void throttle_heavy_worlds(const Universe *universe, const Team *team) {
+    double running = 0;
+    for (size_t i = 0; i < universe->worlds.count; i++)
+        running += universe->worlds.items[i]->team == team && universe->worlds.items[i]->run;
+    for (size_t i = 0; i < universe->worlds.count; i++) {
+        Run *run = universe->worlds.items[i]->run;
+        if (!run || universe->worlds.items[i]->team != team)
+            continue;
+        bool stop =
+            team->processor.level < 0 && (run->throttled || run->cores * running > team->quota.cpu);
+        if (stop != run->throttled)
+            kill(run->process.id, stop ? SIGSTOP : SIGCONT);
+        run->throttled = stop;
+    }
+}
+
 static void keep_team(Universe *universe, Team *team, double elapsed) {
     double weight = lesser(1, elapsed / 2);
     team->used.cpu += (team->cpu_seconds / elapsed - team->used.cpu) * weight;
@@ -216,17 +233,28 @@ static void keep_team(Universe *universe, Team *team, double elapsed) {
     team->cpu_seconds = team->request_count = 0;
     bucket_fill(&team->processor, team->quota.cpu, team->quota.cpu * PROCESSOR_BURST,
                 universe->now);
-    if (team->throttled == (team->processor.level < 0))
+    throttle_heavy_worlds(universe, team);
+}
+
+// So that a killed server does not send moving obstacles far back along their way.
+static void store_clocks(Universe *universe) {
+    if (universe->now < universe->clocks_stored + 1 || store_trouble(universe->store))
         return;
-    team->throttled = !team->throttled;
+    universe->clocks_stored = universe->now;
+    Change *change = NULL;
     for (size_t i = 0; i < universe->worlds.count; i++) {
         const HostedWorld *world = universe->worlds.items[i];
-        if (world->team == team && world->run)
-            kill(world->run->process.id, team->throttled ? SIGSTOP : SIGCONT);
+        if (!world->run || world->on_trial || world->paused || universe->now > world->used + 1)
+            continue;
+        change = change ? change : change_new(universe->store);
+        store_progress(change, world);
     }
+    if (change)
+        change_commit(change, NULL, NULL);
 }
 
 void keep_worlds(Universe *universe, double elapsed) {
+    store_clocks(universe);
     for (size_t i = 0; i < universe->worlds.count; i++)
         if (universe->worlds.items[i]->run)
             keep_world(universe, universe->worlds.items[i], elapsed);

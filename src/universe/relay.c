@@ -1,4 +1,5 @@
 // Carries requests to worlds and their replies back, without packing them again.
+#include "host/bundle.h"
 #include "host/host.h"
 #include "universe/state.h"
 
@@ -53,6 +54,14 @@ size_t team_agents(const Universe *universe, const Team *team) {
     return count;
 }
 
+bool team_is_editing(const Universe *universe, const Team *team) {
+    for (size_t i = 0; i < universe->clients.count; i++)
+        if (universe->clients.items[i]->editing &&
+            universe->clients.items[i]->editing->team == team)
+            return true;
+    return false;
+}
+
 static bool enter(const Errand *errand) {
     Client *client = errand->client;
     const Team *team = client->person->team;
@@ -98,6 +107,11 @@ static bool allow_edit(const Errand *errand) {
         errand_refuse(errand, CAUSE(QUOTA),
                       "a world keeps at most %d edits of %d KiB each; put these in its scene",
                       MOST_STORED_EDITS, LONGEST_DEFINITION >> 10);
+        return false;
+    }
+    if (world->files.count + edit->n_files > MOST_BUNDLE_FILES) {
+        errand_refuse(errand, CAUSE(QUOTA), "a world may have %d files; remove some meshes",
+                      MOST_BUNDLE_FILES);
         return false;
     }
     if (world->set_aside && (edit->action == ACTION(RESUME) || edit->action == ACTION(RESET)))
@@ -181,8 +195,11 @@ bool relay_reply(Universe *universe, zmq_msg_t *message) {
     Gpool__Reply *reply = frequent ? NULL
                                    : unpack(&universe->unpacker, &gpool__reply__descriptor,
                                             zmq_msg_data(message), zmq_msg_size(message));
-    if (reply && client && client->editing == world && client->edit_request == reply->id)
+    if (reply && client && client->editing == world && client->edit_request == reply->id) {
         client->editing = NULL;
+        if (!team_is_editing(universe, world->team))
+            world->run->patient_until = 0;
+    }
     if (reply && reply->body_case == GPOOL__REPLY__BODY_EDITED) {
         store_edit(universe, world, &badge, reply);
         return true;

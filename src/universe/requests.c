@@ -10,7 +10,7 @@ enum { MOST_JOBS_A_TEAM = 64 };
 static const double CONNECTION_SHARE = 0.25;
 static const double BURST = 0.1; // seconds of the rate that may be used at once
 static const double LEAST_BURST = 100;
-static const double FLOOD = 2000; // requests beyond the rate, and the connection is cut
+static const double FLOOD = 2000; // refused requests a second, and the connection is cut
 
 typedef struct {
     Gpool__Request__BodyCase kind;
@@ -55,14 +55,16 @@ static bool within_rate(Universe *universe, Client *client, double cost) {
     double rate = team->quota.rate, own_rate = greater(rate * CONNECTION_SHARE, lesser(rate, 100));
     bucket_fill(&team->requests, rate, greater(rate * BURST, LEAST_BURST), universe->now);
     bucket_fill(&client->requests, own_rate, greater(own_rate * BURST, LEAST_BURST), universe->now);
-    client->requests.level -= cost;
-    if (client->requests.level >= 0 && team->requests.level >= cost) {
+    if (client->requests.level >= cost && team->requests.level >= cost) {
+        client->requests.level -= cost;
         team->requests.level -= cost;
         team->request_count += cost;
         return true;
     }
     universe->drops[DROP_OVER_RATE]++;
-    if (client->requests.level < -FLOOD) {
+    bucket_fill(&client->refusals, FLOOD, FLOOD, universe->now);
+    client->refusals.level -= cost;
+    if (client->refusals.level < 0) {
         universe->drops[DROP_FLOODER]++;
         gate_hang_up(universe->gate, client->id);
     }
@@ -83,7 +85,8 @@ static void carry_out(Errand *errand, const Rule *rule) {
         errand_answer(errand, reply_done(&room, ""));
     else if (rule->names_world && !errand->world)
         errand_refuse(errand, CAUSE(NOT_FOUND),
-                      "there is no world '%s'; `ghostpool world list` shows those that you can see",
+                      "there is no world '%s'; `ghostpool world list` shows those that you can "
+                      "see, and another team's is TEAM/NAME",
                       name);
     else if (role < rule->needs)
         errand_refuse(errand, CAUSE(FORBIDDEN), "that needs the role %s, and yours is %s",

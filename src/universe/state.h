@@ -46,8 +46,7 @@ typedef struct {
     Quota used; // only disk, cpu and rate, which are measured
     Bucket requests, processor;
     double request_count, cpu_seconds; // since the last measurement
-    bool throttled;
-    size_t jobs; // of its people, with the workers
+    size_t jobs;                       // of its people, with the workers
 } Team;
 
 typedef struct {
@@ -75,7 +74,8 @@ typedef struct {
     uint64_t route; // on the socket to the worlds; never used again
     bool ready;
     double started, heard, pinged, patient_until;
-    double cpu_seconds;
+    double cpu_seconds, cores; // so far, and lately
+    bool throttled;
     const char *killed_for; // NULL unless we ended it
     char said[2048];        // on its standard error
 } Run;
@@ -105,7 +105,7 @@ typedef struct {
     uint64_t id; // the gate's
     Person *person;
     double heard;
-    Bucket requests;
+    Bucket requests, refusals;
     HostedWorld *world; // that it has joined or subscribed to
     double present;     // when it last spoke to that world
     char robot[NAME_SIZE];
@@ -140,6 +140,7 @@ typedef struct {
     Identity own;    // the server's keys, and its public address
     int64_t last_id; // one count serves every table
     uint64_t last_route;
+    double clocks_stored; // when
     LIST(Team) teams;
     LIST(Person) people, revoked;
     LIST(HostedWorld) worlds;
@@ -228,6 +229,8 @@ void tell_world(Universe *universe, const HostedWorld *world, const Client *clie
                 Gpool__Request__BodyCase kind);
 void client_leave_world(Universe *universe, Client *client);
 bool client_is_present(const Universe *universe, const Client *client);
+// Whether a world of the team has yet to answer an edit.
+bool team_is_editing(const Universe *universe, const Team *team);
 size_t team_agents(const Universe *universe, const Team *team);
 
 // assets.c

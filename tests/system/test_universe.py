@@ -133,16 +133,18 @@ def test_roles(server, ada):
     server.world(ada, "share", "w", "red", "--role", "spectator")
     for watcher in (eve, bob):
         assert "blue/w" in server.world(watcher, "list").stdout
-        for words in (("pause", "w"), ("lock", "w"), ("delete", "w")):
+        for words in (("pause", "blue/w"), ("lock", "blue/w"), ("delete", "blue/w")):
             assert "role" in server.world(watcher, *words, status=3).stderr
-        words = ("--as", watcher, "--world", "w", "--robot", "a", "--link", "pty:x")
+        words = ("--as", watcher, "--world", "blue/w", "--robot", "a", "--link", "pty:x")
         assert "role" in run("bridge", *words, status=3).stderr
     server.world(eve, "create", "mine", "demo", status=3)
     run("invite", "--as", ada, "--team", "blue", "--out", "more.key", status=3)
     assert not Path("more.key").exists()
     server.world(ada, "share", "w", "red")
-    server.world(bob, "pause", "w")
-    assert "only the team 'blue'" in server.world(bob, "delete", "w", status=3).stderr
+    server.world(bob, "pause", "blue/w")
+    for outsider in (bob, server.admin):
+        assert "TEAM/NAME" in server.world(outsider, "delete", "w", status=3).stderr
+    assert "only the team 'blue'" in server.world(bob, "delete", "blue/w", status=3).stderr
     server.world(server.admin, "delete", "blue/w")
 
 
@@ -215,6 +217,12 @@ def test_meshes_travel_with_the_scene_and_are_cached_by_hash(server, ada):
     assert "fetching" not in server.bridge(ada, "w2")[0].said
     server.world(ada, "add", "w", "{shape: mesh, file: gone/parts/wall.gltf, position: [3, 0, 1]}")
     assert cable.ask(AT_ORIGIN) == "1.000,2.000,v"
+    shapes.write_stl("extra.stl", wall)
+    before = set(Path("state/assets").glob("*/*"))
+    server.world(ada, "add", "w", "{name: e, shape: mesh, file: extra.stl, position: [0, 9, 1]}")
+    assert set(Path("state/assets").glob("*/*")) > before
+    server.world(ada, "remove", "w", "e")
+    eventually(lambda: set(Path("state/assets").glob("*/*")) == before)
     server.world(ada, "delete", "w")
     assert server.bridge(ada, "w2", "b")[1].ask(AT_ORIGIN) == "1.000,4.000,v"
     server.world(ada, "delete", "w2")
@@ -268,6 +276,8 @@ def test_quotas(server, ada):
         eager.send(heartbeat={})
     assert [cause(eager.receive()) for _ in range(500)].count("QUOTA") > 250
     assert cause(Raw(bob).ask(heartbeat={})) is None
+    causes = [time.sleep(0.005) or cause(eager.ask(heartbeat={})) for _ in range(200)]
+    assert None in causes[100:]  # a client that stays over its rate loses only the excess
 
 
 def test_a_team_over_its_processor_time_is_held_back_and_no_other(server, ada):

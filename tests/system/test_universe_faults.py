@@ -290,6 +290,7 @@ def test_kill_9_loses_no_edit_leaves_no_orphan_and_replays_no_old_pose(site):
     server.world(site.ada, "share", "w", "red", "--role", "spectator")
     server.world(site.ada, "lock", "w")
     worlds = children_of(server.running.pid)
+    eventually(lambda: server.state_of("red")["time"] > 2.5)
     for i in range(40):
         ada.send(
             world="w",
@@ -308,6 +309,7 @@ def test_kill_9_loses_no_edit_leaves_no_orphan_and_replays_no_old_pose(site):
             assert cable.ask(f"1,{x},0,1,0,0,0,7") == STALE
 
     server.restart()
+    assert server.state_of("red")["time"] > 1
     for running, cable in zip(site.bridges, site.cables):
         eventually(lambda: cable.ask(ASKED) == FUSED)
         assert "collision" not in running.said
