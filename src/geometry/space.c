@@ -53,8 +53,9 @@ static void relay_visit(void *context, size_t index) {
 
 void surroundings_search(const Surroundings *surroundings, const BodySearch *search) {
     Relay relay = {surroundings, search};
-    tree_search(surroundings->fixed->tree,
-                &(TreeSearch){relay_promise, relay_visit, &relay, search->limit});
+    if (surroundings->fixed)
+        tree_search(surroundings->fixed->tree,
+                    &(TreeSearch){relay_promise, relay_visit, &relay, search->limit});
     for (size_t i = 0; i < surroundings->moving_count; i++)
         if (surroundings->moving[i].id != surroundings->own_id &&
             search->promise(search->context, body_bounds(surroundings->moving, i)) < *search->limit)

@@ -25,7 +25,7 @@ void space_free(Space *space);
 
 // All the virtual things that one sensor or hull can meet. It borrows what it points to.
 typedef struct {
-    const Space *fixed;
+    const Space *fixed; // may be NULL
     const Body *moving; // few enough to try one by one
     size_t moving_count;
     uint32_t own_id; // this body is left out

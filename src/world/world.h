@@ -24,6 +24,8 @@ typedef struct {
     size_t touched_count;
     uint32_t touched[MOST_TOUCHED];
     double least_clearance;
+    double swept_at; // on the world's clock
+    uint64_t swept_revision;
 } Ghost;
 
 typedef struct {

@@ -99,3 +99,19 @@ TEST(a_surface_met_at_a_shallow_angle_gives_no_echo) {
     Ghost *shallow = haunt("seabed: {depth: 2}", "rpy: [0, -15, 0], noise: {grazing: 20}");
     ck_assert_double_infinite(sense(shallow, 0, 0, false).readings[0].ghost);
 }
+
+TEST(a_fish_that_swims_through_a_still_hull_between_two_reports_is_a_collision) {
+    Ghost *ghost = haunt("obstacles: [{name: fish, shape: sphere, radius: 0.1, speed: 2, "
+                         "waypoints: [[0, -1, 1], [0, 9, 1]]}]",
+                         "");
+    ASSERT_NEAR(sense(ghost, 0, 0, false).clearance, 0.5, 1e-9);
+    world_set_tick(world, (uint64_t)round(1 / WORLD_STEP));
+    ck_assert_str_eq(sense(ghost, 0, 0, false).contacts[0], "fish");
+    ASSERT_NEAR(sense(ghost, 0, 0, false).clearance, 0.5, 1e-9);
+}
+
+TEST(a_shallow_surface_that_is_too_close_still_reads_min) {
+    Ghost *ghost =
+        haunt("seabed: {depth: 1.05}", "rpy: [0, -15, 0], min: 0.5, noise: {grazing: 20}");
+    ck_assert_double_eq(sense(ghost, 0, 0, false).readings[0].ghost, 0.5);
+}

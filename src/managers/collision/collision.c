@@ -35,6 +35,25 @@ static void note_near(void *context, uint32_t id, double distance, double distan
         contacts->touched[contacts->touched_count++] = id;
 }
 
+// An obstacle that follows waypoints is met along the hull's motion relative to it, unless an edit
+// has put it somewhere else meanwhile.
+static double sweep(Contacts *contacts, Segment path, bool swept) {
+    const World *world = contacts->world;
+    const Ghost *ghost = contacts->ghost;
+    double reach = ghost->spec.radius + RELEASE_GAP, least = INFINITY;
+    Surroundings rest = world_surroundings(world, ghost);
+    size_t movers =
+        swept && ghost->swept_revision == world->view->revision ? world->mover_count : 0;
+    for (size_t i = 0; i < movers; i++, rest.moving++, rest.moving_count--) {
+        Vec3 was =
+            obstacle_pose_at(view_obstacle(world->view, rest.moving->id), ghost->swept_at).position;
+        Segment relative = {vec_add(path.from, vec_sub(rest.moving->pose.position, was)), path.to};
+        Surroundings alone = {.moving = rest.moving, .moving_count = 1, .seabed = INFINITY};
+        least = lesser(least, surroundings_sweep(&alone, relative, reach, note_near, contacts));
+    }
+    return lesser(least, surroundings_sweep(&rest, path, reach, note_near, contacts));
+}
+
 // The water's surface is no danger, and must not hide a wall from a robot that rises.
 static double time_to_pool(const Ghost *ghost, Vec3 from, Vec3 velocity) {
     velocity.z = greater(velocity.z, 0);
@@ -52,8 +71,8 @@ static double time_to_pool(const Ghost *ghost, Vec3 from, Vec3 velocity) {
 static void answer(const World *world, Ghost *ghost, const SenseRequest *request,
                    SenseReply *reply) {
     Vec3 to = request->pose.position;
-    Segment path = {ghost->placed && !request->jumped ? ghost->pose.position : to, to};
-    Surroundings surroundings = world_surroundings(world, ghost);
+    bool swept = ghost->placed && !request->jumped;
+    Segment path = {swept ? ghost->pose.position : to, to};
     Contacts contacts = {.world = world, .ghost = ghost, .reply = reply};
     double radius = ghost->spec.radius;
     reply->contact_count = 0;
@@ -65,9 +84,9 @@ static void answer(const World *world, Ghost *ghost, const SenseRequest *request
         reply->least_clearance = ghost->least_clearance;
         return;
     }
-    reply->clearance =
-        surroundings_sweep(&surroundings, path, radius + RELEASE_GAP, note_near, &contacts) -
-        radius;
+    reply->clearance = sweep(&contacts, path, swept) - radius;
+    ghost->swept_at = world_time(world);
+    ghost->swept_revision = world->view->revision;
     reply->least_clearance = ghost->least_clearance =
         lesser(ghost->least_clearance, reply->clearance);
     ghost->touched_count = contacts.touched_count;

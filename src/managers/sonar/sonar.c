@@ -45,10 +45,15 @@ static GhostReading read_sensor(const World *world, const Ghost *ghost, const Se
     if (open && echo && sensor->type == SENSOR_PING360)
         explain_ping(beam, ghost->pool, doubt, echo);
     const Pool *screen = open ? NULL : ghost->pool;
-    beam.grazing = sensor->noise.grazing;
     double range = beam_find(&beam, &surroundings, screen).range;
     if (fusion == FUSION_VIRTUAL)
-        range = lesser(range, beam.grazing > 0 ? beam_find_pool(&beam, ghost->pool).range : pool);
+        range = lesser(range, pool);
+    beam.grazing = sensor->noise.grazing;
+    if (beam.grazing > 0 && range > sensor->min && range < INFINITY) { // too close is never lost
+        range = beam_find(&beam, &surroundings, screen).range;
+        if (fusion == FUSION_VIRTUAL)
+            range = lesser(range, beam_find_pool(&beam, ghost->pool).range);
+    }
     uint64_t seed = random_mix(ghost->noise_seeds[asked->sensor], asked->number);
     double measured = as_measured(sensor, seed, range);
     if (echo && sensor->type == SENSOR_PING360 && reading_is_hit(measured)) {
