@@ -12,9 +12,9 @@
 #include <time.h>
 #include <unistd.h>
 
-// With this many samples waiting, the links that bring them are left unread until some are
-// answered. They have been sent faster than any sensor gives them, and the rest wait in the links.
-enum { PAUSE_READING_AT = 32 };
+// Samples that come faster than this, a second, are a burst from no sensor. The links that bring
+// them are left unread until some are answered, and the rest wait in the links.
+static const double FASTEST_SAMPLING = 1600;
 
 enum { POLL_SIGNALS, POLL_KEYS, POLL_CHILD, POLL_WORLD, POLL_LINK = POLL_WORLD + WORLD_LINE_POLLS };
 
@@ -263,7 +263,8 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
         announce(bridge);
         return bridge->state;
     }
-    bool paused = synthesizer_pending(bridge->synthesizer) >= PAUSE_READING_AT;
+    bool paused = (double)synthesizer_pending(bridge->synthesizer) >=
+                  clamp(FASTEST_SAMPLING * bridge->setup.deadline, 32, MOST_PENDING / 2.0);
     if (!ticked && !paused)
         wake_at = bridge->now;
     bridge->paused = paused;

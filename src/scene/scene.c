@@ -151,6 +151,7 @@ const RobotSpec *scene_pick_robot(const Scene *scene, const char *name, Error *e
     if (index < 0 && name)
         error_set(error, ERROR_INPUT, "there is no robot '%s'; %s", name, advice);
     else if (index < 0)
-        error_set(error, ERROR_INPUT, "there are several robots; with --robot, %s", advice);
+        error_set(error, ERROR_INPUT, "there are several robots, so name one (--robot); %s",
+                  advice);
     return index < 0 ? NULL : &scene->robots[index];
 }

@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     double range, time;
+    double stamp; // `time` moves when the clock steps back, and this does not
 } Hit;
 
 typedef struct {
@@ -93,6 +94,9 @@ static void deliver(Synthesizer *self, Pending *pending, double now) {
         FusedReading *reading = &result->readings[i];
         if (self->fusion_off)
             reading->fused = (Fused){reading->real, SOURCE_REAL};
+        else if (result->stale && result->fusion == FUSION_VIRTUAL &&
+                 !reading_is_hit(reading->real))
+            reading->fused.range = READING_INVALID; // a bench's "clear" is only a placeholder
         self->totals.readings[reading->fused.source]++;
     }
     self->totals.stale[result->stale]++;
@@ -170,8 +174,10 @@ static void take_readings(Synthesizer *self, const Sample *sample, Pending *pend
         sensor->readings++;
         Hit *last = &sensor->last_hits[real.aim.part];
         if (reading_is_hit(real.range))
-            *last = (Hit){real.range, self->last_time};
-        bool recent = !(self->last_time - last->time >= HIT_MEMORY);
+            *last = (Hit){real.range, self->last_time, self->last_time};
+        // One damaged time looks like a reboot and then a long wait, and must not age a hit.
+        bool recent = !(self->last_time - last->time >= HIT_MEMORY) ||
+                      fabs(self->last_time - last->stamp) < HIT_MEMORY;
         pending->result.readings[i] = (FusedReading){.sensor = real.sensor,
                                                      .real = real.range,
                                                      .ghost = READING_INVALID,
@@ -285,6 +291,9 @@ void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double n
 
     StaleCause cause = take_pose(self, sample, now);
     take_readings(self, sample, pending);
+    double unplaced_for = self->last_time - pose_history_known_until(&self->history);
+    self->jumped |=
+        cause != STALE_NOT && self->totals.poses > 0 && unplaced_for > self->setup.pose_timeout;
     if (cause == STALE_NOT)
         cause = ask_world(self, sample, id);
     if (cause != STALE_NOT) {

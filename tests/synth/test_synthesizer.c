@@ -168,3 +168,23 @@ TEST(in_min_mode_no_result_is_farther_than_a_real_hit) {
     }
     ck_assert_int_gt(virtuals, 2000);
 }
+
+TEST(one_damaged_time_does_not_make_a_near_hit_old) {
+    start(0);
+    const double times[] = {12, 2.2, 12.3};
+    for (size_t i = 0; i < 3; i++) {
+        submit(times[i], 0, i == 0 ? 0.3 : READING_INVALID);
+        ck_assert_int_eq(answer(bench.asked, 4).source, SOURCE_REAL);
+    }
+}
+
+TEST(the_hull_is_not_swept_across_an_outage_of_the_pose) {
+    start(0);
+    submit(0, -4, 5);
+    submit(0.1, NAN, 5);
+    submit(0.2, -3.9, 5);
+    ck_assert(!bench.request.jumped);
+    submit(60, NAN, 5);
+    submit(120, 4, 5);
+    ck_assert(bench.request.jumped);
+}

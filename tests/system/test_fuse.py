@@ -157,3 +157,9 @@ robots: [{{sensors: [{{name: fore, position: {mount.tolist()}, rpy: [0, -10, 0]}
             assert float(found) == pytest.approx(expected, abs=6e-4)
             hits += 1
     assert hits > 100
+
+
+def test_on_the_bench_a_stale_reading_is_never_clear():
+    scene = BALL_SCENE.replace("name: tb", "name: tb, fusion: virtual")
+    rows = ["0,nan,0,1,0,0,0,inf", "1,nan,0,1,0,0,0,2"]
+    assert readings(scene, *rows) == [("nan", "stale"), ("2.000", "stale")]
