@@ -62,19 +62,30 @@ static bool is_unused(const HostedWorld *world, const Gpool__File *file) {
     return true;
 }
 
-// Returns them as the files of a world that is otherwise empty.
-static HostedWorld take_unused_files(HostedWorld *world, Change *change) {
+void release_unused_files(Universe *universe, HostedWorld *world) {
+    for (size_t i = 0; i < universe->clients.count; i++)
+        if (universe->clients.items[i]->world == world &&
+            client_is_present(universe, universe->clients.items[i]))
+            return;
     HostedWorld unused = {0};
+    Change *change = NULL;
     for (size_t i = world->files.count; i-- > 1;) {
         Gpool__File *file = world->files.items[i];
         if (!is_unused(world, file))
             continue;
+        change = change ? change : change_new(universe->store);
         change_add(change, "DELETE FROM files WHERE world = ? AND name = ?", "it", world->id,
                    file->name);
         LIST_REMOVE(world->files, file);
         LIST_ADD(unused.files, file);
     }
-    return unused;
+    if (change) {
+        change_commit(change, NULL, NULL);
+        collect_assets(universe, world->team, &unused);
+    }
+    for (size_t i = 0; i < unused.files.count; i++)
+        gpool__file__free_unpacked(unused.files.items[i], NULL);
+    free(unused.files.items);
 }
 
 static void audit_edit(Change *change, const HostedWorld *world, const Badge *badge,
@@ -111,7 +122,6 @@ void store_edit(Universe *universe, HostedWorld *world, const Badge *badge, Gpoo
              (edit->action == ACTION(REMOVE) && edited->in_scene))
         keep_edit(universe, world, edit, change);
     keep_files(world, edited, change);
-    HostedWorld unused = take_unused_files(world, change);
     world->revision = reply->revision;
     world->paused = edited->paused;
     store_progress(change, world);
@@ -122,11 +132,7 @@ void store_edit(Universe *universe, HostedWorld *world, const Badge *badge, Gpoo
     reply->edited = &brief;
     reply_when_stored(universe, change, badge->connection, reply->id, reply);
     reply->edited = edited;
-    if (unused.files.count > 0)
-        collect_assets(universe, world->team, &unused);
-    for (size_t i = 0; i < unused.files.count; i++)
-        gpool__file__free_unpacked(unused.files.items[i], NULL);
-    free(unused.files.items);
+    release_unused_files(universe, world);
 }
 
 void store_progress(Change *change, const HostedWorld *world) {

@@ -203,6 +203,7 @@ static void keep_world(Universe *universe, HostedWorld *world, double elapsed) {
     } else if (run->ready &&
                now > greater(world->used + universe->setup.dormant_after, run->patient_until)) {
         world_rest(universe, world);
+        release_unused_files(universe, world);
     } else if (run->ready && now > greater(run->heard, run->pinged) + PING_PERIOD) {
         run->pinged = now;
         tell_world(universe, world, NULL, GPOOL__REQUEST__BODY_HEARTBEAT);

@@ -206,6 +206,9 @@ bool errand_check_lock(const Errand *errand);
 
 // edit_log.c
 void store_edit(Universe *universe, HostedWorld *world, const Badge *badge, Gpool__Reply *reply);
+// The files of meshes that were added and have gone again. They stay while anyone is in the world,
+// since a bridge that is recording fetches them at its end.
+void release_unused_files(Universe *universe, HostedWorld *world);
 // `change` is NULL to forget them only in memory.
 void forget_edits(HostedWorld *world, Change *change);
 // Its revision and clock, and whether it is paused or set aside.

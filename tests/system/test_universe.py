@@ -217,12 +217,6 @@ def test_meshes_travel_with_the_scene_and_are_cached_by_hash(server, ada):
     assert "fetching" not in server.bridge(ada, "w2")[0].said
     server.world(ada, "add", "w", "{shape: mesh, file: gone/parts/wall.gltf, position: [3, 0, 1]}")
     assert cable.ask(AT_ORIGIN) == "1.000,2.000,v"
-    shapes.write_stl("extra.stl", wall)
-    before = set(Path("state/assets").glob("*/*"))
-    server.world(ada, "add", "w", "{name: e, shape: mesh, file: extra.stl, position: [0, 9, 1]}")
-    assert set(Path("state/assets").glob("*/*")) > before
-    server.world(ada, "remove", "w", "e")
-    eventually(lambda: set(Path("state/assets").glob("*/*")) == before)
     server.world(ada, "delete", "w")
     assert server.bridge(ada, "w2", "b")[1].ask(AT_ORIGIN) == "1.000,4.000,v"
     server.world(ada, "delete", "w2")
@@ -319,3 +313,13 @@ def test_an_edit_that_a_crash_swallows_is_refused_and_not_made(server, ada):
     os.kill(world, signal.SIGKILL)
     assert cause(editor.receive()) == "FAILED"
     assert server.bridge(ada)[1].ask(AT_ORIGIN) == BALL_AHEAD
+
+
+def test_a_removed_mesh_gives_its_room_back(server, ada):
+    server.create(ada)
+    shapes.write_stl("extra.stl", shapes.box([0] * 3, [1] * 3))
+    before = set(Path("state/assets").glob("*/*"))
+    server.world(ada, "add", "w", "{name: e, shape: mesh, file: extra.stl, position: [0, 9, 1]}")
+    assert set(Path("state/assets").glob("*/*")) > before
+    server.world(ada, "remove", "w", "e")
+    eventually(lambda: set(Path("state/assets").glob("*/*")) == before)
