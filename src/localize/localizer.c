@@ -118,12 +118,21 @@ static void observe(Localizer *localizer, const Observation *observations, size_
             localizer->matched_at = now->time;
 }
 
+// The walls show only the sum of the lasting turn and the compass's swing, so a search can end with
+// a huge one of each. That swing would be taken for a spin, and lose the robot just as it is found.
+static void settle_swing(PoseFilter *filter) {
+    double swing = clamp(filter->mean[FILTER_SWING], -2 * COMPASS_SWING, 2 * COMPASS_SWING);
+    filter->mean[FILTER_TURN] += filter->mean[FILTER_SWING] - swing;
+    filter->mean[FILTER_SWING] = swing;
+}
+
 static void judge(Localizer *localizer) {
     const Report *now = &localizer->report;
     if (localizer->lost) {
         if (pose_search_judge(&localizer->search, &localizer->walls, now->pose.position.z,
                               &localizer->belief)) {
             localizer->lost = LOST_NOT;
+            settle_swing(&localizer->belief.filter);
             localizer->steady_turn = localizer->belief.filter.mean[FILTER_TURN];
             localizer->matched_at = now->time;
         }
