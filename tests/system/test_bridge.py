@@ -255,3 +255,15 @@ def test_cortex_m_firmware_under_qemu(start):
         expected = max(-1.5 - x, 0.05) if x < -1.48 else 5 - x
         assert float(row["r0"]) == pytest.approx(expected, abs=1e-3)
         assert row["sources"][0] == ("v" if x < -1.48 else "r")
+
+
+def test_with_a_long_deadline_readings_wait_together_and_not_in_the_link(bridge):
+    running, cable = bridge(deadline=2)
+    (world,) = children_of(running.pid)
+    os.kill(world, signal.SIGSTOP)
+    for _ in range(200):
+        cable.send(ASKED + "\n")
+        time.sleep(0.001)
+    assert [cable.line() for _ in range(200)] == [STALE] * 200
+    running.stop()
+    assert "stale samples: 200 late\n" in running.said  # none was read after the world was given up
