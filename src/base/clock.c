@@ -6,7 +6,7 @@
 double clock_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return seconds_of(now);
 }
 
 void clock_sleep_until(double when) {

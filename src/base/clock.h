@@ -4,6 +4,11 @@
 
 #include <poll.h>
 #include <stddef.h>
+#include <time.h>
+
+static inline double seconds_of(struct timespec time) {
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
 
 // Never goes back; its zero means nothing.
 double clock_now(void);

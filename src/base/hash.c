@@ -5,12 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-void hash_bytes(const void *bytes, size_t size, char hash[HASH_TEXT_SIZE]) {
-    unsigned char digest[crypto_hash_sha256_BYTES];
-    crypto_hash_sha256(digest, bytes, size);
-    sodium_bin2hex(hash, HASH_TEXT_SIZE, digest, sizeof digest);
-}
-
 bool hash_file(const char *path, char hash[HASH_TEXT_SIZE], uint64_t *size) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)

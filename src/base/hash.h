@@ -8,8 +8,6 @@
 
 enum { HASH_TEXT_SIZE = 65 };
 
-void hash_bytes(const void *bytes, size_t size, char hash[HASH_TEXT_SIZE]);
-
 // False with errno set.
 bool hash_file(const char *path, char hash[HASH_TEXT_SIZE], uint64_t *size);
 

@@ -17,13 +17,6 @@ bool name_copy(char name[NAME_SIZE], const char *text) {
     return true;
 }
 
-int robot_find_sensor(const RobotSpec *robot, const char *name) {
-    for (size_t i = 0; i < robot->sensor_count; i++)
-        if (strcmp(robot->sensors[i].name, name) == 0)
-            return (int)i;
-    return -1;
-}
-
 Pose sensor_beam_mount(const SensorSpec *sensor, double bearing) {
     if (sensor->type == SENSOR_RANGE)
         return sensor->mount;

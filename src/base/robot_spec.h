@@ -8,6 +8,9 @@
 
 enum { NAME_SIZE = 128, MOST_SENSORS = 32, POOL_FILE_SIZE = 512 };
 
+// Open fusion hides no real hit this near, in metres, unless the poolside says otherwise.
+#define DEFAULT_GUARD 1.0
+
 // The widest cone, as a full angle.
 #define WIDEST_BEAM (179 * DEGREE)
 
@@ -68,9 +71,6 @@ typedef struct {
 
 // Copies a name, unless it is empty, too long or has a control character.
 bool name_copy(char name[NAME_SIZE], const char *text);
-
-// The sensor's index, or -1.
-int robot_find_sensor(const RobotSpec *robot, const char *name);
 
 // A beam's place on the body; it looks along its +x. A `range` sensor has one, along its own +x.
 // The others' are turned about the sensor's z by `bearing`, and a DVL's then lean down towards z.

@@ -105,9 +105,8 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
     bridge->rigging =
         rigging_open(&(RiggingSetup){setup->rig, setup->world->scene, bridge->synthesizer,
                                      bridge->notifier, setup->pose_timeout, bridge->now,
-                                     (double)today.tv_sec + (double)today.tv_nsec / 1e9,
-                                     bridge->keys.descriptor >= 0, setup->check_for > 0,
-                                     setup->aligns || setup->robot->localize},
+                                     seconds_of(today), bridge->keys.descriptor >= 0,
+                                     setup->check_for > 0, setup->aligns || setup->robot->localize},
                      error);
     if (setup->check_for > 0) {
         bridge->preflight = memory_new(1, sizeof(Preflight));

@@ -2,8 +2,7 @@
 #include "base/text.h"
 #include "cli/server_options.h"
 #include "net/roles.h"
-
-#define ACTION(name) GPOOL__EDIT__ACTION__##name
+#include "net/route.h"
 
 static Gpool__Edit plain_edit(Gpool__Edit__Action action, const char *name, bool force) {
     Gpool__Edit edit = GPOOL__EDIT__INIT;

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define ACTION(name) GPOOL__EDIT__ACTION__##name
-
 enum { MOST_FILES_A_MESH = 16 };
 
 // An edit in the form that gives the same result later, whatever the clock then reads.

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define ACTION(name) GPOOL__EDIT__ACTION__##name
-
 static Gpool__Edit *edit_copy(const Gpool__Edit *edit) {
     uint8_t *bytes = memory_new(gpool__edit__get_packed_size(edit) + 1, 1);
     Gpool__Edit *copy = gpool__edit__unpack(NULL, gpool__edit__pack(edit, bytes), bytes);

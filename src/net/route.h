@@ -42,6 +42,7 @@ Gpool__Reply *reply_refusal(PlainReply *room, Gpool__Refusal__Cause cause, const
 Gpool__Reply *reply_done(PlainReply *room, const char *note);
 
 #define CAUSE(name) GPOOL__REFUSAL__CAUSE__##name
+#define ACTION(name) GPOOL__EDIT__ACTION__##name
 
 // Unpacks a request of this protocol's version. If it is not one, gives NULL and fills the refusal.
 const Gpool__Request *unpack_request(Unpacker *unpacker, const uint8_t *bytes, size_t size,

@@ -283,7 +283,7 @@ static void read_rig(Reader *self, const char *robot_name) {
 Rig *rig_new(const RobotSpec *robot) {
     Rig *rig = memory_new(1, sizeof *rig);
     rig->robot = robot;
-    rig->guard = 1;
+    rig->guard = DEFAULT_GUARD;
     rig->allow = 1u << FUSION_MIN;
     rig->pose = POSE_FROM_ROBOT;
     rig->start = robot->start;

@@ -5,8 +5,6 @@
 
 #include "base/sample.h"
 
-#define DEFAULT_GUARD 1.0
-
 // How often one sensor listens each way. Set it with rhythm_start.
 typedef struct {
     double heard[MOST_PARTS];

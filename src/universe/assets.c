@@ -1,5 +1,6 @@
 // Each team's uploaded files, kept under their hashes in a folder of its own, so that no team can
 // learn what another has. A worker does the reading and writing.
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "universe/state.h"
@@ -66,10 +67,6 @@ static double measure_recordings(const Team *team) {
     if (folder)
         closedir(folder);
     return used;
-}
-
-static double seconds_of(struct timespec time) {
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
 static bool is_garbage(const AssetJob *self, const char *name, double put_at) {

@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define ACTION(name) GPOOL__EDIT__ACTION__##name
-
 static void drop_edit(HostedWorld *world, StoredEdit *stored, Change *change) {
     if (change)
         change_add(change, "DELETE FROM edits WHERE id = ?", "i", stored->id);

@@ -1,5 +1,6 @@
 // The worlds' processes: started on demand, restarted, put to sleep, and held to their team's share
 // of the processor.
+#include "base/clock.h"
 #include "universe/state.h"
 
 #include <signal.h>
@@ -180,7 +181,7 @@ static void charge_processor(HostedWorld *world, double elapsed) {
     if (clock_getcpuclockid(world->run->process.id, &clock) != 0 ||
         clock_gettime(clock, &spent) != 0)
         return;
-    double seconds = (double)spent.tv_sec + (double)spent.tv_nsec * 1e-9;
+    double seconds = seconds_of(spent);
     Run *run = world->run;
     world->team->processor.level -= seconds - run->cpu_seconds;
     world->team->cpu_seconds += seconds - run->cpu_seconds;

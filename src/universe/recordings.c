@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define ACTION(name) GPOOL__RECORDINGS__ACTION__##name
+#define RECORDINGS_ACTION(name) GPOOL__RECORDINGS__ACTION__##name
 
 enum { PART_SIZE = 128 << 10, MOST_LISTED = 2000 };
 static const double MEASURE_PERIOD = 1, FINISHING_TIME = 6; // seconds
@@ -80,12 +80,12 @@ static bool work(Job *job) {
     RecordingJob *self = (RecordingJob *)job;
     int folder = open(self->team->recordings, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) {
-        self->failure = self->action == ACTION(LIST) ? 0 : errno;
+        self->failure = self->action == RECORDINGS_ACTION(LIST) ? 0 : errno;
         return true;
     }
-    (self->action == ACTION(LIST)  ? list_files
-     : self->action == ACTION(GET) ? read_part
-                                   : delete_file)(self, folder);
+    (self->action == RECORDINGS_ACTION(LIST)  ? list_files
+     : self->action == RECORDINGS_ACTION(GET) ? read_part
+                                              : delete_file)(self, folder);
     close(folder);
     return true;
 }
@@ -101,10 +101,10 @@ static Gpool__Reply *make_reply(RecordingJob *self, PlainReply *room) {
     if (self->failure)
         return reply_refusal(room, CAUSE(FAILED), strerror(self->failure));
     Gpool__Reply *reply = reply_done(room, "");
-    if (self->action == ACTION(LIST)) {
+    if (self->action == RECORDINGS_ACTION(LIST)) {
         reply->body_case = GPOOL__REPLY__BODY_BUNDLE;
         reply->bundle = &self->list;
-    } else if (self->action == ACTION(GET)) {
+    } else if (self->action == RECORDINGS_ACTION(GET)) {
         reply->body_case = GPOOL__REPLY__BODY_ASSET;
         reply->asset = &self->part;
     }
@@ -117,7 +117,7 @@ static void finish(Job *job, bool worked) {
     self->team->jobs--;
     if (worked)
         reply_send(self->universe, self->client, self->request, make_reply(self, &room));
-    if (worked && self->action == ACTION(DELETE))
+    if (worked && self->action == RECORDINGS_ACTION(DELETE))
         measure_disk(self->universe, self->team);
     for (size_t i = 0; i < self->list.n_files; i++)
         gpool__file__free_unpacked(self->list.files[i], NULL);
@@ -130,7 +130,7 @@ static void finish(Job *job, bool worked) {
 void answer_recordings(const Errand *errand) {
     const Gpool__Recordings *asked = errand->request->recordings;
     const Person *person = errand->client->person;
-    if ((unsigned)asked->action > ACTION(DELETE) || strchr(asked->name, '/') ||
+    if ((unsigned)asked->action > RECORDINGS_ACTION(DELETE) || strchr(asked->name, '/') ||
         asked->name[0] == '.' || strlen(asked->name) > 255) {
         errand_refuse(errand, CAUSE(BAD_INPUT), "give a name from `ghostpool recordings list`");
         return;
@@ -146,7 +146,7 @@ void answer_recordings(const Errand *errand) {
                         GPOOL__BUNDLE__INIT,
                         0};
     job.part.offset = asked->offset;
-    if (asked->action == ACTION(DELETE))
+    if (asked->action == RECORDINGS_ACTION(DELETE))
         audit(errand->universe, person->who, "ask to delete recording", asked->name, "");
     person->team->jobs++;
     worker_add(errand->universe->asset_worker, memory_copy(&job, sizeof job));

@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define ACTION(name) GPOOL__EDIT__ACTION__##name
-
 enum { LARGEST_WORLD_REQUEST = 64 << 10, LONGEST_DEFINITION = 16 << 10, MOST_STORED_EDITS = 10000 };
 
 static bool send_envelope(const Universe *universe, const HostedWorld *world,

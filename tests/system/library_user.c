@@ -11,6 +11,11 @@ static void print_result(const char *label, const gpool_result *result) {
     printf("%s %.3f %d %d\n", label, result->ranges[0], (int)result->sources[0], result->contact);
 }
 
+static void print_line(void *context, const char *line) {
+    (void)context;
+    printf("log %s\n", line);
+}
+
 static void fuse(gpool_client *client, const char *label, double real) {
     print_result(label, gpool_fuse(client, 0, &HERE, &real, GPOOL_ALL_SENSORS));
 }
@@ -57,6 +62,8 @@ int main(int count, char **words) {
     options.robot = "a";
     if (gpool_join(client, &options, 20) == GPOOL_OK) {
         printf("sensor %s\n", gpool_sensor_name(client, 0));
+        printf("sensors %zu\n", gpool_sensor_count(client));
+        gpool_set_log(client, print_line, NULL);
         fuse(client, "empty", 9);
         printf("add %d\n",
                (int)gpool_add(client, "{name: b, shape: sphere, radius: 0.5, position: [3, 0, 1]}",

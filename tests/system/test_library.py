@@ -18,10 +18,12 @@ def test_every_call(server):
     assert output_of(BUILD / "examples/library_user", ada, "w") == [
         "join 1 there is no robot 'nobody'; use one of: a, b",
         "sensor fore",
+        "sensors 1",
         "empty 9.000 0 0",
         "add 0",
         "added 2.500 1 0",
         "near 2",
+        "log collision with b at t = 0.000",
         "forced 0.400 1 1",
         "polled 3.500 1 0",
         "polled nan 3 0",
