@@ -262,8 +262,10 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
         announce(bridge);
         return bridge->state;
     }
-    bool paused = (double)synthesizer_pending(bridge->synthesizer) >=
-                  clamp(FASTEST_SAMPLING * bridge->setup.deadline, 32, MOST_PENDING / 2.0);
+    double pending = (double)synthesizer_pending(bridge->synthesizer);
+    bool paused =
+        pending >= clamp(FASTEST_SAMPLING * bridge->setup.deadline, 32, MOST_PENDING / 2.0) ||
+        (pending > 0 && rigging_is_crowded(bridge->rigging));
     if (!ticked && !paused)
         wake_at = bridge->now;
     bridge->paused = paused;

@@ -207,6 +207,13 @@ void rigging_warn_of_wall(Rigging *rigging, double now) {
     }
 }
 
+bool rigging_is_crowded(const Rigging *rigging) {
+    for (size_t i = 0; i < rigging->tap_count; i++)
+        if (tap_is_crowded(rigging->taps[i]))
+            return true;
+    return false;
+}
+
 uint64_t rigging_count_drops(const Rigging *rigging) {
     uint64_t dropped = 0;
     for (size_t i = 0; rigging->port && i < PORT_DROP_CAUSES; i++)

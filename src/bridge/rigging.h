@@ -50,6 +50,8 @@ double rigging_tick(Rigging *rigging, double now);
 // Tells the autopilot, on every MAVLink link to it, at most every two seconds.
 void rigging_warn_of_wall(Rigging *rigging, double now);
 
+// Whether a tap holds so much behind a waiting reading that the links should be left unread.
+bool rigging_is_crowded(const Rigging *rigging);
 uint64_t rigging_count_drops(const Rigging *rigging);
 // Tells each tap's counts, and each kind of drop.
 void rigging_tell_totals(const Rigging *rigging);

@@ -80,9 +80,13 @@ def test_every_recorded_ping_is_sound_after_painting(tap):
 
 @pytest.mark.parametrize("name", [name for name in RECORDINGS if "nmea" in name])
 def test_pynmea2_reads_a_recording_over_a_virtual_floor(tap, name):
-    _, device, client = tap("nmea", "seabed: {depth: 1.25}", DOWN)
+    running, device, client = tap("nmea", "seabed: {depth: 1.25}", DOWN)
     depths = 0
+    (world,) = children_of(running.pid)
+    os.kill(world, signal.SIGSTOP)  # so that the whole burst piles up behind the first reading
     send_aside(device, recording(name) + b"\n")
+    time.sleep(0.2)
+    os.kill(world, signal.SIGCONT)
     for real in recording(name).decode().splitlines():
         fused = client.line().rstrip("\r")
         if real[3:6] not in ("DBT", "DPT"):

@@ -20,6 +20,10 @@ bool relay_is_full(const Relay *relay) {
     return relay->next - relay->first == MOST_PIECES;
 }
 
+bool relay_is_crowded(const Relay *relay) {
+    return relay->next - relay->first >= MOST_PIECES / 2;
+}
+
 static void rewrite_piece(Relay *relay, Piece *piece) {
     TextFrame frame;
     text_frame_set(&frame, piece->bytes, piece->size);

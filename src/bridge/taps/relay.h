@@ -36,6 +36,8 @@ void relay_free(Relay *relay);
 const uint8_t *relay_add(Relay *relay, const uint8_t *bytes, size_t size, Rewrite *rewrite,
                          bool waits);
 bool relay_is_full(const Relay *relay);
+// Half full: time to stop reading, while there is still room for what was read.
+bool relay_is_crowded(const Relay *relay);
 
 // The oldest piece that waits need wait no longer.
 void relay_release(Relay *relay);

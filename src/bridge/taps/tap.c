@@ -295,3 +295,7 @@ TapTotals tap_totals(const Tap *tap) {
         frame_reader_frames(&tap->from_device), tap->reading_count, tap->to_clients.changed,
         frame_reader_time_outs(&tap->from_device) + frame_reader_time_outs(&tap->from_clients)};
 }
+
+bool tap_is_crowded(const Tap *tap) {
+    return relay_is_crowded(&tap->to_clients);
+}

@@ -47,4 +47,7 @@ TapTotals tap_totals(const Tap *tap);
 // The MAVLink orientation of one of a tap's sensors.
 uint8_t tapped_orientation(const RobotSpec *robot, const TappedSensor *tapped);
 
+// As relay_is_crowded, for what is on its way to the clients.
+bool tap_is_crowded(const Tap *tap);
+
 #endif
