@@ -36,3 +36,15 @@ void embree_intersect(RTCScene scene, struct RTCRayHit *ray) {
     rtcIntersect1(scene, &context, ray);
 #endif
 }
+
+void embree_intersect_packet(RTCScene scene, const int *valid, struct RTCRayHit16 *packet) {
+#if EMBREE_MAJOR == 4
+    struct RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    rtcIntersect16(valid, scene, packet, &arguments);
+#else
+    struct RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    rtcIntersect16(valid, scene, &context, packet);
+#endif
+}

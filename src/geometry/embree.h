@@ -14,4 +14,7 @@ RTCDevice embree_device(void);
 // Debian's Embree aborts on a ray that is not finite or is huge, so the caller must not pass one.
 void embree_intersect(RTCScene scene, struct RTCRayHit *ray);
 
+// Sixteen neighbouring rays. `valid` is -1 for each to cast, else 0, and is aligned as the packet.
+void embree_intersect_packet(RTCScene scene, const int *valid, struct RTCRayHit16 *packet);
+
 #endif
