@@ -16,7 +16,7 @@ endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-PACKAGES := libzmq libprotobuf-c libserialport libfyaml assimp jansson libsodium sqlite3
+PACKAGES := libzmq libprotobuf-c libserialport libfyaml assimp jansson libsodium sqlite3 libpng
 # Embree ships no pkg-config file.
 EMBREE ?= $(shell $(CC) $(CPPFLAGS) -E -include embree4/rtcore.h -xc /dev/null >/dev/null 2>&1 \
                   && echo 4 || echo 3)
@@ -35,7 +35,9 @@ LIBS = $(shell pkg-config --libs $(PACKAGES)) -lembree$(EMBREE) -lm
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 CLI_SOURCES := $(wildcard src/cli/*.c)
-CORE_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c src/*/*/*.c)) \
+# These folders are programs of their own, so that a server needs none of their libraries.
+APART := src/viewer/% src/video/%
+CORE_SOURCES := $(filter-out $(CLI_SOURCES) $(APART),$(wildcard src/*/*.c src/*/*/*.c)) \
                 $(wildcard firmware-bridge/src/*.c)
 PROTO_SOURCES := $(patsubst proto/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard proto/*.proto))
 CORE := $(BUILD)/libcore.a

@@ -14,6 +14,7 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
     world->paused = start->paused;
     world_set_tick(world, start->tick);
     host->started = now - world_time(world);
+    managers_advance(world, world->tick);
     for (size_t i = 0; i < start->n_edits; i++)
         history_add(host, start->edits[i]);
     if (start->revision == 0 ||
@@ -24,6 +25,8 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
 }
 
 void host_free(Host *host) {
+    worker_close(host->errands);
+    crew_free(host->errand_crew);
     unpacker_clear(&host->unpacker);
     history_clear(&host->history);
     for (size_t i = 0; i < host->agent_count; i++)
@@ -47,6 +50,13 @@ void call_refuse(const Call *call, Gpool__Refusal__Cause cause, const char *text
 static void say_done(const Call *call) {
     PlainReply room;
     call_answer(call, reply_done(&room, ""));
+}
+
+Agent *host_agent_at(const Host *host, const Route *route) {
+    for (size_t i = 0; i < host->agent_count; i++)
+        if (route_equal(&host->agents[i]->route, route))
+            return host->agents[i];
+    return NULL;
 }
 
 static Agent *admit(Call *call) {
@@ -197,15 +207,12 @@ static void follow_clock(Host *host, double now) {
     if (host->world->paused)
         host->started = now - world_time(host->world);
     else
-        world_set_tick(host->world, (uint64_t)((now - host->started) / WORLD_STEP + 1e-6));
+        managers_advance(host->world, (uint64_t)((now - host->started) / host->world->step + 1e-6));
 }
 
 void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t size, double now) {
     follow_clock(host, now);
-    Call call = {host, route, NULL, 0, now};
-    for (size_t i = 0; i < host->agent_count && !call.agent; i++)
-        if (route_equal(&host->agents[i]->route, route))
-            call.agent = host->agents[i];
+    Call call = {host, route, host_agent_at(host, route), 0, now};
     if (call.agent)
         call.agent->heard = now;
     PlainReply refusal;
@@ -219,6 +226,9 @@ void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t s
 
 double host_advance(Host *host, double now) {
     follow_clock(host, now);
+    host->now = now;
+    if (host->errands && worker_backlog(host->errands) > 0)
+        worker_finish(host->errands);
     double due = INFINITY;
     for (size_t i = host->agent_count; i-- > 0;) {
         Agent *agent = host->agents[i];

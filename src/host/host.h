@@ -26,4 +26,7 @@ void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t s
 // Does what is due, and returns when to call again.
 double host_advance(Host *host, double now);
 
+// Call host_advance also when this is readable. It is -1 until there is a need.
+int host_descriptor(const Host *host);
+
 #endif

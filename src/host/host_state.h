@@ -2,6 +2,8 @@
 #ifndef GHOSTPOOL_HOST_HOST_STATE_H
 #define GHOSTPOOL_HOST_HOST_STATE_H
 
+#include "base/crew.h"
+#include "base/worker.h"
 #include "host/host.h"
 
 enum { EVENTS_KEPT = 64 };
@@ -22,6 +24,7 @@ typedef struct {
     size_t track; // in the world's own recording
     bool witness, had_company;
     uint64_t witnessed_revision;
+    size_t errands; // begun and not finished
 } Agent;
 
 typedef struct {
@@ -48,6 +51,9 @@ struct Host {
     Event events[EVENTS_KEPT];
     History history;
     Recorder *recorder; // may be NULL
+    Worker *errands;    // NULL until the first
+    Crew *errand_crew;
+    double now; // when it last advanced
 };
 
 // One request on its way to being answered.
@@ -58,6 +64,9 @@ typedef struct {
     uint64_t id;
     double now;
 } Call;
+
+// NULL if nobody there has joined or subscribed.
+Agent *host_agent_at(const Host *host, const Route *route);
 
 void call_answer(const Call *call, Gpool__Reply *reply);
 void call_refuse(const Call *call, Gpool__Refusal__Cause cause, const char *text);

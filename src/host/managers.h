@@ -12,4 +12,7 @@ void managers_answer(World *world, Ghost *ghost, const SenseRequest *request, Se
 void managers_answer_corrected(World *world, Ghost *ghost, const SenseRequest *request,
                                SenseReply *reply);
 
+// Starts the managers if they have not, and steps them up to this tick.
+void managers_advance(World *world, uint64_t tick);
+
 #endif

@@ -31,8 +31,8 @@ static bool receive_one(void *socket, zmq_msg_t *part, Host *host) {
 }
 
 static void serve(void *socket, Host *host, const World *world, const WorldRecording *recording) {
-    struct pollfd polls[] = {{socket_descriptor(socket), POLLIN, 0},
-                             {recording->signals, POLLIN, 0}};
+    struct pollfd polls[] = {
+        {socket_descriptor(socket), POLLIN, 0}, {recording->signals, POLLIN, 0}, {-1, POLLIN, 0}};
     bool waits_for_robot = recording->setup.path;
     Recorder *recorder = NULL;
     zmq_msg_t part;
@@ -49,6 +49,7 @@ static void serve(void *socket, Host *host, const World *world, const WorldRecor
         }
         recorder_advance(recorder, now);
         double due = host_advance(host, now);
+        polls[2].fd = host_descriptor(host);
         if (!receive_one(socket, &part, host))
             clock_poll_until(polls, COUNT_OF(polls), due);
     }

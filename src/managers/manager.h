@@ -13,6 +13,12 @@ typedef struct {
     // checked: its poses are sane and its sensors exist.
     void (*answer)(const World *world, Ghost *ghost, const SenseRequest *request,
                    SenseReply *reply);
+    // For one that remembers things; all may be NULL. `start` gives its state, which
+    // world_state_of finds again, or NULL if the scene gives it nothing to do. `step` is called
+    // each time that the clock has gone on by one tick. A clock that is put back starts it afresh.
+    void *(*start)(World *world);
+    void (*step)(World *world, void *state);
+    void (*stop)(void *state);
 } Manager;
 
 extern const Manager LOCALIZE_MANAGER, SONAR_MANAGER, COLLISION_MANAGER;

@@ -9,7 +9,8 @@
 // Whatever happens, the caller frees the name in the MeshFile.
 void read_obstacle(Yaml *yaml, const YamlNode *map, Frame frame, size_t number, Obstacle *obstacle);
 void read_pool(Yaml *yaml, const YamlNode *map, Frame frame, PoolSpec *pool, MeshFile *mesh);
-void read_robot(Yaml *yaml, const YamlNode *map, Frame frame, size_t number, RobotSpec *robot);
+// Into the scene's robot and devices at `index`.
+void read_robot(Yaml *yaml, const YamlNode *map, Scene *scene, size_t index);
 
 // `names` is the first of `list->count` names, each `stride` bytes after the last.
 void refuse_twin_names(Yaml *yaml, const YamlNode *list, const char *names, size_t stride);

@@ -1,7 +1,9 @@
+#include "base/memory.h"
 #include "base/text.h"
 #include "scene/parts.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void read_noise(Yaml *yaml, const YamlNode *sensor, Noise *noise) {
     const YamlNode *map = yaml_find(sensor, "noise");
@@ -61,20 +63,35 @@ static void read_sensor(Yaml *yaml, const YamlNode *map, Frame frame, size_t num
     read_noise(yaml, map, &sensor->noise);
 }
 
-void read_robot(Yaml *yaml, const YamlNode *map, Frame frame, size_t number, RobotSpec *robot) {
+static void read_sensors(Yaml *yaml, const YamlNode *list, Scene *scene, size_t index) {
+    RobotSpec *robot = &scene->robots[index];
+    Devices *devices = &scene->devices[index];
+    devices->items = memory_new(list->count, sizeof(Device));
+    char names[MOST_SENSORS][NAME_SIZE];
+    for (size_t i = 0; i < list->count; i++) {
+        DeviceText text = {yaml, list->children[i], scene->frame, scene->files};
+        if (devices_read(&text, i + 1, devices)) {
+            memcpy(names[i], devices->items[devices->count - 1].name, NAME_SIZE);
+            continue;
+        }
+        SensorSpec *sensor = &robot->sensors[robot->sensor_count++];
+        read_sensor(yaml, text.map, scene->frame, i + 1, sensor);
+        memcpy(names[i], sensor->name, NAME_SIZE);
+    }
+    refuse_twin_names(yaml, list, names[0], NAME_SIZE);
+}
+
+void read_robot(Yaml *yaml, const YamlNode *map, Scene *scene, size_t index) {
+    RobotSpec *robot = &scene->robots[index];
     fields_allow(yaml, map, "a robot",
                  WORDS("name", "radius", "position", "rpy", "fusion", "localize", "sensors"));
     if (!field_name(yaml, map, "name", robot->name))
-        snprintf(robot->name, NAME_SIZE, "robot-%zu", number);
+        snprintf(robot->name, NAME_SIZE, "robot-%zu", index + 1);
     robot->radius = 0.3;
     field_number(yaml, map, "radius", (Span){1e-3, 1000}, &robot->radius);
-    robot->start = frame_read_pose(frame, field_pose(yaml, map));
+    robot->start = frame_read_pose(scene->frame, field_pose(yaml, map));
     robot->fusion = (FusionMode)field_choice(yaml, map, "fusion", FUSION_MODE_NAMES, FUSION_MIN);
     robot->localize =
         (LocalizeMode)field_choice(yaml, map, "localize", LOCALIZE_MODE_NAMES, LOCALIZE_NONE);
-    const YamlNode *sensors = field_list(yaml, map, "sensors", MOST_SENSORS);
-    robot->sensor_count = sensors->count;
-    for (size_t i = 0; i < sensors->count; i++)
-        read_sensor(yaml, sensors->children[i], frame, i + 1, &robot->sensors[i]);
-    refuse_twin_names(yaml, sensors, robot->sensors[0].name, sizeof robot->sensors[0]);
+    read_sensors(yaml, field_list(yaml, map, "sensors", MOST_SENSORS), scene, index);
 }

@@ -82,8 +82,9 @@ static void read_scene(Yaml *yaml, Scene *scene) {
 
     list = field_list(yaml, root, "robots", MOST_ROBOTS);
     scene->robots = memory_new(scene->robot_count = list->count, sizeof(RobotSpec));
+    scene->devices = memory_new(list->count, sizeof(Devices));
     for (size_t i = 0; i < list->count; i++) {
-        read_robot(yaml, list->children[i], scene->frame, i + 1, &scene->robots[i]);
+        read_robot(yaml, list->children[i], scene, i);
         scene->robots[i].pool = scene->pool;
     }
     refuse_twin_names(yaml, list, scene->robots[0].name, sizeof(RobotSpec));
@@ -127,6 +128,9 @@ void scene_free(Scene *scene) {
         return;
     for (size_t i = 0; i < scene->obstacle_count; i++)
         obstacle_clear(&scene->obstacles[i]);
+    for (size_t i = 0; i < scene->robot_count; i++)
+        devices_clear(&scene->devices[i]);
+    free(scene->devices);
     free(scene->pool_mesh.name);
     free(scene->obstacles);
     free(scene->robots);
@@ -154,4 +158,12 @@ const RobotSpec *scene_pick_robot(const Scene *scene, const char *name, Error *e
         error_set(error, ERROR_INPUT, "there are several robots, so name one (--robot); %s",
                   advice);
     return index < 0 ? NULL : &scene->robots[index];
+}
+
+const Devices *scene_devices(const Scene *scene, const char *robot) {
+    static const Devices none;
+    for (size_t i = 0; i < scene->robot_count; i++)
+        if (strcmp(scene->robots[i].name, robot) == 0)
+            return &scene->devices[i];
+    return &none;
 }

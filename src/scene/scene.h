@@ -7,7 +7,7 @@
 #include "base/frame.h"
 #include "base/manifest.h"
 #include "base/robot_spec.h"
-#include "scene/yaml.h"
+#include "scene/device.h"
 
 #include <stdint.h>
 
@@ -93,6 +93,7 @@ typedef struct {
     size_t obstacle_count, robot_count;
     Obstacle *obstacles;
     RobotSpec *robots;
+    Devices *devices; // one list for each robot
     Checks checks;
 } Scene;
 
@@ -107,5 +108,8 @@ const char *scene_built_in(const char *name);
 
 // The robot with this name or, for NULL, the only one. Fails with ERROR_INPUT.
 const RobotSpec *scene_pick_robot(const Scene *scene, const char *name, Error *error);
+
+// The devices of the robot with this name; none if there is no such robot.
+const Devices *scene_devices(const Scene *scene, const char *robot);
 
 #endif

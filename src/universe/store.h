@@ -4,7 +4,7 @@
 #define GHOSTPOOL_UNIVERSE_STORE_H
 
 #include "base/error.h"
-#include "universe/worker.h"
+#include "base/worker.h"
 
 #include <sqlite3.h>
 #include <stdint.h>

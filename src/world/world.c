@@ -16,14 +16,31 @@ World *world_new(const Scene *scene, const Notifier *warnings, Error *error) {
     *world = (World){.scene = scene,
                      .pool = pool,
                      .first_view = view,
+                     .step = WORLD_STEP,
                      .next_id = (uint32_t)(FIRST_BODY_ID + scene->obstacle_count)};
     world_set_view(world, view_retain(view));
     return world;
 }
 
+void *world_state_of(const World *world, const void *manager) {
+    for (size_t i = 0; i < world->state_count; i++)
+        if (world->states[i].manager == manager)
+            return world->states[i].state;
+    return NULL;
+}
+
+void world_stop_managers(World *world) {
+    while (world->state_count > 0) {
+        const ManagerState *kept = &world->states[--world->state_count];
+        if (kept->state)
+            kept->stop(kept->state);
+    }
+}
+
 void world_free(World *world) {
     if (!world)
         return;
+    world_stop_managers(world);
     while (world->ghost_count > 0)
         world_remove_ghost(world, world->ghosts[0]);
     free(world->ghosts);
@@ -105,6 +122,7 @@ Ghost *world_add_ghost(World *world, const RobotSpec *spec, Error *error) {
     Ghost *ghost = memory_new(1, sizeof *ghost);
     *ghost = (Ghost){.id = world->next_id++,
                      .spec = *spec,
+                     .devices = scene_devices(world->scene, spec->name),
                      .pool = pool,
                      .hull = shape_new_sphere(spec->radius),
                      .least_clearance = INFINITY};

@@ -6,15 +6,16 @@
 #include "geometry/pool.h"
 #include "world/view.h"
 
-#define WORLD_STEP 0.02 // seconds
+#define WORLD_STEP 0.02 // seconds, unless a run asks for another
 
-enum { MOST_TOUCHED = 32 };
+enum { MOST_TOUCHED = 32, MOST_MANAGERS = 12 };
 
 // A real robot's double.
 typedef struct {
     uint32_t id;
     RobotSpec spec;
-    Pool *pool; // the robot's own
+    const Devices *devices; // the scene's
+    Pool *pool;             // the robot's own
     Shape *hull;
     uint64_t noise_seeds[MOST_SENSORS];
     bool placed; // until its first pose it is nowhere
@@ -28,18 +29,28 @@ typedef struct {
     uint64_t swept_revision;
 } Ghost;
 
+// What a manager remembers.
+typedef struct {
+    const void *manager;
+    void *state; // NULL if the scene gives it nothing to do
+    void (*stop)(void *state);
+} ManagerState;
+
 typedef struct {
     const Scene *scene;      // borrowed
     Pool *pool;              // the scene's
     View *view, *first_view; // now, and as the scene has it
     uint64_t tick;
+    double step; // seconds; set it before the first
     bool paused;
     uint32_t next_id;
     size_t ghost_count, ghost_capacity;
     Ghost **ghosts;
     size_t moving_count, moving_capacity;
     size_t mover_count;
-    Body *moving; // the obstacles that follow waypoints, then the placed ghosts' hulls
+    Body *moving;       // the obstacles that follow waypoints, then the placed ghosts' hulls
+    size_t state_count; // 0 until the managers have started
+    ManagerState states[MOST_MANAGERS];
 } World;
 
 // Loads the scene's meshes: see load.h. The scene must outlive the world.
@@ -47,8 +58,12 @@ World *world_new(const Scene *scene, const Notifier *warnings, Error *error);
 void world_free(World *world);
 
 static inline double world_time(const World *world) {
-    return (double)world->tick * WORLD_STEP;
+    return (double)world->tick * world->step;
 }
+
+// The state of this Manager, or NULL.
+void *world_state_of(const World *world, const void *manager);
+void world_stop_managers(World *world);
 
 // Sets the clock, and moves what follows waypoints.
 void world_set_tick(World *world, uint64_t tick);

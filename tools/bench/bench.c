@@ -18,13 +18,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const struct {
+static struct {
     const char *name;
     void (*run)(void);
-} CASES[] = {{"round-trip", bench_round_trip},
-             {"server", bench_server},
-             {"taps", bench_taps},
-             {"recording", bench_recording}};
+} cases[64];
+static size_t case_count;
 
 static const char *program;
 static pid_t children[1024];
@@ -193,6 +191,12 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
+void bench_register(const char *name, void (*run)(void)) {
+    require(case_count < COUNT_OF(cases), "finding room for a case");
+    cases[case_count].name = name;
+    cases[case_count++].run = run;
+}
+
 int main(int count, char **words) {
     char folder[] = "/tmp/ghostpool-bench-XXXXXX";
     require(count > 1, "usage: bench PROGRAM [CASE...]");
@@ -201,10 +205,10 @@ int main(int count, char **words) {
     setenv("XDG_CACHE_HOME", folder, 1);
     sched_getaffinity(0, sizeof all_cores, &all_cores);
     bool ran = false;
-    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        if (count > 2 && text_find(CASES[i].name, (const char *const *)words + 2) < 0)
+    for (size_t i = 0; i < case_count; i++) {
+        if (count > 2 && text_find(cases[i].name, (const char *const *)words + 2) < 0)
             continue;
-        CASES[i].run();
+        cases[i].run();
         stop_children();
         pin_to_one_core(false);
         ran = true;

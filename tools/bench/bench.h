@@ -7,10 +7,14 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-void bench_round_trip(void);
-void bench_server(void);
-void bench_taps(void);
-void bench_recording(void);
+// `BENCH_CASE(round_trip, "round-trip") { ... }` defines a case and registers it.
+void bench_register(const char *name, void (*run)(void));
+#define BENCH_CASE(function, name)                                                                 \
+    static void bench_##function(void);                                                            \
+    __attribute__((constructor)) static void register_##function(void) {                           \
+        bench_register(name, bench_##function);                                                    \
+    }                                                                                              \
+    static void bench_##function(void)
 
 // Ends the run if the condition is false.
 void require(bool condition, const char *what);

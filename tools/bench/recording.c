@@ -112,7 +112,7 @@ static double fuse_run(const Run *run, double *megabytes) {
     return seconds;
 }
 
-void bench_recording(void) {
+BENCH_CASE(recording, "recording") {
     write_ring_scene("rays.yaml", 0, 1);
     compare(true);
     compare(false);

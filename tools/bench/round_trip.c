@@ -48,7 +48,7 @@ static void compare(bool pinned) {
     stop_children();
 }
 
-void bench_round_trip(void) {
+BENCH_CASE(round_trip, "round-trip") {
     write_ring_scene("rays.yaml", 0, 1);
     write_ring_scene("cones.yaml", 25, 1);
     compare(true);

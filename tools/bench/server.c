@@ -125,7 +125,7 @@ static void run_fleet(void) {
     judge("processes of dormant worlds", (double)children_of(server, worlds, WORLDS), 0, "");
 }
 
-void bench_server(void) {
+BENCH_CASE(server, "server") {
     identity_make_keys(relay_keys.public_key, relay_keys.secret_key);
     identity_make_keys(bridge_keys.public_key, bridge_keys.secret_key);
     write_ring_scene("ring.yaml", 0, BRIDGES_A_WORLD);

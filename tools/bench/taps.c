@@ -114,7 +114,7 @@ static size_t write_dvl_report(char *text) {
         beam, beam, beam, beam);
 }
 
-void bench_taps(void) {
+BENCH_CASE(taps, "taps") {
     const char *down = "rpy: [0, -90, 0], beam: 25";
     Case cases[] = {{.title = "A 1200-sample Ping360 frame", "ping360", "type: ping360", 1},
                     {.title = "A Ping1D profile", "ping1d", down, 0.2},

@@ -1,4 +1,4 @@
-#include "universe/worker.h"
+#include "base/worker.h"
 
 #include "base/clock.h"
 #include "base/memory.h"

@@ -1,6 +1,6 @@
-// A thread that does slow things, one at a time and in order, so that the universe's loop does not.
-#ifndef GHOSTPOOL_UNIVERSE_WORKER_H
-#define GHOSTPOOL_UNIVERSE_WORKER_H
+// A thread that does slow things, one at a time and in order, so that a loop does not.
+#ifndef GHOSTPOOL_BASE_WORKER_H
+#define GHOSTPOOL_BASE_WORKER_H
 
 #include <stdbool.h>
 #include <stddef.h>
