@@ -35,3 +35,85 @@ double seawater_sound_speed(double temperature, double salinity, double pressure
                        sqrt(salinity) * evaluate(THREE_HALVES, t, pressure) +
                        salinity * evaluate(SQUARE, t, pressure));
 }
+
+double seawater_sound_speed_mackenzie(double temperature, double salinity, double depth) {
+    double t = temperature, excess = salinity - 35;
+    return 1448.96 + t * (4.591 + t * (-5.304e-2 + t * 2.374e-4)) +
+           excess * (1.340 - 1.025e-2 * t) +
+           depth * (1.630e-2 + depth * (1.675e-7 - 7.139e-13 * t * depth));
+}
+
+// Each is a sum of terms in salinity to the powers 0, 1, 1.5 and 2.
+static const Table SURFACE_DENSITY[] = {
+    {{999.842594, 6.793952e-2, -9.095290e-3, 1.001685e-4, -1.120083e-6, 6.536332e-9}},
+    {{8.24493e-1, -4.0899e-3, 7.6438e-5, -8.2467e-7, 5.3875e-9}},
+    {{-5.72466e-3, 1.0227e-4, -1.6546e-6}},
+    {{4.8314e-4}}};
+static const Table BULK_MODULUS[] = {{{19652.21, 148.4206, -2.327105, 1.360477e-2, -5.155288e-5},
+                                      {3.239908, 1.43713e-3, 1.16092e-4, -5.77905e-7},
+                                      {8.50935e-5, -6.12293e-6, 5.2787e-8}},
+                                     {{54.6746, -0.603459, 1.09987e-2, -6.1670e-5},
+                                      {2.2838e-3, -1.0981e-5, -1.6078e-6},
+                                      {-9.9348e-7, 2.0816e-8, 9.1697e-10}},
+                                     {{7.944e-2, 1.6483e-2, -5.3009e-4}, {1.91075e-4}},
+                                     {{0}}};
+
+static double evaluate_salted(const Table tables[4], double t, double salinity, double pressure) {
+    return evaluate(tables[0], t, pressure) +
+           salinity * (evaluate(tables[1], t, pressure) +
+                       sqrt(salinity) * evaluate(tables[2], t, pressure) +
+                       salinity * evaluate(tables[3], t, pressure));
+}
+
+double seawater_density(double temperature, double salinity, double pressure) {
+    double t = 1.00024 * temperature, density = evaluate_salted(SURFACE_DENSITY, t, salinity, 0);
+    return pressure == 0
+               ? density
+               : density / (1 - pressure / evaluate_salted(BULK_MODULUS, t, salinity, pressure));
+}
+
+double seawater_depth(double pressure, double latitude) {
+    double p = 10 * pressure, x = sin(latitude) * sin(latitude);
+    return p * (9.72659 + p * (-2.2512e-5 + p * (2.279e-10 - 1.82e-15 * p))) /
+           (9.780318 * (1 + x * (5.2788e-3 + 2.36e-5 * x)) + 1.092e-6 * p);
+}
+
+double seawater_pressure(double depth, double latitude) {
+    double pressure = depth / 9.9;
+    for (int i = 0; i < 4 && depth > 0; i++)
+        pressure *= depth / seawater_depth(pressure, latitude);
+    return pressure;
+}
+
+static const double STANDARD_CONDUCTIVITY = 4.2914; // of salinity 35 at 15 °C
+
+// Of standard sea water at this temperature, as a share of the above.
+static double standard_ratio(double t) {
+    return 0.6766097 + t * (2.00564e-2 + t * (1.104259e-4 + t * (-6.9698e-7 + t * 1.0031e-9)));
+}
+
+static double pressure_factor(double t, double ratio, double pressure) {
+    double p = 10 * pressure;
+    return 1 + p * (2.070e-5 + p * (-6.370e-10 + p * 3.989e-15)) /
+                   (1 + t * (3.426e-2 + t * 4.464e-4) + ratio * (4.215e-1 - 3.107e-3 * t));
+}
+
+double seawater_salinity(double temperature, double conductivity, double pressure) {
+    static const Table PLAIN = {{0.0080, -0.1692, 25.3851, 14.0941, -7.0261, 2.7081}};
+    static const Table WARMED = {{0.0005, -0.0056, -0.0066, -0.0375, 0.0636, -0.0144}};
+    double t = 1.00024 * temperature, ratio = fmax(conductivity, 0) / STANDARD_CONDUCTIVITY;
+    double root = sqrt(ratio / (pressure_factor(t, ratio, pressure) * standard_ratio(t)));
+    double warmth = (t - 15) / (1 + 0.0162 * (t - 15));
+    // Less the constant terms near zero, so that water that does not conduct has no salt.
+    double fresh = (PLAIN[0][0] + warmth * WARMED[0][0]) / (1 + 600 * root * root);
+    return fmax(0, evaluate(PLAIN, root, 0) + warmth * evaluate(WARMED, root, 0) - fresh);
+}
+
+double seawater_conductivity(double temperature, double salinity, double pressure) {
+    double low = 0, high = 16;
+    for (int i = 0; i < 44; i++) {
+        double middle = (low + high) / 2;
+        *(seawater_salinity(temperature, middle, pressure) < salinity ? &low : &high) = middle;
+    }
+    return low;
+}

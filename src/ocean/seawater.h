@@ -5,4 +5,18 @@
 // In m/s, by Chen and Millero (UNESCO 1983): good from 0 to 40 °C, salinity 0 to 40, to 1000 bar.
 double seawater_sound_speed(double temperature, double salinity, double pressure);
 
+// The same by Mackenzie (1981), from a depth in metres: for 2 to 30 °C and salinity 25 to 40.
+double seawater_sound_speed_mackenzie(double temperature, double salinity, double depth);
+
+// In kg/m³, by the equation of state of 1980.
+double seawater_density(double temperature, double salinity, double pressure);
+
+// Between pressure and metres of standard sea water (UNESCO 1983). The latitude is in radians.
+double seawater_depth(double pressure, double latitude);
+double seawater_pressure(double depth, double latitude);
+
+// In S/m, and back, by the practical salinity scale of 1978.
+double seawater_conductivity(double temperature, double salinity, double pressure);
+double seawater_salinity(double temperature, double conductivity, double pressure);
+
 #endif

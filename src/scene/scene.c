@@ -3,10 +3,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/text_file.h"
-#include "ocean/seawater.h"
 #include "scene/built_in.h"
 #include "scene/parts.h"
 #include "scene/read_checks.h"
+#include "scene/read_sea.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -35,29 +35,10 @@ void refuse_twin_names(Yaml *yaml, const YamlNode *list, const char *names, size
     free(sorted);
 }
 
-static void read_water(Yaml *yaml, const YamlNode *map, Scene *scene) {
-    scene->sound_speed = 1500;
-    if (!fields_allow(yaml, map, "water", WORDS("temperature", "salinity", "sound_speed")))
-        return;
-    double temperature = 20, salinity = 0;
-    bool described = field_number(yaml, map, "temperature", (Span){-3, 45}, &temperature);
-    described |= field_number(yaml, map, "salinity", (Span){0, 45}, &salinity);
-    if (!field_number(yaml, map, "sound_speed", (Span){1000, 2000}, &scene->sound_speed) &&
-        described)
-        scene->sound_speed = seawater_sound_speed(temperature, salinity, 0);
-}
-
-static void read_seabed(Yaml *yaml, const YamlNode *map, Scene *scene) {
-    scene->seabed = INFINITY;
-    if (fields_allow(yaml, map, "the seabed", WORDS("depth")) &&
-        fields_require(yaml, map, "depth", "30"))
-        field_number(yaml, map, "depth", A_SIZE, &scene->seabed);
-}
-
 static void read_scene(Yaml *yaml, Scene *scene) {
     const YamlNode *root = yaml->root;
-    const char *const *keys = WORDS("format", "name", "frame", "seed", "water", "seabed", "pool",
-                                    "obstacles", "robots", "checks");
+    const char *const *keys =
+        WORDS("format", "name", "frame", "seed", SEA_KEYS, "pool", "obstacles", "robots", "checks");
     if (root->kind == YAML_MAP && !yaml_find(root, "format")) // it may be misspelt
         fields_allow(yaml, root, "a scene", keys);
     if (!fields_format(yaml, "scene", SCENE_FORMAT) || !fields_allow(yaml, root, "a scene", keys))
@@ -69,8 +50,7 @@ static void read_scene(Yaml *yaml, Scene *scene) {
     int seed = 0;
     field_whole(yaml, root, "seed", (Span){0, INT32_MAX}, &seed);
     scene->seed = (uint64_t)seed;
-    read_water(yaml, yaml_find(root, "water"), scene);
-    read_seabed(yaml, yaml_find(root, "seabed"), scene);
+    read_sea(yaml, scene);
     scene->pool.place = POSE_IDENTITY;
     read_pool(yaml, yaml_find(root, "pool"), scene->frame, &scene->pool, &scene->pool_mesh);
 
@@ -132,6 +112,7 @@ void scene_free(Scene *scene) {
         devices_clear(&scene->devices[i]);
     free(scene->devices);
     free(scene->pool_mesh.name);
+    free(scene->site);
     free(scene->obstacles);
     free(scene->robots);
     manifest_free(scene->files);

@@ -7,6 +7,7 @@
 #include "base/frame.h"
 #include "base/manifest.h"
 #include "base/robot_spec.h"
+#include "ocean/sea_spec.h"
 #include "scene/device.h"
 
 #include <stdint.h>
@@ -86,8 +87,10 @@ typedef struct {
     char name[NAME_SIZE];
     Frame frame;
     uint64_t seed;
-    double sound_speed; // m/s
-    double seabed;      // its depth, or INFINITY
+    SeaSpec sea;
+    struct Site *site;  // see site.h
+    double sound_speed; // m/s, at the surface
+    double seabed;      // the depth of a flat one, or INFINITY
     PoolSpec pool;
     MeshFile pool_mesh;
     size_t obstacle_count, robot_count;

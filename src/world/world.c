@@ -4,11 +4,14 @@
 #include "base/random.h"
 #include "geometry/mesh_import.h"
 #include "world/load.h"
+#include "world/load_sea.h"
 
 World *world_new(const Scene *scene, const Notifier *warnings, Error *error) {
     Pool *pool = load_pool(scene, warnings, error);
     View *view = pool ? load_view(scene, pool, warnings, error) : NULL;
-    if (!view) {
+    Sea *sea = view ? load_sea(scene, warnings, error) : NULL;
+    if (!sea) {
+        view_release(view);
         pool_release(pool);
         return NULL;
     }
@@ -17,6 +20,7 @@ World *world_new(const Scene *scene, const Notifier *warnings, Error *error) {
                      .pool = pool,
                      .first_view = view,
                      .step = WORLD_STEP,
+                     .sea = sea,
                      .next_id = (uint32_t)(FIRST_BODY_ID + scene->obstacle_count)};
     world_set_view(world, view_retain(view));
     return world;
@@ -47,6 +51,7 @@ void world_free(World *world) {
     free(world->moving);
     view_release(world->view);
     view_release(world->first_view);
+    sea_release(world->sea);
     pool_release(world->pool);
     free(world);
 }

@@ -4,6 +4,7 @@
 #define GHOSTPOOL_WORLD_WORLD_H
 
 #include "geometry/pool.h"
+#include "ocean/sea.h"
 #include "world/view.h"
 
 #define WORLD_STEP 0.02 // seconds, unless a run asks for another
@@ -40,6 +41,7 @@ typedef struct {
     const Scene *scene;      // borrowed
     Pool *pool;              // the scene's
     View *view, *first_view; // now, and as the scene has it
+    Sea *sea;                // replaced when a client supplies a field, so retain it to keep it
     uint64_t tick;
     double step; // seconds; set it before the first
     bool paused;

@@ -1,0 +1,57 @@
+// What the water is and does at a place and time. Places are NED in metres, and times are the
+// world's, in seconds. Each answer is a pure function of those and of the scene's seed. A Sea never
+// changes and is shared by counting references, so any thread may ask it.
+//
+// Where a gridded field has no data these give the scene's other water, since a vehicle must swim
+// in something; sea_gap tells when that is so.
+#ifndef GHOSTPOOL_OCEAN_SEA_H
+#define GHOSTPOOL_OCEAN_SEA_H
+
+#include "ocean/sea_spec.h"
+
+#include <stdint.h>
+
+typedef struct Sea Sea;
+
+typedef struct {
+    double temperature; // °C
+    double salinity;    // practical
+    double pressure;    // gauge, in bar, under a calm surface
+    double sound_speed; // m/s
+    double density;     // kg/m³, at that pressure
+} Water;
+
+// Copies the spec. Returns one reference.
+Sea *sea_new(const SeaSpec *spec, uint64_t seed);
+Sea *sea_retain(Sea *sea);
+void sea_release(Sea *sea); // accepts NULL
+
+const SeaSpec *sea_spec(const Sea *sea);
+
+// The water's velocity in m/s: every current, and the waves' own motion.
+Vec3 sea_current(const Sea *sea, Vec3 at, double time);
+
+Water sea_water(const Sea *sea, Vec3 at, double time);
+double sea_sound_speed(const Sea *sea, Vec3 at, double time);
+
+// For buoyancy: as at the surface's pressure, since a hull is squeezed about as much as water is.
+// Use a vehicle's own density unless sea_spec(sea)->has_density.
+double sea_density(const Sea *sea, Vec3 at, double time);
+
+// Sound speeds at `count` depths, evenly spaced from the surface to `at.z`; `count` is 2 or more.
+void sea_sound_profile(const Sea *sea, Vec3 at, double time, double *speeds, size_t count);
+
+// The distance over the time that sound takes on the straight line between two places.
+double sea_mean_sound_speed(const Sea *sea, Vec3 from, Vec3 to, double time);
+
+// The z of the surface above or below a place, so negative on a crest; 0 in a calm.
+double sea_surface(const Sea *sea, Vec3 at, double time);
+
+// The air's velocity 10 m up, in m/s.
+Vec3 sea_wind(const Sea *sea, double time);
+
+// In tesla: the Earth's field and the sources', and the sources' alone.
+Vec3 sea_magnetic_field(const Sea *sea, Vec3 at);
+Vec3 sea_magnetic_anomaly(const Sea *sea, Vec3 at);
+
+#endif
