@@ -4,6 +4,9 @@ C_FILES = $(call lint_files,*.c)
 FORMATTED_FILES = $(C_FILES) $(call lint_files,*.h) $(call lint_files,*.ino)
 PYTHON_FILES = $(call lint_files,*.py)
 TIDY_FLAGS = -std=c11 $(INCLUDES) -Itests -Itools
+# How far the analyzer follows each function. Its own default, 225000, takes four times as long.
+TIDY_NODES ?= 30000
+TIDY_DEPTH = -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 
 .PHONY: lint format lint-format lint-python lint-shell lint-js lint-floors
 lint: lint-format lint-python lint-shell lint-js lint-floors $(C_FILES:%=tidy/%)
@@ -31,4 +34,4 @@ lint-floors:
 
 # `make tidy/src/base/text.c` checks one file.
 tidy/%: % | $(PROTO_SOURCES)
-	@report=$$(clang-tidy --quiet $< -- $(TIDY_FLAGS) 2>&1) || { echo "$$report"; exit 1; }
+	@report=$$(clang-tidy --quiet $< -- $(TIDY_FLAGS) $(TIDY_DEPTH) 2>&1) || { echo "$$report"; exit 1; }

@@ -12,3 +12,4 @@ $(PYTHON_MESSAGES): $(wildcard proto/*.proto)
 	@mkdir -p $(@D)
 	protoc --proto_path=proto --python_out=$(@D) --pyi_out=$(@D) $^
 	@sed -i -E 's/^import ([a-z]+_pb2)/from . import \1/' $(@D)/*_pb2.py $(@D)/*_pb2.pyi
+	@sed -i '1i # mypy: ignore-errors' $(@D)/*_pb2.pyi

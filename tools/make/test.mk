@@ -36,9 +36,10 @@ test-system-sanitized:
 # Other makefiles add what the system tests run besides the program.
 system-test-parts: all
 
-# `make test-system PYTEST_FLAGS='-k fuse'` runs some.
+# `make test-system PYTEST_FLAGS='-k fuse'` runs some. They mostly wait, so several run at once.
+TEST_JOBS ?= 3
 test-system: system-test-parts
-	GHOSTPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest $(PYTEST_FLAGS)
+	GHOSTPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -n $(TEST_JOBS) $(PYTEST_FLAGS)
 
 # Other people's readers of the formats that we write.
 NODE_MODULES := tests/readers/node_modules/.package-lock.json
