@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/console.h"
 #include "base/memory.h"
+#include "bridge/herald.h"
 #include "bridge/keys.h"
 #include "bridge/preflight.h"
 #include "bridge/scribe.h"
@@ -31,6 +32,7 @@ struct Bridge {
     Synthesizer *synthesizer;
     WorldLine *world;
     StatusWindow status;
+    Herald herald;
     Preflight *preflight; // NULL unless this is a check
     double stop_at;
     bool served, paused, told_of_floor;
@@ -70,6 +72,7 @@ static void take_sensed(void *context, uint64_t id, const SenseReply *reply, dou
 static void observe(void *context, const Result *result) {
     Bridge *bridge = context;
     status_count(&bridge->status, result);
+    herald_take(&bridge->herald, result, bridge->now);
     const Rigging *rigging = bridge->rigging;
     scribe_result(&bridge->scribe, result, rigging->tracks ? &rigging->tracker : NULL);
     if (result->wall_warning)
@@ -89,7 +92,7 @@ static void observe(void *context, const Result *result) {
 Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
     Bridge *bridge = memory_new(1, sizeof *bridge);
     bridge->setup = *setup;
-    bridge->status.since = bridge->now = clock_now();
+    bridge->herald.gauge.since = bridge->status.since = bridge->now = clock_now();
     bridge->signals = signals_open();
     keys_open(&bridge->keys);
     bridge->console = console_open();
@@ -142,6 +145,7 @@ void bridge_close(Bridge *bridge) {
     world_line_close(bridge->world);
     scribe_close(&bridge->scribe, bridge->setup.world, bridge->served);
     free(bridge->preflight);
+    herald_clear(&bridge->herald);
     synthesizer_free(bridge->synthesizer);
     console_close(bridge->console);
     keys_close(&bridge->keys);
@@ -255,6 +259,8 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
     bool ticked = !bridge->paused;
     if (ticked)
         wake_at = lesser(wake_at, rigging_tick(bridge->rigging, bridge->now));
+    Tidings tidings = {bridge->rigging, bridge->setup.trial, describe_state(bridge)};
+    wake_at = lesser(wake_at, herald_advance(&bridge->herald, bridge->world, tidings, bridge->now));
     // Replies are read before deadlines are judged, so that one that is here counts.
     world_line_prepare(bridge->world, &polls[POLL_WORLD], &wake_at);
     wake_at = lesser(wake_at, synthesizer_expire(bridge->synthesizer, clock_now()));

@@ -99,3 +99,11 @@ bool world_line_is_joined(const WorldLine *line) {
 bool world_line_sense(WorldLine *line, uint64_t id, const SenseRequest *request, double now) {
     return session_sense(&line->connection.session, id, request, now);
 }
+
+bool world_line_has_audience(const WorldLine *line) {
+    return line->connection.session.joined && line->connection.session.audience;
+}
+
+void world_line_report(WorldLine *line, Gpool__Poolside *poolside, double now) {
+    session_report(&line->connection.session, poolside, now);
+}

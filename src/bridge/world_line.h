@@ -4,6 +4,7 @@
 #define GHOSTPOOL_BRIDGE_WORLD_LINE_H
 
 #include "base/sense.h"
+#include "ghostpool.pb-c.h"
 #include "net/identity.h"
 #include "record/recorder.h"
 #include "scene/scene.h"
@@ -44,6 +45,8 @@ bool world_line_service(WorldLine *line, const struct pollfd polls[WORLD_LINE_PO
                         Error *error);
 
 bool world_line_is_joined(const WorldLine *line);
+bool world_line_has_audience(const WorldLine *line);
+void world_line_report(WorldLine *line, Gpool__Poolside *poolside, double now);
 
 // False if the request could not be sent.
 bool world_line_sense(WorldLine *line, uint64_t id, const SenseRequest *request, double now);

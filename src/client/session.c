@@ -82,6 +82,7 @@ static bool send_subscribe(Session *session, double now) {
     Gpool__Subscribe subscribe = GPOOL__SUBSCRIBE__INIT;
     subscribe.period = session->period;
     subscribe.revision = session->revision;
+    subscribe.detail = session->detail;
     return send_body(session, UPKEEP_ID, GPOOL__REQUEST__BODY_SUBSCRIBE, &subscribe, now);
 }
 
@@ -89,6 +90,11 @@ bool session_sense(Session *session, uint64_t id, const SenseRequest *request, d
     SenseDraft draft;
     return session->joined &&
            send_body(session, id, GPOOL__REQUEST__BODY_SENSE, draft_sense(&draft, request), now);
+}
+
+void session_report(Session *session, Gpool__Poolside *poolside, double now) {
+    if (session->joined)
+        send_body(session, FIRST_CALL_ID, GPOOL__REQUEST__BODY_POOLSIDE, poolside, now);
 }
 
 void session_lose(Session *session) {
@@ -138,6 +144,8 @@ const Gpool__Reply *session_receive(Session *session, const uint8_t *bytes, size
     session->heard = now;
     session->unanswered_since = INFINITY;
     SenseReply sensed;
+    if (reply->body_case == GPOOL__REPLY__BODY_AUDIENCE)
+        session->audience = reply->audience->present;
     if (reply->id >= FIRST_CALL_ID)
         return reply;
     if (reply->body_case == GPOOL__REPLY__BODY_SENSED) {

@@ -30,6 +30,8 @@ typedef struct {
     RobotSpec robot;
     double period;     // of snapshots; 0 for none
     uint64_t revision; // of the obstacles that it has been sent
+    Gpool__Detail detail;
+    bool audience; // as the world said in answer to the last Poolside
 
     bool joined, has_joined;
     Error refusal; // the newest reason for not being let in
@@ -61,6 +63,9 @@ bool session_sense(Session *session, uint64_t id, const SenseRequest *request, d
 // Sends a request of the caller's own, whose id is FIRST_CALL_ID or more.
 #define FIRST_CALL_ID (UINT64_C(1) << 62)
 bool session_send(Session *session, Gpool__Request *request, double now);
+
+// A world that is too old to understand it refuses, which goes unremarked.
+void session_report(Session *session, Gpool__Poolside *poolside, double now);
 
 // For when the caller knows that the world has gone.
 void session_lose(Session *session);

@@ -29,6 +29,7 @@ void host_free(Host *host) {
     crew_free(host->errand_crew);
     unpacker_clear(&host->unpacker);
     history_clear(&host->history);
+    watch_clear(&host->watch);
     for (size_t i = 0; i < host->agent_count; i++)
         free(host->agents[i]);
     free(host->agents);
@@ -175,6 +176,7 @@ static void sense(const Call *call, Ghost *ghost, const Gpool__Sense *asked) {
     reply.sensed = draft_sensed(&draft, &sensed);
     call_answer(call, &reply);
     record_sense(call, &request, &sensed);
+    watch_take_sense(&call->host->watch, call->host->world, ghost, &request, &sensed, call->now);
     for (size_t i = 0; i < sensed.contact_count; i++)
         host_note_event(call->host, "collision", ghost->spec.name, sensed.contacts[i]);
 }
@@ -187,6 +189,8 @@ static void answer(Call *call, const Gpool__Request *request) {
         say_done(call);
     } else if (body == GPOOL__REQUEST__BODY_SENSE || body == GPOOL__REQUEST__BODY_HEARTBEAT) {
         call_refuse(call, CAUSE(NOT_JOINED), "join first");
+    } else if (body == GPOOL__REQUEST__BODY_POOLSIDE) {
+        answer_poolside(call, request->poolside);
     } else if (body == GPOOL__REQUEST__BODY_JOIN) {
         join(call, request->join);
     } else if (body == GPOOL__REQUEST__BODY_EDIT) {

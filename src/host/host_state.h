@@ -5,6 +5,7 @@
 #include "base/crew.h"
 #include "base/worker.h"
 #include "host/host.h"
+#include "host/watch.h"
 
 enum { EVENTS_KEPT = 64 };
 
@@ -13,6 +14,7 @@ typedef struct {
     unsigned credit;               // snapshots that may be sent before it asks again
     uint64_t revision, next_event; // what it has been sent
     double obstacles_sent;
+    Watcher watcher;
 } Subscription;
 
 typedef struct {
@@ -50,6 +52,7 @@ struct Host {
     uint64_t event_count;
     Event events[EVENTS_KEPT];
     History history;
+    Watch watch;
     Recorder *recorder; // may be NULL
     Worker *errands;    // NULL until the first
     Crew *errand_crew;
@@ -88,6 +91,8 @@ void history_add(Host *host, const Gpool__Edit *edit);
 void history_clear(History *history);
 // Sends a driver that records whatever has changed around it.
 void tell_witness(const Call *call);
+Gpool__Witness *draft_edits(const Host *host, Scratch *scratch);
+void answer_poolside(const Call *call, const Gpool__Poolside *poolside);
 void record_edits(const Host *host);
 void record_sense(const Call *call, const SenseRequest *request, const SenseReply *reply);
 

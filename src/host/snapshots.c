@@ -25,6 +25,8 @@ void subscription_renew(Host *host, Agent *agent, const Gpool__Subscribe *asked,
         *subscription = (Subscription){.due = now, .next_event = host->event_count};
     subscription->period = asked->period > WORLD_STEP ? lesser(asked->period, 60) : WORLD_STEP;
     subscription->credit = CREDIT;
+    subscription->watcher.detail = asked->detail;
+    subscription->watcher.period = subscription->period;
     // A revision from before a restart may never have been stored, so only ours is believed.
     if (asked->revision != subscription->revision &&
         now > subscription->obstacles_sent + LONGEST_DELIVERY)
@@ -138,8 +140,16 @@ static void send_snapshot(Host *host, Agent *agent, double now) {
     snapshot.time = world_time(world);
     snapshot.paused = world->paused;
     snapshot.has_obstacles = subscription->revision != world->view->revision;
-    snapshot.n_obstacles = snapshot.has_obstacles ? world->view->count : 0;
-    snapshot.n_movers = world->mover_count;
+    Watcher *watcher = &subscription->watcher;
+    bool by_edits = watcher->detail == GPOOL__DETAIL__DETAIL_EDITS;
+    snapshot.n_obstacles = snapshot.has_obstacles && !by_edits ? world->view->count : 0;
+    snapshot.n_movers = by_edits ? 0 : world->mover_count;
+    Scratch scratch = {0};
+    watcher->afresh = subscription->revision == 0;
+    if (watcher->detail != GPOOL__DETAIL__DETAIL_POSES)
+        watch_draft(&host->watch, world, watcher, &snapshot, &scratch, now);
+    if (by_edits && snapshot.has_obstacles)
+        snapshot.edits = draft_edits(host, &scratch);
     uint64_t untold = host->event_count - subscription->next_event;
     snapshot.n_events = untold < EVENTS_KEPT ? untold : EVENTS_KEPT;
     List lists[] = {draft_obstacles(world, snapshot.n_obstacles), draft_movers(world),
@@ -154,6 +164,7 @@ static void send_snapshot(Host *host, Agent *agent, double now) {
     call_answer(&(Call){.host = host, .route = &agent->route}, &reply);
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         list_free(lists[i]);
+    scratch_clear(&scratch);
     if (snapshot.has_obstacles)
         subscription->obstacles_sent = now;
     subscription->revision = world->view->revision;

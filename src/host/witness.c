@@ -1,4 +1,4 @@
-// What the world does for recordings: its own, and those of agents that joined as witnesses.
+// What the world does for those who record it or watch it.
 #include "base/memory.h"
 #include "host/host_state.h"
 #include "net/messages.h"
@@ -106,6 +106,17 @@ void tell_witness(const Call *call) {
     free(witness.company);
 }
 
+Gpool__Witness *draft_edits(const Host *host, Scratch *scratch) {
+    Gpool__Witness *witness = scratch_new(scratch, 1, sizeof *witness);
+    gpool__witness__init(witness);
+    witness->revision = host->world->view->revision;
+    witness->has_edits = true;
+    witness->n_edits = host->history.count;
+    witness->edits = host->history.edits;
+    witness->latest = host->history.latest;
+    return witness;
+}
+
 void record_edits(const Host *host) {
     if (!host->recorder)
         return;
@@ -134,4 +145,19 @@ void host_record(Host *host, Recorder *recorder) {
         agent->track = recorder_add_robot(recorder, &agent->ghost->spec);
         recorder_event(recorder, "joined", agent->ghost->spec.name, agent->route.badge.who);
     }
+}
+
+void answer_poolside(const Call *call, const Gpool__Poolside *poolside) {
+    Host *host = call->host;
+    if (!call->agent || !call->agent->ghost) {
+        call_refuse(call, CAUSE(NOT_JOINED), "join first");
+        return;
+    }
+    watch_take_poolside(&host->watch, host->world, call->agent->ghost, poolside, call->now);
+    Gpool__Audience audience = GPOOL__AUDIENCE__INIT;
+    audience.present = watch_is_wanted(&host->watch, call->now);
+    Gpool__Reply reply = GPOOL__REPLY__INIT;
+    reply.body_case = GPOOL__REPLY__BODY_AUDIENCE;
+    reply.audience = &audience;
+    call_answer(call, &reply);
 }

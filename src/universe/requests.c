@@ -26,6 +26,7 @@ typedef struct {
 static const Rule RULES[] = {
     {KIND(SENSE), ROLE(MEMBER), true, false, 1, relay_request},
     {KIND(HEARTBEAT), ROLE(SPECTATOR), true, false, 1, relay_request},
+    {KIND(POOLSIDE), ROLE(MEMBER), true, false, 1, relay_request},
     {KIND(SUBSCRIBE), ROLE(SPECTATOR), true, false, 1, relay_request},
     {KIND(LEAVE), ROLE(SPECTATOR), true, false, 1, relay_request},
     {KIND(JOIN), ROLE(MEMBER), true, false, 10, relay_request},

@@ -1,0 +1,79 @@
+// The parts of a detailed snapshot that change only with the scene.
+#include "base/memory.h"
+#include "base/random.h"
+#include "host/watch.h"
+#include "net/messages.h"
+
+void *scratch_new(Scratch *scratch, size_t count, size_t size) {
+    scratch->blocks =
+        memory_reserve(scratch->blocks, &scratch->capacity, scratch->count + 1, sizeof(void *));
+    return scratch->blocks[scratch->count++] = memory_new(count, size);
+}
+
+void scratch_clear(Scratch *scratch) {
+    while (scratch->count > 0)
+        free(scratch->blocks[--scratch->count]);
+    free(scratch->blocks);
+    *scratch = (Scratch){0};
+}
+
+static double *draft_vector(Vec3 vector, size_t *count, Scratch *scratch) {
+    double *numbers = scratch_new(scratch, *count = 3, sizeof(double));
+    numbers[0] = vector.x;
+    numbers[1] = vector.y;
+    numbers[2] = vector.z;
+    return numbers;
+}
+
+static Gpool__Pool *draft_scene_pool(const Pool *pool, Scratch *scratch) {
+    RobotSpec bearer = {.pool = pool->spec, .start = POSE_IDENTITY};
+    if (pool->spec.shape == POOL_MESH) {
+        bearer.pool.size = bounds_size(pool->bounds);
+        bearer.pool.place = (Pose){bounds_centre(pool->bounds), {.w = 1}};
+        bearer.pool.place.position.z = 0;
+    }
+    Gpool__Pool *message = draft_robot(scratch_new(scratch, 1, sizeof(RobotDraft)), &bearer)->pool;
+    message->file = ""; // it was the bearer's
+    return message;
+}
+
+Gpool__Setting *draft_setting(const World *world, bool with_text, Scratch *scratch) {
+    const Scene *scene = world->scene;
+    Gpool__Setting *setting = scratch_new(scratch, 1, sizeof *setting);
+    gpool__setting__init(setting);
+    setting->name = (char *)scene->name;
+    setting->frame = (Gpool__Frame)scene->frame;
+    setting->pool = draft_scene_pool(world->pool, scratch);
+    setting->seabed = world->view->seabed;
+    setting->fingerprint = random_mix_text(0, scene->text);
+    if (with_text && scene->files->beside)
+        setting->text = scene->text;
+    setting->n_zones = scene->checks.zone_count;
+    setting->zones = scratch_new(scratch, setting->n_zones, sizeof(Gpool__Setting__Zone *));
+    for (size_t i = 0; i < setting->n_zones; i++) {
+        const Zone *zone = &scene->checks.zones[i];
+        Gpool__Setting__Zone *message = setting->zones[i] =
+            scratch_new(scratch, 1, sizeof *message);
+        gpool__setting__zone__init(message);
+        message->name = (char *)zone->name;
+        message->centre = draft_vector(zone->centre, &message->n_centre, scratch);
+        message->size = draft_vector(zone->size, &message->n_size, scratch);
+        message->radius = zone->radius;
+    }
+    return setting;
+}
+
+void draft_extents(const World *world, Gpool__Snapshot *snapshot, Scratch *scratch) {
+    const View *view = world->view;
+    snapshot->extents = scratch_new(scratch, view->count, sizeof(Gpool__Extent *));
+    for (size_t i = 0; i < view->count; i++) {
+        if (view->obstacles[i].shape < SHAPE_MESH)
+            continue;
+        Gpool__Extent *extent = snapshot->extents[snapshot->n_extents++] =
+            scratch_new(scratch, 1, sizeof *extent);
+        gpool__extent__init(extent);
+        extent->id = view->bodies[i].id;
+        extent->low = draft_vector(view->bodies[i].shape->bounds.low, &extent->n_low, scratch);
+        extent->high = draft_vector(view->bodies[i].shape->bounds.high, &extent->n_high, scratch);
+    }
+}
