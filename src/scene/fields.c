@@ -94,8 +94,8 @@ bool field_whole(Yaml *yaml, const YamlNode *map, const char *key, Span span, in
     return !yaml->failed;
 }
 
-static size_t read_numbers(Yaml *yaml, const YamlNode *list, const char *key, Span span,
-                           size_t least, size_t most, double *numbers) {
+size_t fields_numbers(Yaml *yaml, const YamlNode *list, const char *key, Span span, size_t least,
+                      size_t most, double *numbers) {
     if (!list)
         return 0;
     if (list->kind != YAML_LIST || list->count < least || list->count > most)
@@ -108,7 +108,7 @@ static size_t read_numbers(Yaml *yaml, const YamlNode *list, const char *key, Sp
 
 size_t field_numbers(Yaml *yaml, const YamlNode *map, const char *key, Span span, size_t least,
                      size_t most, double *numbers) {
-    return read_numbers(yaml, yaml_find(map, key), key, span, least, most, numbers);
+    return fields_numbers(yaml, yaml_find(map, key), key, span, least, most, numbers);
 }
 
 bool field_vector(Yaml *yaml, const YamlNode *map, const char *key, Span span, Vec3 *vector) {
@@ -117,7 +117,7 @@ bool field_vector(Yaml *yaml, const YamlNode *map, const char *key, Span span, V
 
 bool fields_vector(Yaml *yaml, const YamlNode *list, const char *key, Span span, Vec3 *vector) {
     double numbers[3] = {0};
-    if (!read_numbers(yaml, list, key, span, 3, 3, numbers))
+    if (!fields_numbers(yaml, list, key, span, 3, 3, numbers))
         return false;
     *vector = (Vec3){numbers[0], numbers[1], numbers[2]};
     return true;

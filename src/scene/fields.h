@@ -34,6 +34,9 @@ bool field_whole(Yaml *yaml, const YamlNode *map, const char *key, Span span, in
 // A list of `least` to `most` numbers. Returns how many.
 size_t field_numbers(Yaml *yaml, const YamlNode *map, const char *key, Span span, size_t least,
                      size_t most, double *numbers);
+// As field_numbers, for a node that is already in hand.
+size_t fields_numbers(Yaml *yaml, const YamlNode *list, const char *key, Span span, size_t least,
+                      size_t most, double *numbers);
 bool field_vector(Yaml *yaml, const YamlNode *map, const char *key, Span span, Vec3 *vector);
 // As field_vector, for a node that is already in hand.
 bool fields_vector(Yaml *yaml, const YamlNode *list, const char *key, Span span, Vec3 *vector);

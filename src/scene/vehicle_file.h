@@ -10,6 +10,9 @@ enum { VEHICLE_FORMAT = 1 };
 
 extern const BuiltIn BUILT_IN_VEHICLES[]; // ends with a NULL name
 
+// The text of a built-in vehicle, or NULL.
+const char *vehicle_built_in(const char *name);
+
 // Each gives a prepared model for the caller to free(), or NULL with ERROR_INPUT.
 
 // `name` is a built-in vehicle's, or a file's as the scene writes it. The file and its hull's mesh

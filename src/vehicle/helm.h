@@ -1,6 +1,6 @@
 // Giving a vehicle orders: by actuator, by force, or through its autopilots. An order stands until
-// another replaces it. One to an actuator turns the autopilots off; a force turns off the one that
-// held its axis.
+// another replaces it. One to an actuator turns off the autopilots that used it, and a force the
+// one that held its axis.
 #ifndef GHOSTPOOL_VEHICLE_HELM_H
 #define GHOSTPOOL_VEHICLE_HELM_H
 

@@ -34,8 +34,10 @@ typedef struct {
     size_t curve_count;
     double curve[MOST_CURVE_POINTS][2]; // command and thrust, neither ever falling
     // Derived.
-    double effect[AXES]; // of one newton
-    double share[AXES];  // the newtons asked of it for a unit of force or moment on each axis
+    double quickness;          // 1 / lag, or INFINITY
+    double weakest, strongest; // a thruster's limits in newtons, at a standstill
+    double effect[AXES];       // of one newton
+    double share[AXES];        // the newtons asked of it for a unit of force or moment on each axis
 } Actuator;
 
 // A boat's stiffness about its waterline, in place of a volume.
@@ -94,8 +96,12 @@ typedef struct {
     bool thrusts[AXES];     // its thrusters alone can push on this axis
     bool steers[AXES];      // its fins can, when it is under way
     double authority[AXES]; // the most that its thrusters give on that axis alone
+    double gain[AXES];      // 1/s: how hard the autopilots may correct a velocity
     double longest_step;    // a longer step is taken in parts
 } VehicleModel;
+
+// Whether it has a volume.
+bool vehicle_model_displaces(const VehicleModel *model);
 
 // Fills in what is derived. Fails with ERROR_INPUT, naming the vehicle, if it is impossible.
 bool vehicle_model_prepare(VehicleModel *model, Error *error);

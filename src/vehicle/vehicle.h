@@ -31,11 +31,12 @@ typedef struct {
     bool engaged;                 // an autopilot is on
     double push[AXES];            // force and moment, on the axes that no autopilot holds
     double depth, heading, speed; // each NaN unless it is held
+    bool by_force; // its thrusters follow `push` and the autopilots, not orders of their own
     Guidance guidance;
     Route route;
-    size_t next; // the point of the route that it is making for
-    Vec3 from, station;
-    double trim[AXES]; // integrators
+    size_t next;        // the point of the route that it is making for
+    Vec3 from, station; // where this leg began, and where it is to stay
+    double trim[AXES];  // integrators
 } Helm;
 
 // Plain values that can be copied.
