@@ -62,6 +62,8 @@ double connection_pump(Connection *connection) {
             const Gpool__Reply *reply = session_receive(session, bytes, size, clock_now());
             if (reply && reply->id == connection->call_id && !connection->answer)
                 connection->answer = gpool__reply__unpack(NULL, size, bytes);
+            else if (reply && connection->take_reply)
+                connection->take_reply(connection->context, reply);
         }
         double now = clock_now();
         uint64_t before = session->sent + connection->renewals;

@@ -13,6 +13,9 @@ typedef struct {
     Trouble told; // the trouble that the notifier last heard of
     uint64_t call_id;
     Gpool__Reply *answer; // to the last call
+    // Gets the replies to the owner's other requests, until it returns. May be NULL.
+    void (*take_reply)(void *context, const Gpool__Reply *reply);
+    void *context;
 } Connection;
 
 // `world` is "" to talk only to the universe. Call connection_close whatever happens.

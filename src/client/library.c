@@ -17,6 +17,11 @@ static void take_sensed(void *context, uint64_t id, const SenseReply *reply, dou
         synthesizer_take_reply(client->synthesizer, id, reply, now);
 }
 
+static void take_reply(void *context, const Gpool__Reply *reply) {
+    for (LibraryPart *part = ((gpool_client *)context)->parts; part; part = part->next)
+        part->take_reply(part, reply);
+}
+
 static void watch_channel(gpool_client *client) {
     epoll_ctl(client->events, EPOLL_CTL_ADD, channel_descriptor(client->connection.channel),
               &(struct epoll_event){.events = EPOLLIN});
@@ -39,6 +44,8 @@ gpool_status gpool_open(gpool_client **client, const char *identity_file, const 
         return GPOOL_BAD_INPUT;
     self->connection.session.listener =
         (SessionListener){{pass_line, self}, take_sensed, library_take_snapshot, self};
+    self->connection.take_reply = take_reply;
+    self->connection.context = self;
     watch_channel(self);
     return GPOOL_OK;
 }
@@ -47,6 +54,10 @@ void gpool_close(gpool_client *client) {
     if (!client)
         return;
     connection_close(&client->connection);
+    for (LibraryPart *part = client->parts, *next = NULL; part; part = next) {
+        next = part->next;
+        part->free(part);
+    }
     synthesizer_free(client->synthesizer);
     library_forget_snapshots(client);
     close(client->events);
@@ -74,6 +85,8 @@ double gpool_process(gpool_client *client) {
         watch_channel(client);
     if (client->synthesizer)
         due = lesser(due, synthesizer_expire(client->synthesizer, now));
+    for (LibraryPart *part = client->parts; part; part = part->next)
+        due = lesser(due, part->expire(part, now));
     return greater(0, due - now);
 }
 
@@ -107,6 +120,12 @@ gpool_status library_wait(gpool_client *client, bool (*done)(const gpool_client 
     return status_of(client, true);
 }
 
+gpool_status library_call(gpool_client *client, Question question, double timeout) {
+    if (connection_call(&client->connection, question, timeout, &client->error))
+        return GPOOL_OK;
+    return status_of(client, client->connection.answer);
+}
+
 Pose pose_from_public(const gpool_pose *pose) {
     return (Pose){{pose->x, pose->y, pose->z},
                   quat_from_rpy((Vec3){pose->roll, pose->pitch, pose->yaw})};
@@ -122,10 +141,7 @@ static gpool_status send_edit(gpool_client *client, Gpool__Edit__Action action, 
     edit.force = force;
     *(action == GPOOL__EDIT__ACTION__ADD ? &edit.definition : &edit.name) = (char *)text;
     edit.pose = pose ? &placed : NULL;
-    if (connection_call(&client->connection, ASK(NULL, EDIT, &edit, EDITED), timeout,
-                        &client->error))
-        return GPOOL_OK;
-    return status_of(client, client->connection.answer);
+    return library_call(client, ASK(NULL, EDIT, &edit, EDITED), timeout);
 }
 
 gpool_status gpool_add(gpool_client *client, const char *obstacle, bool force, double timeout) {

@@ -8,12 +8,24 @@
 
 enum { SNAPSHOTS_KEPT = 16 };
 
+// A feature that sends requests without waiting. Put it first in a struct of your own.
+typedef struct LibraryPart {
+    // Sees the reply to every request with an id from library_request_id. It must not send.
+    void (*take_reply)(struct LibraryPart *part, const Gpool__Reply *reply);
+    // Settles what has run out of time, and returns when to call again, or INFINITY.
+    double (*expire)(struct LibraryPart *part, double now);
+    void (*free)(struct LibraryPart *part); // when the client closes
+    struct LibraryPart *next;
+} LibraryPart;
+
 struct gpool_client {
     Connection connection;
     Error error;
     Notifier log;
     int events;        // an epoll, which outlasts the connection's sockets
     uint64_t renewals; // of the connection, when its descriptor was last added
+    LibraryPart *parts;
+    uint64_t part_requests;
 
     Synthesizer *synthesizer;
     size_t sensor_count, sensors[MOST_SENSORS];
@@ -27,6 +39,14 @@ struct gpool_client {
     gpool_thing thing;
     gpool_event event;
 };
+
+// Far beyond those of connection_call, so that a refusal does not count as losing the world.
+static inline uint64_t library_request_id(gpool_client *client) {
+    return FIRST_CALL_ID + FIRST_CALL_ID / 2 + ++client->part_requests;
+}
+
+// As connection_call, to the client's world. On GPOOL_OK the reply is the connection's `answer`.
+gpool_status library_call(gpool_client *client, Question question, double timeout);
 
 Pose pose_from_public(const gpool_pose *pose);
 

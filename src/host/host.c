@@ -1,6 +1,8 @@
 #include "base/memory.h"
+#include "host/gallery.h"
 #include "host/host_state.h"
 #include "host/managers.h"
+#include "host/sonars.h"
 #include "net/messages.h"
 
 #include <string.h>
@@ -27,6 +29,7 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
 void host_free(Host *host) {
     worker_close(host->errands);
     crew_free(host->errand_crew);
+    gallery_free(host->gallery);
     unpacker_clear(&host->unpacker);
     history_clear(&host->history);
     watch_clear(&host->watch);
@@ -198,6 +201,14 @@ static void answer(Call *call, const Gpool__Request *request) {
     } else if (body == GPOOL__REQUEST__BODY_SUBSCRIBE) {
         subscription_renew(call->host, admit(call), request->subscribe, call->now);
         say_done(call);
+    } else if (body == GPOOL__REQUEST__BODY_LIST_SONARS) {
+        answer_list_sonars(call);
+    } else if (body == GPOOL__REQUEST__BODY_SONAR_PING) {
+        answer_sonar_ping(call, request->sonar_ping);
+    } else if (body == GPOOL__REQUEST__BODY_PEEK) {
+        answer_peek(call, request->peek);
+    } else if (body == GPOOL__REQUEST__BODY_SHOW) {
+        answer_show(call, request->show);
     } else if (body == GPOOL__REQUEST__BODY_LEAVE) {
         if (call->agent)
             dismiss(call->host, call->agent);

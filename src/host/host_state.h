@@ -56,7 +56,8 @@ struct Host {
     Recorder *recorder; // may be NULL
     Worker *errands;    // NULL until the first
     Crew *errand_crew;
-    double now; // when it last advanced
+    struct Gallery *gallery; // NULL until someone first watches a sensor
+    double now;              // when it last advanced
 };
 
 // One request on its way to being answered.

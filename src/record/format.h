@@ -3,6 +3,7 @@
 #define GHOSTPOOL_RECORD_FORMAT_H
 
 #include "record.pb-c.h"
+#include "sonar.pb-c.h"
 #include "world.pb-c.h"
 
 enum { RECORDING_FORMAT = 1 };

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "scene/read_sonar.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,6 +11,7 @@ enum { MOST_TYPES = 64 };
 
 // clang-format off
 static const DeviceKind *const KINDS[] = {
+    &SONAR_DEVICE,
     NULL,
 };
 // clang-format on

@@ -12,6 +12,10 @@ void read_pool(Yaml *yaml, const YamlNode *map, Frame frame, PoolSpec *pool, Mes
 // Into the scene's robot and devices at `index`.
 void read_robot(Yaml *yaml, const YamlNode *map, Scene *scene, size_t index);
 
+// Over the defaults that are there: a sensor's `beam`, `min` and `max`; and its `noise`.
+void read_sensor_beam(Yaml *yaml, const YamlNode *map, SensorSpec *sensor);
+void read_sensor_noise(Yaml *yaml, const YamlNode *sensor, Noise *noise);
+
 // `names` is the first of `list->count` names, each `stride` bytes after the last.
 void refuse_twin_names(Yaml *yaml, const YamlNode *list, const char *names, size_t stride);
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static void read_noise(Yaml *yaml, const YamlNode *sensor, Noise *noise) {
+void read_sensor_noise(Yaml *yaml, const YamlNode *sensor, Noise *noise) {
     const YamlNode *map = yaml_find(sensor, "noise");
     if (map && map->kind == YAML_SCALAR)
         field_number(yaml, sensor, "noise", A_DISTANCE, &noise->sigma);
@@ -18,7 +18,7 @@ static void read_noise(Yaml *yaml, const YamlNode *sensor, Noise *noise) {
     }
 }
 
-static void read_beam(Yaml *yaml, const YamlNode *map, SensorSpec *sensor) {
+void read_sensor_beam(Yaml *yaml, const YamlNode *map, SensorSpec *sensor) {
     const Span angle = {0, round(WIDEST_BEAM / DEGREE)};
     const YamlNode *beam = yaml_find(map, "beam");
     double degrees[2] = {0};
@@ -30,6 +30,12 @@ static void read_beam(Yaml *yaml, const YamlNode *map, SensorSpec *sensor) {
         sensor->width = degrees[0] * DEGREE;
         sensor->height = degrees[1] * DEGREE;
     }
+    field_number(yaml, map, "min", A_DISTANCE, &sensor->min);
+    field_number(yaml, map, "max", A_SIZE, &sensor->max);
+    if (sensor->min >= sensor->max)
+        yaml_complain(yaml, field_place(map, yaml_find(map, "max") ? "max" : "min"),
+                      "'min' is %g and 'max' is %g; 'max' must be the greater", sensor->min,
+                      sensor->max);
 }
 
 static void read_sensor(Yaml *yaml, const YamlNode *map, Frame frame, size_t number,
@@ -52,15 +58,9 @@ static void read_sensor(Yaml *yaml, const YamlNode *map, Frame frame, size_t num
         yaml_complain(yaml, field_place(map, "name"),
                       "'%s' is the name of a column of the pose; choose another", sensor->name);
     sensor->mount = frame_read_mount(frame, field_pose(yaml, map));
-    read_beam(yaml, map, sensor);
-    field_number(yaml, map, "min", A_DISTANCE, &sensor->min);
-    field_number(yaml, map, "max", A_SIZE, &sensor->max);
-    if (sensor->min >= sensor->max)
-        yaml_complain(yaml, field_place(map, yaml_find(map, "max") ? "max" : "min"),
-                      "'min' is %g and 'max' is %g; 'max' must be the greater", sensor->min,
-                      sensor->max);
+    read_sensor_beam(yaml, map, sensor);
     field_number(yaml, map, "latency", (Span){0, 5}, &sensor->latency);
-    read_noise(yaml, map, &sensor->noise);
+    read_sensor_noise(yaml, map, &sensor->noise);
 }
 
 static void read_sensors(Yaml *yaml, const YamlNode *list, Scene *scene, size_t index) {

@@ -6,8 +6,6 @@
 static const double BRIGHTNESS = 2.5;
 // Beyond what the sonar's own rising gain makes up for, an echo is half as strong from this far.
 static const double HALVING_RANGE = 30;
-// A real echo stands this far above the water's noise.
-enum { LEAST_ECHO = 50 };
 
 // The level of empty water, which a shadow does not go below.
 static int background_of(const uint8_t *levels, size_t count) {

@@ -7,6 +7,9 @@
 // For this many metres the transmitter is still ringing. Those samples are never dimmed.
 #define RING_DOWN 0.25
 
+// A real echo stands this far above the water's noise.
+enum { LEAST_ECHO = 50 };
+
 enum { MOST_PAINTED_SAMPLES = 1226 };
 
 typedef struct {

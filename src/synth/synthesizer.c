@@ -234,6 +234,30 @@ static Vec3 velocity_at(const Synthesizer *self, const Sample *sample, Pose pose
     return isfinite(vec_length(stride)) ? vec_scale(stride, 1 / STRIDE) : (Vec3){0};
 }
 
+Placement synthesizer_place(const Synthesizer *synthesizer, double time, double now) {
+    const Synthesizer *self = synthesizer;
+    double apart = fabs(time - pose_history_known_until(&self->history));
+    if (!(apart < self->setup.pose_timeout && now - self->pose_arrived < self->setup.pose_timeout))
+        return (Placement){.stale = STALE_NO_POSE};
+    const Sample sample = {.time = time};
+    Result placed = {.pose = pose_before(self, &sample, 0)};
+    double speed = vec_length(velocity_at(self, &sample, placed.pose)) + self->bearings.speed;
+    FusionMode fusion = self->setup.mode;
+    if (self->robot.localize) {
+        if (self->bearings.where.lost)
+            return (Placement){.stale = STALE_LOST};
+        bearings_apply(&self->bearings, &placed);
+        if (fusion == FUSION_OPEN && !whereabouts_are_sure(&self->bearings.where))
+            fusion = FUSION_MIN;
+    }
+    return (Placement){pose_is_sane(placed.pose) ? STALE_NOT : STALE_BAD_POSE,
+                       placed.pose,
+                       placed.to_walls,
+                       fusion,
+                       self->setup.guard,
+                       speed};
+}
+
 static StaleCause ask_world(Synthesizer *self, const Sample *sample, uint64_t id) {
     Pending *pending = pending_of(self, id);
     Result *result = &pending->result;

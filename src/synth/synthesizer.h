@@ -60,6 +60,19 @@ void synthesizer_take_pose(Synthesizer *synthesizer, const PoseReport *report, d
 // Readings are then stale until there is a new position and a new attitude.
 void synthesizer_forget_poses(Synthesizer *synthesizer);
 
+// Where the robot was, for a sensor whose data does not come in samples.
+typedef struct {
+    StaleCause stale; // unless it is STALE_NOT, the rest is not set
+    Pose pose;        // corrected, where the robot is localized
+    Uncertainty to_walls;
+    FusionMode fusion; // `min` in place of `open` while the pose is too uncertain
+    double guard;      // before it is widened
+    double speed;
+} Placement;
+
+// `time` is on the samples' clock.
+Placement synthesizer_place(const Synthesizer *synthesizer, double time, double now);
+
 // Says what kind of poses come, as in Prior. Call it before the first.
 void synthesizer_describe_poses(Synthesizer *synthesizer, bool compass, bool no_position);
 

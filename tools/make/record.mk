@@ -3,7 +3,8 @@ PACKAGES += libzstd
 # Recordings carry their own schemas, so the program holds the descriptors of what it records.
 $(BUILD)/generated/record_schemas.c: $(wildcard proto/*.proto)
 	@mkdir -p $(@D)
-	@protoc-c --proto_path=proto --include_imports -o$@.bin proto/record.proto proto/world.proto
+	@protoc-c --proto_path=proto --include_imports -o$@.bin proto/record.proto proto/world.proto \
+	    proto/sonar.proto
 	@{ echo '#include "record/format.h"'; echo 'const unsigned char RECORD_SCHEMAS[] = {'; \
 	   od -An -v -tu1 $@.bin | sed 's/[0-9][0-9]*/&,/g'; \
 	   echo '}; const size_t RECORD_SCHEMAS_SIZE = sizeof RECORD_SCHEMAS;'; } >$@

@@ -17,7 +17,7 @@ static Echo cast(Beam beam, const Pool *pool, double pitch, double yaw) {
     return beam_find_pool(&beam, pool);
 }
 
-static void include(Stretch *stretch, Echo echo, Uncertainty doubt, double sigma) {
+void explain_echo(Stretch *stretch, Echo echo, Uncertainty doubt, double sigma) {
     if (echo.range == INFINITY)
         return;
     double slack = slack_of(echo, doubt, sigma), near = greater(0, echo.range - slack);
@@ -30,10 +30,11 @@ Stretch explain_hit(Beam beam, const Pool *pool, Uncertainty doubt, double sigma
     Stretch stretch = {0};
     Beam axis = {.pose = beam.pose, .max = beam.max};
     for (int side = -1; side <= 1; side++)
-        include(&stretch, cast(beam, pool, 0, side * (LEAST_TURN + DEVIATIONS * doubt.heading)),
-                doubt, sigma);
+        explain_echo(&stretch,
+                     cast(beam, pool, 0, side * (LEAST_TURN + DEVIATIONS * doubt.heading)), doubt,
+                     sigma);
     if (beam.width > 0 || beam.height > 0)
-        include(&stretch, beam_find_pool(&axis, pool), doubt, sigma);
+        explain_echo(&stretch, beam_find_pool(&axis, pool), doubt, sigma);
     return stretch;
 }
 
@@ -47,7 +48,7 @@ void explain_ping(Beam beam, const Pool *pool, Uncertainty doubt, GhostEcho *ech
     for (int side = -1; side <= 1; side += 2) {
         Stretch *edge = &echo->pool[echo->pool_count++];
         *edge = (Stretch){0};
-        include(edge, cast(ray, pool, side * 0.45 * beam.height, 0), (Uncertainty){0}, 0);
-        include(edge, cast(ray, pool, side * 0.55 * beam.height, 0), (Uncertainty){0}, 0);
+        explain_echo(edge, cast(ray, pool, side * 0.45 * beam.height, 0), (Uncertainty){0}, 0);
+        explain_echo(edge, cast(ray, pool, side * 0.55 * beam.height, 0), (Uncertainty){0}, 0);
     }
 }

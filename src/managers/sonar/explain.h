@@ -5,6 +5,9 @@
 #include "base/sense.h"
 #include "geometry/beam.h"
 
+// Widens a stretch to hold the real hits that one echo of the pool may be.
+void explain_echo(Stretch *stretch, Echo echo, Uncertainty doubt, double sigma);
+
 // The hits that a range finder could get from the pool. `sigma` is the deviation of its ranges.
 Stretch explain_hit(Beam beam, const Pool *pool, Uncertainty doubt, double sigma);
 

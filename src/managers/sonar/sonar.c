@@ -4,22 +4,7 @@
 #include "managers/manager.h"
 #include "managers/sonar/explain.h"
 #include "managers/sonar/fan.h"
-
-static double as_measured(const SensorSpec *sensor, uint64_t seed, double range) {
-    const Noise *noise = &sensor->noise;
-    Random random = {seed};
-    if (random_between(&random, 0, 1) < noise->dropout)
-        return READING_INVALID;
-    if (range == INFINITY)
-        return READING_CLEAR;
-    if (range <= sensor->min) // too close is never clear, and noise does not move it away
-        return sensor->min;
-    if (noise->sigma > 0)
-        range += noise->sigma * random_normal(&random);
-    if (noise->resolution > 0)
-        range = round(range / noise->resolution) * noise->resolution;
-    return range >= sensor->max ? READING_CLEAR : greater(range, sensor->min);
-}
+#include "managers/sonar/finder.h"
 
 // Noise moves a whole echo, and what is too close is heard at `min`.
 static void shift_echo(GhostEcho *echo, double by) {
@@ -38,30 +23,21 @@ static GhostReading read_sensor(const World *world, const Ghost *ghost, const Se
     Beam beam = {pose_compose(asked->pose, sensor_beam_mount(sensor, asked->aim.bearing)),
                  asked->aim.width > 0 ? asked->aim.width : sensor->width, sensor->height,
                  sensor->max, 0};
-    // Fusion is told where the pool is, whether or not it would echo from there.
-    double pool = beam_find_pool(&beam, ghost->pool).range;
-    bool open = fusion == FUSION_OPEN;
-    Stretch wall = open ? explain_hit(beam, ghost->pool, doubt, sensor->noise.sigma) : (Stretch){0};
-    if (open && echo && sensor->type == SENSOR_PING360)
+    Finder finder = {&surroundings, ghost->pool, fusion, doubt, sensor->min, &sensor->noise};
+    Echo heard;
+    GhostReading reading = finder_read(
+        &finder, beam, random_mix(ghost->noise_seeds[asked->sensor], asked->number), &heard);
+    if (!echo || sensor->type != SENSOR_PING360)
+        return reading;
+    if (fusion == FUSION_OPEN)
         explain_ping(beam, ghost->pool, doubt, echo);
-    const Pool *screen = open ? NULL : ghost->pool;
-    double range = beam_find(&beam, &surroundings, screen).range;
-    if (fusion == FUSION_VIRTUAL)
-        range = lesser(range, pool);
-    beam.grazing = sensor->noise.grazing;
-    if (beam.grazing > 0 && range > sensor->min && range < INFINITY) { // too close is never lost
-        range = beam_find(&beam, &surroundings, screen).range;
-        if (fusion == FUSION_VIRTUAL)
-            range = lesser(range, beam_find_pool(&beam, ghost->pool).range);
-    }
-    uint64_t seed = random_mix(ghost->noise_seeds[asked->sensor], asked->number);
-    double measured = as_measured(sensor, seed, range);
-    if (echo && sensor->type == SENSOR_PING360 && reading_is_hit(measured)) {
+    if (reading_is_hit(reading.ghost)) {
+        const Pool *screen = fusion == FUSION_OPEN ? NULL : ghost->pool;
         fan_listen(&(Fan){beam, world->view, &surroundings, screen, fusion == FUSION_VIRTUAL},
                    echo);
-        shift_echo(echo, measured - range);
+        shift_echo(echo, reading.ghost - heard.range);
     }
-    return (GhostReading){measured, pool, wall};
+    return reading;
 }
 
 static void answer(const World *world, Ghost *ghost, const SenseRequest *request,

@@ -1,0 +1,176 @@
+#include "host/gallery.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+enum { MOST_WATCHED = 32, WATERFALL_ROWS = 200, STAGES = GPOOL__THUMBNAIL__STAGE__FUSED + 1 };
+
+// Seconds.
+static const double INTEREST = 2, LEAST_GAP = 0.1;
+
+typedef struct {
+    const Device *device; // the scene's, so it names the robot too
+    double asked, promised, time;
+    uint64_t serial;
+    Picture pictures[STAGES];
+} Exhibit;
+
+struct Gallery {
+    uint64_t serial;
+    Exhibit exhibits[MOST_WATCHED];
+};
+
+static void take_down(Exhibit *exhibit) {
+    for (size_t i = 0; i < STAGES; i++)
+        free(exhibit->pictures[i].pixels);
+    *exhibit = (Exhibit){0};
+}
+
+void gallery_free(struct Gallery *gallery) {
+    for (size_t i = 0; gallery && i < MOST_WATCHED; i++)
+        take_down(&gallery->exhibits[i]);
+    free(gallery);
+}
+
+static const Device *device_named(const Devices *devices, const char *name) {
+    for (size_t i = 0; i < devices->count; i++)
+        if (strcmp(devices->items[i].name, name) == 0)
+            return &devices->items[i];
+    return NULL;
+}
+
+// Also takes down what nobody watches any more. A NULL device finds a free place.
+static Exhibit *exhibit_of(const Call *call, const Device *device) {
+    for (size_t i = 0; call->host->gallery && i < MOST_WATCHED; i++) {
+        Exhibit *exhibit = &call->host->gallery->exhibits[i];
+        if (exhibit->device && call->now > exhibit->asked + INTEREST)
+            take_down(exhibit);
+        if (exhibit->device == device)
+            return exhibit;
+    }
+    return NULL;
+}
+
+static Exhibit *callers_exhibit(const Call *call, const char *sensor) {
+    const Ghost *ghost = call->agent ? call->agent->ghost : NULL;
+    const Device *device = ghost ? device_named(ghost->devices, sensor) : NULL;
+    return device ? exhibit_of(call, device) : NULL;
+}
+
+bool gallery_is_watched(const Call *call, const char *sensor) {
+    return callers_exhibit(call, sensor);
+}
+
+bool gallery_wants(const Call *call, const char *sensor) {
+    Exhibit *exhibit = callers_exhibit(call, sensor);
+    if (!exhibit || call->now < exhibit->promised + LEAST_GAP)
+        return false;
+    exhibit->promised = call->now;
+    return true;
+}
+
+void gallery_hang(const Call *call, const char *sensor, double time, Gpool__Thumbnail__Stage stage,
+                  Picture picture) {
+    Exhibit *exhibit = callers_exhibit(call, sensor);
+    if (!exhibit) {
+        free(picture.pixels);
+        return;
+    }
+    free(exhibit->pictures[stage].pixels);
+    exhibit->pictures[stage] = picture;
+    exhibit->time = time;
+    exhibit->serial = ++call->host->gallery->serial;
+}
+
+void gallery_scroll(const Call *call, const char *sensor, double time,
+                    Gpool__Thumbnail__Stage stage, Picture row) {
+    const Exhibit *exhibit = callers_exhibit(call, sensor);
+    const Picture *last = exhibit ? &exhibit->pictures[stage] : NULL;
+    size_t size = row.width * pixel_size(row.kind);
+    Picture next = {row.width, WATERFALL_ROWS, row.kind, memory_new(WATERFALL_ROWS, size)};
+    memcpy(next.pixels, row.pixels, size);
+    if (last && last->width == next.width && last->height == next.height && last->kind == next.kind)
+        memcpy(next.pixels + size, last->pixels, (WATERFALL_ROWS - 1) * size);
+    free(row.pixels);
+    gallery_hang(call, sensor, time, stage, next);
+}
+
+static void send_pictures(const Call *call, const Exhibit *exhibit, uint64_t known) {
+    Gpool__Thumbnail thumbnails[STAGES], *list[STAGES];
+    Gpool__Pictures pictures = GPOOL__PICTURES__INIT;
+    pictures.sensor = (char *)exhibit->device->name;
+    pictures.time = exhibit->time;
+    pictures.serial = exhibit->serial;
+    pictures.thumbnails = list;
+    for (size_t i = 0; i < STAGES && known != exhibit->serial; i++) {
+        const Picture *picture = &exhibit->pictures[i];
+        if (!picture->pixels)
+            continue;
+        Gpool__Thumbnail *thumbnail = list[pictures.n_thumbnails++] = &thumbnails[i];
+        gpool__thumbnail__init(thumbnail);
+        thumbnail->stage = (Gpool__Thumbnail__Stage)i;
+        thumbnail->width = (uint32_t)picture->width;
+        thumbnail->height = (uint32_t)picture->height;
+        thumbnail->channels = (uint32_t)pixel_size(picture->kind);
+        thumbnail->pixels = (ProtobufCBinaryData){
+            picture->width * picture->height * thumbnail->channels, picture->pixels};
+    }
+    Gpool__Reply reply = GPOOL__REPLY__INIT;
+    reply.body_case = GPOOL__REPLY__BODY_PICTURES;
+    reply.pictures = &pictures;
+    call_answer(call, &reply);
+}
+
+static const Device *find_watched(const Scene *scene, const Gpool__Peek *peek, Error *error) {
+    const RobotSpec *robot = scene_pick_robot(scene, peek->robot[0] ? peek->robot : NULL, error);
+    const Device *device =
+        robot ? device_named(scene_devices(scene, robot->name), peek->sensor) : NULL;
+    if (robot && !device)
+        error_set(error, ERROR_INPUT, "'%s' has no camera or imaging sonar '%s'", robot->name,
+                  peek->sensor);
+    return device;
+}
+
+void answer_peek(const Call *call, const Gpool__Peek *peek) {
+    Error error;
+    const Device *device = find_watched(call->host->world->scene, peek, &error);
+    if (!device) {
+        call_refuse(call, CAUSE(BAD_INPUT), error.text);
+        return;
+    }
+    if (!call->host->gallery)
+        call->host->gallery = memory_new(1, sizeof(struct Gallery));
+    Exhibit *exhibit = exhibit_of(call, device);
+    if (!exhibit && (exhibit = exhibit_of(call, NULL)))
+        *exhibit = (Exhibit){.device = device, .promised = -INFINITY};
+    if (!exhibit) {
+        call_refuse(call, CAUSE(QUOTA), "too many sensors are being watched; close a picture");
+        return;
+    }
+    exhibit->asked = call->now;
+    send_pictures(call, exhibit, peek->serial);
+}
+
+static bool is_whole(const Gpool__Thumbnail *shown) {
+    return (unsigned)shown->stage < STAGES && (shown->channels == 1 || shown->channels == 3) &&
+           shown->width <= LONGEST_PICTURE_SIDE && shown->height <= LONGEST_PICTURE_SIDE &&
+           shown->pixels.len > 0 &&
+           shown->pixels.len == (size_t)shown->width * shown->height * shown->channels;
+}
+
+void answer_show(const Call *call, const Gpool__Pictures *pictures) {
+    for (size_t i = 0; i < pictures->n_thumbnails; i++) {
+        const Gpool__Thumbnail *shown = pictures->thumbnails[i];
+        if (!is_whole(shown)) {
+            call_refuse(call, CAUSE(MALFORMED), "a picture's size does not match its pixels");
+            return;
+        }
+        gallery_hang(call, pictures->sensor, pictures->time, shown->stage,
+                     (Picture){shown->width, shown->height,
+                               shown->channels == 1 ? PIXEL_GREY : PIXEL_RGB,
+                               memory_copy(shown->pixels.data, shown->pixels.len)});
+    }
+    PlainReply room;
+    call_answer(call, reply_done(&room, ""));
+}
