@@ -26,6 +26,13 @@ uint32_t gpfw_read_unsigned(const uint8_t *bytes, uint8_t byte_count) {
     return value;
 }
 
+// Avoids converting a large unsigned value, which C leaves to the compiler.
+int32_t gpfw_read_signed(const uint8_t *bytes, uint8_t byte_count) {
+    uint32_t sign = UINT32_C(1) << (8 * byte_count - 1);
+    uint32_t value = gpfw_read_unsigned(bytes, byte_count);
+    return (value & sign) ? -(int32_t)(~value & (sign - 1)) - 1 : (int32_t)value;
+}
+
 void gpfw_deframer_reset(gpfw_deframer *deframer) {
     deframer->crc = 0;
     deframer->size = 0;

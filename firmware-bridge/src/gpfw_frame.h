@@ -73,6 +73,7 @@ size_t gpfw_framer_end(gpfw_framer *framer);
 
 // Reads back what gpfw_framer_put wrote.
 uint32_t gpfw_read_unsigned(const uint8_t *bytes, uint8_t byte_count);
+int32_t gpfw_read_signed(const uint8_t *bytes, uint8_t byte_count);
 
 #ifdef __cplusplus
 }

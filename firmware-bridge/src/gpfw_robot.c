@@ -139,27 +139,39 @@ static void take_reply(gpfw_robot *robot, const gpfw_frame *frame, const gpfw_re
     }
 }
 
-static void take_frame(gpfw_robot *robot, const gpfw_frame *frame) {
+static bool is_for_others(const gpfw_frame *frame) {
+    return frame->version == GPFW_VERSION &&
+           (frame->type == GPFW_TYPE_MOTION || frame->type == GPFW_TYPE_NAVIGATION ||
+            (frame->type >= GPFW_TYPE_FIRST_MODEM && frame->type <= GPFW_TYPE_LAST_MODEM));
+}
+
+static bool take_byte(gpfw_robot *robot, uint8_t byte, gpfw_frame *frame) {
     gpfw_reply reply;
     gpfw_refusal refusal;
-    if (gpfw_decode_reply(frame, &reply) == GPFW_OK)
+    gpfw_status status = gpfw_deframe(&robot->deframer, byte, frame);
+    if (status != GPFW_OK)
+        robot->bad_frames = (uint16_t)(robot->bad_frames + (status != GPFW_INCOMPLETE));
+    else if (gpfw_decode_reply(frame, &reply) == GPFW_OK)
         take_reply(robot, frame, &reply);
     else if (gpfw_decode_refusal(frame, &refusal) == GPFW_OK)
         robot->refusal = refusal.reason;
+    else if (is_for_others(frame))
+        return true;
     else
         robot->bad_frames++;
+    return false;
+}
+
+bool gpfw_robot_take(gpfw_robot *robot, uint32_t now_ms, uint8_t byte, gpfw_frame *frame) {
+    advance_to(robot, now_ms);
+    return take_byte(robot, byte, frame);
 }
 
 void gpfw_robot_receive(gpfw_robot *robot, uint32_t now_ms, const uint8_t *bytes, size_t size) {
+    gpfw_frame frame;
     advance_to(robot, now_ms);
-    for (size_t i = 0; i < size; i++) {
-        gpfw_frame frame;
-        gpfw_status status = gpfw_deframe(&robot->deframer, bytes[i], &frame);
-        if (status == GPFW_OK)
-            take_frame(robot, &frame);
-        else if (status != GPFW_INCOMPLETE)
-            robot->bad_frames++;
-    }
+    for (size_t i = 0; i < size; i++)
+        take_byte(robot, bytes[i], &frame);
 }
 
 static uint32_t newest_real(const gpfw_sensor *sensor) {

@@ -82,6 +82,10 @@ size_t gpfw_robot_report(gpfw_robot *robot, uint32_t now_ms, const gpfw_pose *po
 // Takes bytes from the link, in pieces of any size.
 void gpfw_robot_receive(gpfw_robot *robot, uint32_t now_ms, const uint8_t *bytes, size_t size);
 
+// The same for one byte, if the link also carries the frames of gpfw_drive.h or of a modem. True
+// if the byte ends one of those, which is then in `frame` until the next byte.
+bool gpfw_robot_take(gpfw_robot *robot, uint32_t now_ms, uint8_t byte, gpfw_frame *frame);
+
 // The range to steer by. The previous virtual reading holds while a reply is in flight. With no
 // reply in time, it is the newest real reading, marked stale. An unknown sensor is invalid.
 gpfw_reading gpfw_robot_reading(gpfw_robot *robot, uint32_t now_ms, uint8_t sensor);

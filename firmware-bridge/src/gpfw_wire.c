@@ -7,7 +7,7 @@ enum {
     READINGS_AT = 3,
     CLOCK_AT = 3,
     POSE_AT = 7,
-    ANGLES_AT = 19,
+    POSITION_BYTES = 12,
     POSE_BYTES = 18,
     RANGE_BYTES = 3,
     READING_BYTES = 4,
@@ -27,13 +27,6 @@ static int32_t wrap_angle(int32_t angle) {
 
 static uint32_t sendable_range(uint32_t range_mm) {
     return range_mm > GPFW_RANGE_CLEAR ? GPFW_RANGE_INVALID : range_mm;
-}
-
-// Avoids converting a large unsigned value, which C leaves to the compiler.
-static int32_t read_signed(const uint8_t *bytes, uint8_t byte_count) {
-    uint32_t sign = UINT32_C(1) << (8 * byte_count - 1);
-    uint32_t value = gpfw_read_unsigned(bytes, byte_count);
-    return (value & sign) ? -(int32_t)(~value & (sign - 1)) - 1 : (int32_t)value;
 }
 
 static uint8_t count_bits(uint16_t mask) {
@@ -67,6 +60,20 @@ static const uint8_t *find_item(const gpfw_frame *frame, uint8_t sensor, uint8_t
     return frame->body + frame->body_size - item_bytes * count_bits((uint16_t)(sampled >> sensor));
 }
 
+void gpfw_put_pose(gpfw_framer *framer, const gpfw_pose *pose) {
+    for (uint8_t axis = 0; axis < 3; axis++)
+        gpfw_framer_put(framer, (uint32_t)pose->position_mm[axis], 4);
+    for (uint8_t axis = 0; axis < 3; axis++)
+        gpfw_framer_put(framer, (uint32_t)wrap_angle(pose->rpy[axis]), 2);
+}
+
+void gpfw_read_pose(const uint8_t *bytes, gpfw_pose *pose) {
+    for (uint8_t axis = 0; axis < 3; axis++) {
+        pose->position_mm[axis] = gpfw_read_signed(bytes + 4 * axis, 4);
+        pose->rpy[axis] = gpfw_read_signed(bytes + POSITION_BYTES + 2 * axis, 2);
+    }
+}
+
 size_t gpfw_encode_report(const gpfw_report *report, const gpfw_pose *pose,
                           const uint32_t *ranges_mm, uint8_t *wire) {
     gpfw_framer framer;
@@ -74,12 +81,8 @@ size_t gpfw_encode_report(const gpfw_report *report, const gpfw_pose *pose,
     gpfw_framer_put(&framer, pose ? REPORT_HAS_POSE : 0, 1);
     gpfw_framer_put(&framer, report->sampled, 2);
     gpfw_framer_put(&framer, report->clock_ms, 4);
-    if (pose) {
-        for (uint8_t axis = 0; axis < 3; axis++)
-            gpfw_framer_put(&framer, (uint32_t)pose->position_mm[axis], 4);
-        for (uint8_t axis = 0; axis < 3; axis++)
-            gpfw_framer_put(&framer, (uint32_t)wrap_angle(pose->rpy[axis]), 2);
-    }
+    if (pose)
+        gpfw_put_pose(&framer, pose);
     for (uint8_t sensor = 0; sensor < GPFW_MAX_SENSORS; sensor++)
         if (report->sampled & GPFW_SENSOR_BIT(sensor))
             gpfw_framer_put(&framer, sendable_range(ranges_mm[sensor]), RANGE_BYTES);
@@ -103,10 +106,7 @@ gpfw_status gpfw_decode_report(const gpfw_frame *frame, gpfw_report *report) {
 bool gpfw_report_pose(const gpfw_frame *frame, gpfw_pose *pose) {
     if (!has_pose(frame))
         return false;
-    for (uint8_t axis = 0; axis < 3; axis++) {
-        pose->position_mm[axis] = read_signed(frame->body + POSE_AT + 4 * axis, 4);
-        pose->rpy[axis] = read_signed(frame->body + ANGLES_AT + 2 * axis, 2);
-    }
+    gpfw_read_pose(frame->body + POSE_AT, pose);
     return true;
 }
 

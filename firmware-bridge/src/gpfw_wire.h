@@ -28,7 +28,16 @@ extern "C" {
 #define GPFW_REPORT_BYTES(sensors) GPFW_WIRE_BYTES(25 + 3 * (sensors))
 #define GPFW_REPLY_BYTES(sensors) GPFW_WIRE_BYTES(3 + 4 * (sensors))
 
-enum { GPFW_TYPE_REPORT = 1, GPFW_TYPE_REPLY = 2, GPFW_TYPE_REFUSAL = 0xFF };
+enum {
+    GPFW_TYPE_REPORT = 1,
+    GPFW_TYPE_REPLY = 2,
+    GPFW_TYPE_DRIVE = 3, // this and the next two are in gpfw_drive.h
+    GPFW_TYPE_MOTION = 4,
+    GPFW_TYPE_NAVIGATION = 5,
+    GPFW_TYPE_FIRST_MODEM = 0x40,
+    GPFW_TYPE_LAST_MODEM = 0x4F,
+    GPFW_TYPE_REFUSAL = 0xFF
+};
 
 // A reply's flags. The other bits are sent as zero and passed on unread.
 enum { GPFW_FLAG_CONTACT = 1, GPFW_FLAG_FUSION_OFF = 2, GPFW_FLAG_REAL_WALL = 4 };
@@ -76,6 +85,10 @@ typedef struct {
 static inline bool gpfw_is_hit(uint32_t range_mm) {
     return range_mm != GPFW_RANGE_INVALID && range_mm < GPFW_RANGE_CLEAR;
 }
+
+// For the messages that hold a pose, which takes 18 bytes.
+void gpfw_put_pose(gpfw_framer *framer, const gpfw_pose *pose);
+void gpfw_read_pose(const uint8_t *bytes, gpfw_pose *pose);
 
 // `pose` may be NULL.
 size_t gpfw_encode_report(const gpfw_report *report, const gpfw_pose *pose,

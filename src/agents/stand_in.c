@@ -5,9 +5,9 @@
 #include "base/random.h"
 #include "geometry/beam.h"
 #include "protocols/native.h"
+#include "vehicle/helm.h"
 
 enum { STEPS_A_SCAN = 10, MOST_STEPS = 1800 };
-static const double CRUISE = 0.25, QUICKEST_TURN = 25 * DEGREE, RESPONSE_TIME = 0.6;
 static const double RANGE_NOISE = 0.01;
 
 struct StandIn {
@@ -22,12 +22,16 @@ struct StandIn {
     gpfw_robot link;
     gpfw_sensor link_sensors[GPFW_MAX_SENSORS];
     uint32_t step;
-    Vec3 position, drift;
-    double heading, speed, turn_rate;
+    VehicleState body;
+    Ambient water;
 };
 
 static Pose pose_of(const StandIn *self) {
-    return (Pose){self->position, quat_from_rpy((Vec3){0, 0, self->heading})};
+    return self->body.pose;
+}
+
+static double heading_of(const StandIn *self) {
+    return quat_to_rpy(self->body.pose.attitude).z;
 }
 
 double stand_in_finish_line(const RobotSpec *robot) {
@@ -40,12 +44,14 @@ StandIn *stand_in_new(const RobotSpec *robot, Pool *pool, StandInSetup setup) {
     self->setup = setup;
     self->pool = pool_retain(pool);
     self->random = (Random){random_mix_text(setup.seed, robot->name)};
-    self->position = robot->start.position;
-    self->position.y += random_between(&self->random, -0.3, 0.3);
-    self->heading = random_between(&self->random, -20, 20) * DEGREE;
-    self->drift.y = random_between(&self->random, -0.01, 0.01);
+    Vec3 position = robot->start.position;
+    position.y += random_between(&self->random, -0.3, 0.3);
+    double heading = random_between(&self->random, -20, 20) * DEGREE / (setup.faulty ? 2 : 1);
+    vehicle_start(setup.model, &self->body, (Pose){position, quat_from_rpy((Vec3){0, 0, heading})});
+    self->water = STILL_WATER;
+    self->water.density = 1000;
+    self->water.current.y = random_between(&self->random, -0.01, 0.01);
     if (setup.faulty) {
-        self->heading /= 2;
         faults_start(&self->faults, &TYPICAL_FAULTS, pool, setup.seed);
         self->misplacement =
             pose_compose((Pose){robot->start.position, {.w = 1}}, pose_inverse(pose_of(self)));
@@ -67,7 +73,9 @@ static uint32_t milliseconds(const StandIn *self) {
 
 static size_t sensors_due(const StandIn *self) {
     size_t count = self->robot.sensor_count;
-    return self->step % STEPS_A_SCAN ? 0 : count < GPFW_MAX_SENSORS ? count : GPFW_MAX_SENSORS;
+    return self->step % STEPS_A_SCAN && !self->setup.scans_each_step ? 0
+           : count < GPFW_MAX_SENSORS                                ? count
+                                                                     : GPFW_MAX_SENSORS;
 }
 
 static double measure(StandIn *self, const SensorSpec *sensor) {
@@ -116,38 +124,49 @@ static double turn_to_avoid(StandIn *self) {
         avoider_hear(self->avoider, believed, &self->robot.sensors[i],
                      native_to_reading(reading.range_mm));
     }
-    double heading = self->setup.faulty ? quat_to_rpy(believed.attitude).z : self->heading;
+    double heading = quat_to_rpy(believed.attitude).z;
     return avoider_heading(self->avoider, believed.position, heading) - heading;
 }
 
 // As a pilot at the poolside would steer: it weaves, and keeps turning one way until it has room.
 static double turn_to_wander(const StandIn *self) {
     const double room = 1.4;
-    PoolSight sight = pool_sight(self->pool, self->position);
+    PoolSight sight = pool_sight(self->pool, pose_of(self).position);
     double free[5], least = INFINITY;
     for (int i = 0; i < 5; i++) {
-        double way = self->heading + 0.35 * (i - 2);
+        double way = heading_of(self) + 0.35 * (i - 2);
         Vec3 normal;
         least = lesser(least, free[i] = pool_exit(&sight, (Vec3){cos(way), sin(way), 0}, &normal));
     }
     if (least > room)
         return 0.15 * sin(0.2 * self->state.time + (double)(self->setup.seed % 7));
-    return copysign(0.8, fabs(self->turn_rate) > 0.15 ? self->turn_rate : free[4] - free[0]);
+    double turn_rate = self->body.spin.z;
+    return copysign(0.8, fabs(turn_rate) > 0.15 ? turn_rate : free[4] - free[0]);
+}
+
+void stand_in_coast(StandIn *stand_in) {
+    vehicle_step(stand_in->setup.model, &stand_in->body, &stand_in->water, STAND_IN_STEP);
+    stand_in->step++;
+}
+
+VehicleState *stand_in_body(StandIn *stand_in) {
+    return &stand_in->body;
+}
+
+gpfw_robot *stand_in_link(StandIn *stand_in) {
+    return &stand_in->link;
 }
 
 bool stand_in_swim(StandIn *stand_in) {
     StandIn *self = stand_in;
     double off_course = self->setup.wander > 0 ? turn_to_wander(self) : turn_to_avoid(self);
-    double wanted_speed = CRUISE * pow(greater(0, cos(off_course)), 3);
-    double wanted_turn = clamp(0.8 * off_course, -QUICKEST_TURN, QUICKEST_TURN);
-    self->speed += (wanted_speed - self->speed) * STAND_IN_STEP / RESPONSE_TIME;
-    self->turn_rate += (wanted_turn - self->turn_rate) * STAND_IN_STEP / RESPONSE_TIME;
+    const VehicleModel *model = self->setup.model;
+    helm_set(model, &self->body, INPUT_DEPTH, self->robot.start.position.z);
+    helm_set(model, &self->body, INPUT_HEADING, heading_of(self) + off_course);
+    helm_set(model, &self->body, INPUT_SPEED,
+             model->handling.cruise * pow(greater(0, cos(off_course)), 3));
     bool arrived = self->state.reported.position.x > stand_in_finish_line(&self->robot) + 0.01;
-    Vec3 velocity =
-        vec_along(self->drift, (Vec3){cos(self->heading), sin(self->heading), 0}, self->speed);
-    self->position = vec_along(self->position, velocity, STAND_IN_STEP);
-    self->heading += self->turn_rate * STAND_IN_STEP;
-    self->step++;
+    stand_in_coast(self);
     if (self->setup.wander > 0)
         return self->step * STAND_IN_STEP < self->setup.wander;
     return !arrived && self->step < MOST_STEPS;

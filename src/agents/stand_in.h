@@ -5,6 +5,7 @@
 
 #include "agents/faults.h"
 #include "gpfw_robot.h"
+#include "vehicle/vehicle.h"
 
 // As in the 1995 trial: poses at 10 Hz, and ranges with every tenth.
 #define STAND_IN_STEP 0.1
@@ -16,6 +17,8 @@ typedef struct {
     // It has TYPICAL_FAULTS, and takes itself to be on its mark though it was put there by eye.
     bool faulty;
     double wander; // if not 0, it roams the pool for this many seconds, and heeds no reply
+    const VehicleModel *model; // borrowed; it moves by these dynamics
+    bool scans_each_step;
 } StandInSetup;
 
 // What it last measured.
@@ -36,7 +39,12 @@ const StandInState *stand_in_state(const StandIn *stand_in);
 void stand_in_receive(StandIn *stand_in, const uint8_t *bytes, size_t size);
 bool stand_in_answered(const StandIn *stand_in);
 
-// Moves on by one step. False once it has arrived, or has given up.
+// For another brain than its own: its body, its side of the link, and a step with no steering.
+VehicleState *stand_in_body(StandIn *stand_in);
+gpfw_robot *stand_in_link(StandIn *stand_in);
+void stand_in_coast(StandIn *stand_in);
+
+// Steers, and moves on by one step. False once it has arrived, or has given up.
 bool stand_in_swim(StandIn *stand_in);
 
 // The x that counts as the far end of the pool.

@@ -3,9 +3,11 @@
 #include "base/clock.h"
 #include "cli/command.h"
 #include "link/link.h"
+#include "scene/vehicle_file.h"
 #include "world/load.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void take_bytes(void *stand_in, int peer, const uint8_t *bytes, size_t size, bool datagram) {
@@ -16,6 +18,7 @@ static void take_bytes(void *stand_in, int peer, const uint8_t *bytes, size_t si
 typedef struct {
     Scene *scene;
     const RobotSpec *robot;
+    VehicleModel *model;
     Link *link; // this and the log may be NULL
     FILE *log;
     bool fast;
@@ -68,6 +71,12 @@ static bool prepare(Outing *outing, const Arguments *arguments, Error *error) {
         robot_range_sensors(outing->robot, ranges) < outing->robot->sensor_count)
         return FAIL(error, ERROR_INPUT,
                     "the stand-in needs a scene with a pool, and a robot with only range sensors");
+    const char *model = option_text(arguments, "model");
+    Manifest *files = manifest_new(""); // a path on the command line starts from this folder
+    outing->model = vehicle_load(files, model ? model : "twin-burger", error);
+    manifest_free(files);
+    if (!outing->model)
+        return false;
     if (!log && arguments->count == 0)
         return FAIL(error, ERROR_INPUT, "give a link to a bridge, or --log FILE");
     if (log && !(outing->log = fopen(log, "we")))
@@ -84,6 +93,7 @@ static bool run(const Arguments *arguments, Error *error) {
     Pool *pool = done ? load_pool(outing.scene, &NOTIFY_STDERR, error) : NULL;
     done = pool;
     if (pool) {
+        setup.model = outing.model;
         StandIn *stand_in = stand_in_new(outing.robot, pool, setup);
         done = swim(stand_in, &outing, error);
         stand_in_free(stand_in);
@@ -92,6 +102,7 @@ static bool run(const Arguments *arguments, Error *error) {
         done = FAIL(error, ERROR_INPUT, "cannot write the log: %s", strerror(errno));
     link_close(outing.link);
     pool_release(pool);
+    free(outing.model);
     scene_free(outing.scene);
     return done;
 }
@@ -103,6 +114,7 @@ const Command STAND_IN_COMMAND = {
     1,
     "Plays a robot in a bare pool, for a bridge or a log",
     {{"scene", "SCENE", "its pool and its robot (demo)"},
+     {"model", "VEHICLE", "whose dynamics move it (twin-burger)"},
      {"faults", NULL, "drift, 0.2 s of lag, noise, and lost and false echoes"},
      {"wander", "SECONDS", "roams for this long, instead of crossing the pool"},
      {"log", "CSV", "writes what it reports, and its true pose"},

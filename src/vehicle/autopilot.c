@@ -26,7 +26,7 @@ static Six velocities_for(const VehicleModel *model, VehicleState *state, Vec3 c
                           double depth, double seconds) {
     Helm *helm = &state->helm;
     Vec3 rpy = quat_to_rpy(state->pose.attitude);
-    Aim aim = guidance_aim(model, state, current, depth, rpy.z);
+    Setpoints aim = guidance_aim(model, state, current, depth, rpy.z);
     double turn_rate = model->handling.turn_rate, pitch = 0;
     Six wanted = {{aim.surge, aim.sway, NAN, NAN, NAN, NAN}};
     if (!isnan(aim.heading))

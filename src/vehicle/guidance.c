@@ -9,19 +9,19 @@ static double cruising_speed(const VehicleModel *model, const Helm *helm) {
 }
 
 // Points up into the current, so as to make good this course over the ground.
-static Aim hold_course(const VehicleModel *model, Vec3 course, double speed, Vec3 current,
-                       double heading) {
+static Setpoints hold_course(const VehicleModel *model, Vec3 course, double speed, Vec3 current,
+                             double heading) {
     double set = course.x * current.y - course.y * current.x;
     double crab = speed > 0 ? asin(clamp(set / speed, -0.9, 0.9)) : 0;
-    Aim aim = {.heading = atan2(course.y, course.x) - crab, .surge = speed};
+    Setpoints aim = {.heading = atan2(course.y, course.x) - crab, .surge = speed};
     if (model->thrusts[YAW]) // it can turn on the spot, so it does that first
         aim.surge *= greater(0, cos(aim.heading - heading));
     aim.sway = model->thrusts[SWAY] ? 0 : NAN;
     return aim;
 }
 
-static Aim keep_station(const VehicleModel *model, const VehicleState *state, Vec3 current,
-                        double heading) {
+static Setpoints keep_station(const VehicleModel *model, const VehicleState *state, Vec3 current,
+                              double heading) {
     const Helm *helm = &state->helm;
     Vec3 gap = level(vec_sub(helm->station, state->pose.position));
     double distance = vec_length(gap), speed = cruising_speed(model, helm);
@@ -30,9 +30,9 @@ static Aim keep_station(const VehicleModel *model, const VehicleState *state, Ve
     bool far = distance > 2 * model->handling.arrival;
     double closing = lesser(speed, model->gain[SURGE] / (model->thrusts[SWAY] ? 4 : 12) * distance);
     Vec3 way = vec_sub(vec_scale(vec_unit(gap), closing), level(current));
-    Aim aim = {.heading = helm->heading,
-               .surge = way.x * cos(heading) + way.y * sin(heading),
-               .sway = way.y * cos(heading) - way.x * sin(heading)};
+    Setpoints aim = {.heading = helm->heading,
+                     .surge = way.x * cos(heading) + way.y * sin(heading),
+                     .sway = way.y * cos(heading) - way.x * sin(heading)};
     if (!model->thrusts[SWAY]) {
         aim.sway = NAN;
         if (far || vec_length(way) > 0.05)
@@ -64,8 +64,8 @@ static void take_next_leg(Helm *helm) {
 }
 
 // Line of sight: it makes for a point on the leg, some way ahead of itself.
-static Aim follow_leg(const VehicleModel *model, const VehicleState *state, Vec3 current,
-                      double heading) {
+static Setpoints follow_leg(const VehicleModel *model, const VehicleState *state, Vec3 current,
+                            double heading) {
     const Helm *helm = &state->helm;
     Vec3 gap = level(vec_sub(helm->station, state->pose.position));
     Vec3 along = vec_unit(level(vec_sub(helm->station, helm->from)));
@@ -77,18 +77,18 @@ static Aim follow_leg(const VehicleModel *model, const VehicleState *state, Vec3
     return hold_course(model, vec_unit(sight), speed, current, heading);
 }
 
-Aim guidance_aim(const VehicleModel *model, VehicleState *state, Vec3 current, double depth,
-                 double heading) {
+Setpoints guidance_aim(const VehicleModel *model, VehicleState *state, Vec3 current, double depth,
+                       double heading) {
     Helm *helm = &state->helm;
     bool straight = !isnan(helm->speed) && helm->push[SWAY] == 0;
     if (helm->guidance == GUIDE_NONE)
-        return (Aim){helm->depth - depth, helm->heading, helm->speed, straight ? 0 : NAN};
+        return (Setpoints){helm->depth - depth, helm->heading, helm->speed, straight ? 0 : NAN};
     if (helm->guidance == GUIDE_ROUTE && leg_is_done(model, state))
         take_next_leg(helm);
     if (helm->guidance == GUIDE_ROUTE)
         helm->station = helm->route.points[helm->next];
-    Aim aim = helm->guidance == GUIDE_ROUTE ? follow_leg(model, state, current, heading)
-                                            : keep_station(model, state, current, heading);
+    Setpoints aim = helm->guidance == GUIDE_ROUTE ? follow_leg(model, state, current, heading)
+                                                  : keep_station(model, state, current, heading);
     aim.sink = model->boat ? NAN : helm->station.z - state->pose.position.z;
     return aim;
 }

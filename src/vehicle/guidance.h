@@ -9,10 +9,10 @@ typedef struct {
     double sink; // how much deeper it should be
     double heading;
     double surge, sway; // through the water, level
-} Aim;
+} Setpoints;
 
 // Moves on to the next waypoint when one is reached.
-Aim guidance_aim(const VehicleModel *model, VehicleState *state, Vec3 current, double depth,
-                 double heading);
+Setpoints guidance_aim(const VehicleModel *model, VehicleState *state, Vec3 current, double depth,
+                       double heading);
 
 #endif

@@ -146,7 +146,7 @@ void helm_set_shares(const VehicleModel *model, VehicleState *state, const doubl
     }
 }
 
-void helm_follow(VehicleState *state, Route route) {
+void helm_follow(VehicleState *state, Itinerary route) {
     Helm *helm = &state->helm;
     if (route.count == 0) {
         helm_stop(state);

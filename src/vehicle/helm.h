@@ -37,7 +37,7 @@ void helm_set_shares(const VehicleModel *model, VehicleState *state, const doubl
 
 // Follows straight legs from where it is, at the speed that is held or else at its cruising speed.
 // The points are borrowed until the next order. A boat ignores their depths.
-void helm_follow(VehicleState *state, Route route);
+void helm_follow(VehicleState *state, Itinerary route);
 
 // Goes to a point and stays, facing the heading that is held, if one is. A vehicle that cannot
 // hover circles there, or drifts and comes back. It may be called every step, to chase something.

@@ -22,7 +22,7 @@ typedef struct {
     size_t count;
     const Vec3 *points;
     bool loops; // otherwise it keeps station at the last
-} Route;
+} Itinerary;
 
 typedef enum { GUIDE_NONE, GUIDE_ROUTE, GUIDE_STATION } Guidance;
 
@@ -33,7 +33,7 @@ typedef struct {
     double depth, heading, speed; // each NaN unless it is held
     bool by_force; // its thrusters follow `push` and the autopilots, not orders of their own
     Guidance guidance;
-    Route route;
+    Itinerary route;
     size_t next;        // the point of the route that it is making for
     Vec3 from, station; // where this leg began, and where it is to stay
     double trim[AXES];  // integrators
