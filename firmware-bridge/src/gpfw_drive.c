@@ -1,5 +1,7 @@
 #include "gpfw_drive.h"
 
+#include "gpfw_pose.h"
+
 enum {
     COMMANDS_AT = 2,
     POSITION_AT = 5,

@@ -1,5 +1,7 @@
 #include "gpfw_wire.h"
 
+#include "gpfw_pose.h"
+
 // Reports and replies both start with flags and the mask, and end with one item for each sensor.
 enum {
     FLAGS_AT = 0,
@@ -7,23 +9,11 @@ enum {
     READINGS_AT = 3,
     CLOCK_AT = 3,
     POSE_AT = 7,
-    POSITION_BYTES = 12,
     POSE_BYTES = 18,
     RANGE_BYTES = 3,
     READING_BYTES = 4,
     REPORT_HAS_POSE = 1,
 };
-
-// A turn is 62831.85307 units. Its fraction matters to a heading that has counted many turns.
-#define TURN INT32_C(62832)
-#define TURN_EXCESS_E5 INT32_C(14693)
-
-static int32_t wrap_angle(int32_t angle) {
-    angle = angle % TURN + angle / TURN * TURN_EXCESS_E5 / INT32_C(100000);
-    if (angle > TURN / 2)
-        return angle - TURN;
-    return angle < -TURN / 2 ? angle + TURN : angle;
-}
 
 static uint32_t sendable_range(uint32_t range_mm) {
     return range_mm > GPFW_RANGE_CLEAR ? GPFW_RANGE_INVALID : range_mm;
@@ -58,20 +48,6 @@ static const uint8_t *find_item(const gpfw_frame *frame, uint8_t sensor, uint8_t
     if (sensor >= GPFW_MAX_SENSORS || !(sampled & GPFW_SENSOR_BIT(sensor)))
         return NULL;
     return frame->body + frame->body_size - item_bytes * count_bits((uint16_t)(sampled >> sensor));
-}
-
-void gpfw_put_pose(gpfw_framer *framer, const gpfw_pose *pose) {
-    for (uint8_t axis = 0; axis < 3; axis++)
-        gpfw_framer_put(framer, (uint32_t)pose->position_mm[axis], 4);
-    for (uint8_t axis = 0; axis < 3; axis++)
-        gpfw_framer_put(framer, (uint32_t)wrap_angle(pose->rpy[axis]), 2);
-}
-
-void gpfw_read_pose(const uint8_t *bytes, gpfw_pose *pose) {
-    for (uint8_t axis = 0; axis < 3; axis++) {
-        pose->position_mm[axis] = gpfw_read_signed(bytes + 4 * axis, 4);
-        pose->rpy[axis] = gpfw_read_signed(bytes + POSITION_BYTES + 2 * axis, 2);
-    }
 }
 
 size_t gpfw_encode_report(const gpfw_report *report, const gpfw_pose *pose,

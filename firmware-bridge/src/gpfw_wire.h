@@ -86,10 +86,6 @@ static inline bool gpfw_is_hit(uint32_t range_mm) {
     return range_mm != GPFW_RANGE_INVALID && range_mm < GPFW_RANGE_CLEAR;
 }
 
-// For the messages that hold a pose, which takes 18 bytes.
-void gpfw_put_pose(gpfw_framer *framer, const gpfw_pose *pose);
-void gpfw_read_pose(const uint8_t *bytes, gpfw_pose *pose);
-
 // `pose` may be NULL.
 size_t gpfw_encode_report(const gpfw_report *report, const gpfw_pose *pose,
                           const uint32_t *ranges_mm, uint8_t *wire);
