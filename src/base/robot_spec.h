@@ -43,6 +43,7 @@ typedef struct {
     double min, max;
     double latency; // how long before its time stamp a reading was measured
     Noise noise;
+    double rate; // readings a second, on a virtual vehicle
 } SensorSpec;
 
 typedef struct {

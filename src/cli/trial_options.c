@@ -10,6 +10,24 @@ RecorderSetup read_record_options(const Arguments *arguments) {
                            .origin = arguments->command->name};
 }
 
+World *open_stepped_world(const Arguments *arguments, Scene **scene, Error *error) {
+    const double shortest = 1e-5, longest = 10;
+    double step = WORLD_STEP;
+    if (!option_seconds(arguments, "step", longest, &step, error))
+        return NULL;
+    if (step < shortest) {
+        error_set(error, ERROR_INPUT, "--step is too short; give at least %g seconds", shortest);
+        return NULL;
+    }
+    *scene = scene_load(arguments->operands[0], error);
+    World *world = *scene && option_whole(arguments, "seed", &(*scene)->seed, error)
+                       ? world_new(*scene, &NOTIFY_STDERR, error)
+                       : NULL;
+    if (world)
+        world->step = step;
+    return world;
+}
+
 bool conclude_trial(const Arguments *arguments, const Trial *trial, const char *track,
                     Error *error) {
     Verdict verdict = verdict_of(trial);

@@ -1,6 +1,7 @@
 #include "geometry/space.h"
 
 #include "base/memory.h"
+#include "geometry/crowd.h"
 
 // Round the shape's own box, which is quick and nearly tight.
 static Bounds body_bounds(const void *bodies, size_t index) {
@@ -14,6 +15,12 @@ static Bounds body_bounds(const void *bodies, size_t index) {
         bounds = bounds_include(bounds, pose_apply(body->pose, point));
     }
     return bounds;
+}
+
+double body_reach(const Body *body) {
+    Bounds own = body->shape->bounds;
+    return body->shape->radius > 0 ? body->shape->radius
+                                   : vec_length(vec_max(vec_abs(own.low), vec_abs(own.high)));
 }
 
 Space *space_new(const Body *bodies, size_t count) {
@@ -51,6 +58,13 @@ static void relay_visit(void *context, size_t index) {
     relay->search->visit(relay->search->context, &relay->surroundings->fixed->bodies[index]);
 }
 
+static void relay_visit_crowd(void *context, size_t index) {
+    const Relay *relay = context;
+    const Body *body = &relay->surroundings->crowd->bodies[index];
+    if (body->id != relay->surroundings->own_id)
+        relay->search->visit(relay->search->context, body);
+}
+
 void surroundings_search(const Surroundings *surroundings, const BodySearch *search) {
     Relay relay = {surroundings, search};
     if (surroundings->fixed)
@@ -60,6 +74,9 @@ void surroundings_search(const Surroundings *surroundings, const BodySearch *sea
         if (surroundings->moving[i].id != surroundings->own_id &&
             search->promise(search->context, body_bounds(surroundings->moving, i)) < *search->limit)
             search->visit(search->context, &surroundings->moving[i]);
+    if (surroundings->crowd)
+        box_tree_search(crowd_tree(surroundings->crowd),
+                        &(TreeSearch){relay_promise, relay_visit_crowd, &relay, search->limit});
 }
 
 typedef struct {

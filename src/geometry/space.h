@@ -13,6 +13,9 @@ typedef struct {
     uint32_t id;
 } Body;
 
+// No part of it is farther than this from its pose.
+double body_reach(const Body *body);
+
 typedef struct {
     size_t count;
     Body *bodies;
@@ -23,13 +26,16 @@ typedef struct {
 Space *space_new(const Body *bodies, size_t count);
 void space_free(Space *space);
 
+typedef struct Crowd Crowd; // see crowd.h
+
 // All the virtual things that one sensor or hull can meet. It borrows what it points to.
 typedef struct {
     const Space *fixed; // may be NULL
     const Body *moving; // few enough to try one by one
     size_t moving_count;
-    uint32_t own_id; // this body is left out
-    double seabed;   // the depth of a flat, solid bed; INFINITY for none
+    uint32_t own_id;    // this body is left out
+    double seabed;      // the depth of a flat, solid bed; INFINITY for none
+    const Crowd *crowd; // the virtual vehicles; may be NULL
 } Surroundings;
 
 // As tree_search, over every body but the own one.

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "host/host_state.h"
+#include "host/managers.h"
 #include "net/messages.h"
 #include "world/edit.h"
 
@@ -157,7 +158,9 @@ void answer_edit(const Call *call, const Gpool__Edit *edit) {
     } else {
         draft_commit(&draft, world->view->revision + 1);
         if (rewinds) {
+            world_stop_managers(world);
             world_set_tick(world, 0);
+            managers_advance(world, 0);
             call->host->started = call->now;
         }
         if (edit->action == ACTION(PAUSE) || edit->action == ACTION(RESUME))

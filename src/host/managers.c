@@ -1,6 +1,7 @@
 #include "host/managers.h"
 
 #include "base/memory.h"
+#include "managers/fleet/fleet.h"
 #include "managers/manager.h"
 
 #include <string.h>
@@ -8,6 +9,7 @@
 // In the order in which they answer, start and step.
 // clang-format off
 static const Manager *const MANAGERS[] = {
+    &FLEET_MANAGER,
     &LOCALIZE_MANAGER,
     &SONAR_MANAGER,
     &COLLISION_MANAGER,

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "base/text.h"
+#include "scene/group.h"
 #include "scene/parts.h"
 
 #include <stdio.h>
@@ -51,7 +52,7 @@ static void read_sensor(Yaml *yaml, const YamlNode *map, Frame frame, size_t num
     sensor->min = 0.05;
     fields_allow(
         yaml, map, "a sensor",
-        WORDS("name", "type", "position", "rpy", "beam", "min", "max", "latency", "noise"));
+        WORDS("name", "type", "position", "rpy", "beam", "min", "max", "latency", "noise", "rate"));
     if (!field_name(yaml, map, "name", sensor->name))
         snprintf(sensor->name, NAME_SIZE, "%s-%zu", SENSOR_TYPE_NAMES[sensor->type], number);
     if (text_find(sensor->name, WORDS("t", "x", "y", "z", "roll", "pitch", "yaw")) >= 0)
@@ -61,6 +62,8 @@ static void read_sensor(Yaml *yaml, const YamlNode *map, Frame frame, size_t num
     read_sensor_beam(yaml, map, sensor);
     field_number(yaml, map, "latency", (Span){0, 5}, &sensor->latency);
     read_sensor_noise(yaml, map, &sensor->noise);
+    sensor->rate = DEFAULT_RATE;
+    field_number(yaml, map, "rate", (Span){1e-3, 1e4}, &sensor->rate);
 }
 
 static void read_sensors(Yaml *yaml, const YamlNode *list, Scene *scene, size_t index) {
@@ -83,8 +86,12 @@ static void read_sensors(Yaml *yaml, const YamlNode *list, Scene *scene, size_t 
 
 void read_robot(Yaml *yaml, const YamlNode *map, Scene *scene, size_t index) {
     RobotSpec *robot = &scene->robots[index];
-    fields_allow(yaml, map, "a robot",
-                 WORDS("name", "radius", "position", "rpy", "fusion", "localize", "sensors"));
+    if (yaml_find(map, "model"))
+        fields_allow(yaml, map, "a virtual vehicle", WORDS(VEHICLE_KEYS));
+    else
+        fields_allow(yaml, map, "a robot",
+                     WORDS("name", "radius", "position", "rpy", "fusion", "localize", "sensors",
+                           "commands", "model"));
     if (!field_name(yaml, map, "name", robot->name))
         snprintf(robot->name, NAME_SIZE, "robot-%zu", index + 1);
     robot->radius = 0.3;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/text_file.h"
 #include "scene/built_in.h"
+#include "scene/group.h"
 #include "scene/parts.h"
 #include "scene/read_checks.h"
 #include "scene/read_sea.h"
@@ -60,14 +61,7 @@ static void read_scene(Yaml *yaml, Scene *scene) {
         read_obstacle(yaml, list->children[i], scene->frame, i + 1, &scene->obstacles[i]);
     refuse_twin_names(yaml, list, scene->obstacles[0].name, sizeof(Obstacle));
 
-    list = field_list(yaml, root, "robots", MOST_ROBOTS);
-    scene->robots = memory_new(scene->robot_count = list->count, sizeof(RobotSpec));
-    scene->devices = memory_new(list->count, sizeof(Devices));
-    for (size_t i = 0; i < list->count; i++) {
-        read_robot(yaml, list->children[i], scene, i);
-        scene->robots[i].pool = scene->pool;
-    }
-    refuse_twin_names(yaml, list, scene->robots[0].name, sizeof(RobotSpec));
+    read_robots(yaml, field_list(yaml, root, "robots", MOST_ROBOTS), scene);
     read_checks(yaml, yaml_find(root, "checks"), scene->frame, &scene->checks);
 }
 
@@ -110,6 +104,7 @@ void scene_free(Scene *scene) {
         obstacle_clear(&scene->obstacles[i]);
     for (size_t i = 0; i < scene->robot_count; i++)
         devices_clear(&scene->devices[i]);
+    groups_clear(scene);
     free(scene->devices);
     free(scene->pool_mesh.name);
     free(scene->site);
@@ -122,6 +117,14 @@ void scene_free(Scene *scene) {
 }
 
 const RobotSpec *scene_pick_robot(const Scene *scene, const char *name, Error *error) {
+    size_t vehicle = 0;
+    if (name ? scene_find_vehicle(scene, name, &vehicle) != NULL
+             : scene->robot_count == 0 && scene->group_count > 0) {
+        error_set(error, ERROR_INPUT,
+                  "'%s' has a 'model', so it is a virtual vehicle; a real robot has none",
+                  name ? name : scene->groups[0].spec->name);
+        return NULL;
+    }
     if (scene->robot_count == 0) {
         error_set(error, ERROR_INPUT, "%s has no robot; add one under 'robots'", scene->path);
         return NULL;

@@ -97,6 +97,10 @@ typedef struct {
     Obstacle *obstacles;
     RobotSpec *robots;
     Devices *devices; // one list for each robot
+    // Virtual vehicles: see group.h. Their entries follow the real robots' in those two arrays.
+    size_t group_count, vehicle_count;
+    struct Group *groups;
+    struct Script *scripts; // the timed commands of each entry, real or virtual: see order.h
     Checks checks;
 } Scene;
 

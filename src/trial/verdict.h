@@ -33,7 +33,7 @@ Verdict verdict_of(const Trial *trial);
 // A line for the outcome and one for each check; nothing if there is no verdict.
 void verdict_tell(const Verdict *verdict, const Notifier *notifier);
 
-// One line. `track` names what was judged: "ghost", "truth" or "open loop".
+// One line. `track` names what was judged: "ghost", "truth", "open loop" or a vehicle.
 void verdict_write_json(FILE *output, const Trial *trial, const char *track);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "geometry/mesh_import.h"
+#include "world/fleet.h"
 #include "world/load.h"
 #include "world/load_sea.h"
 
@@ -23,7 +24,10 @@ World *world_new(const Scene *scene, const Notifier *warnings, Error *error) {
                      .sea = sea,
                      .next_id = (uint32_t)(FIRST_BODY_ID + scene->obstacle_count)};
     world_set_view(world, view_retain(view));
-    return world;
+    if (fleet_load(world, warnings, error))
+        return world;
+    world_free(world);
+    return NULL;
 }
 
 void *world_state_of(const World *world, const void *manager) {
@@ -47,6 +51,7 @@ void world_free(World *world) {
     world_stop_managers(world);
     while (world->ghost_count > 0)
         world_remove_ghost(world, world->ghosts[0]);
+    fleet_free(world->fleet);
     free(world->ghosts);
     free(world->moving);
     view_release(world->view);
@@ -170,14 +175,17 @@ void world_place_ghost(World *world, Ghost *ghost, Pose pose) {
 }
 
 Surroundings world_surroundings(const World *world, const Ghost *ghost) {
-    return (Surroundings){world->view->space, world->moving, world->moving_count, ghost->id,
-                          world->view->seabed};
+    return (Surroundings){world->view->space, world->moving,       world->moving_count,
+                          ghost->id,          world->view->seabed, world->fleet->crowd};
 }
 
 const char *world_name_of(const World *world, uint32_t id) {
     const Obstacle *obstacle = view_obstacle(world->view, id);
     if (obstacle)
         return obstacle->name;
+    size_t vehicle = 0;
+    if (fleet_find_id(world->fleet, id, &vehicle))
+        return world->fleet->vehicles[vehicle].name;
     for (size_t i = 0; i < world->ghost_count; i++)
         if (world->ghosts[i]->id == id)
             return world->ghosts[i]->spec.name;

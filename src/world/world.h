@@ -5,6 +5,7 @@
 
 #include "geometry/pool.h"
 #include "ocean/sea.h"
+#include "world/happening.h"
 #include "world/view.h"
 
 #define WORLD_STEP 0.02 // seconds, unless a run asks for another
@@ -28,7 +29,12 @@ typedef struct {
     double least_clearance;
     double swept_at; // on the world's clock
     uint64_t swept_revision;
+    Vec3 velocity, paced_from; // over the ground, by its last poses; and the pose that was used
+    double paced_at;           // on the robot's clock
+    uint32_t bumped_by;        // a vehicle that has hit it since its last pose
 } Ghost;
+
+typedef struct Fleet Fleet; // see fleet.h
 
 // What a manager remembers.
 typedef struct {
@@ -53,6 +59,8 @@ typedef struct {
     Body *moving;       // the obstacles that follow waypoints, then the placed ghosts' hulls
     size_t state_count; // 0 until the managers have started
     ManagerState states[MOST_MANAGERS];
+    Fleet *fleet; // the virtual vehicles; never NULL
+    Audience audience;
 } World;
 
 // Loads the scene's meshes: see load.h. The scene must outlive the world.

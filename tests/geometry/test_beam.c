@@ -102,7 +102,7 @@ TEST(single_rays_agree_with_brute_force) {
             bodies[i] = (Body){shape_new_mesh(random_triangles(&random, 40, 1.5, 0.7)),
                                random_pose(&random, 3), FIRST_BODY_ID + i};
         Space *space = space_new(bodies, 7);
-        Surroundings all = {space, bodies + 7, 2, ID_NOTHING, INFINITY};
+        Surroundings all = {space, bodies + 7, 2, ID_NOTHING, INFINITY, NULL};
         for (int trial = 0; trial < 300; trial++) {
             Beam beam = {random_pose(&random, 4), 0, 0, 30, 0};
             Ray ray = {beam.pose.position, quat_rotate(beam.pose.attitude, (Vec3){1, 0, 0})};

@@ -59,7 +59,7 @@ TEST(batches_agree_with_single_rays_all_round) {
                             (Vec3){i, i * 0.3, i * 0.7}, FIRST_BODY_ID + i);
     }
     Space *space = space_new(bodies, BODIES - 5);
-    Surroundings around = {space, bodies + BODIES - 5, 5, 0, 2};
+    Surroundings around = {space, bodies + BODIES - 5, 5, 0, 2, NULL};
     Pose eye = {{0.1, 0.2, 0.3}, quat_from_rpy((Vec3){0.2, -0.1, 1})};
     Quat *turns = memory_new(RAYS, sizeof *turns);
     float *directions = memory_new(RAYS, 3 * sizeof *directions);

@@ -1,10 +1,11 @@
 // Sweeps a ghost's hull from its last pose to the new one. A contact is told once, when it begins.
+#include "geometry/contact.h"
 #include "managers/manager.h"
 
 #include <string.h>
 
-// A hull that rests against something must draw back this far before it can touch it anew.
-static const double RELEASE_GAP = 0.02;
+// Poses that are farther apart than this, in seconds, tell nothing of a velocity.
+static const double LONGEST_POSE_GAP = 1;
 
 typedef struct {
     const World *world;
@@ -31,7 +32,7 @@ static void note_near(void *context, uint32_t id, double distance, double distan
         if (reply->contact_count < MOST_NEW_CONTACTS)
             name_copy(reply->contacts[reply->contact_count++], world_name_of(contacts->world, id));
     }
-    if (distance_at_end < radius + RELEASE_GAP && contacts->touched_count < MOST_TOUCHED)
+    if (distance_at_end < radius + CONTACT_RELEASE && contacts->touched_count < MOST_TOUCHED)
         contacts->touched[contacts->touched_count++] = id;
 }
 
@@ -40,7 +41,7 @@ static void note_near(void *context, uint32_t id, double distance, double distan
 static double sweep(Contacts *contacts, Segment path, bool swept) {
     const World *world = contacts->world;
     const Ghost *ghost = contacts->ghost;
-    double reach = ghost->spec.radius + RELEASE_GAP, least = INFINITY;
+    double reach = ghost->spec.radius + CONTACT_RELEASE, least = INFINITY;
     Surroundings rest = world_surroundings(world, ghost);
     size_t movers =
         swept && ghost->swept_revision == world->view->revision ? world->mover_count : 0;
@@ -68,6 +69,27 @@ static double time_to_pool(const Ghost *ghost, Vec3 from, Vec3 velocity) {
     return greater(0, distance - ghost->spec.radius / fabs(vec_dot(normal, direction))) / speed;
 }
 
+static void follow_velocity(Ghost *ghost, const SenseRequest *request, bool swept) {
+    double gap = request->time - ghost->paced_at;
+    if (swept && fabs(gap) < 0.01) // readings that come together would only show noise
+        return;
+    Vec3 velocity = vec_scale(vec_sub(request->pose.position, ghost->paced_from), 1 / gap);
+    ghost->velocity = swept && gap > 0 && gap < LONGEST_POSE_GAP ? velocity : (Vec3){0, 0, 0};
+    ghost->paced_at = request->time;
+    ghost->paced_from = request->pose.position;
+}
+
+// A vehicle may have hit the ghost and bounced off between two of its poses.
+static void note_bump(Contacts *contacts, const Ghost *ghost) {
+    bool known = !ghost->bumped_by;
+    for (size_t i = 0; i < contacts->touched_count; i++)
+        known |= contacts->touched[i] == ghost->bumped_by;
+    if (!known) {
+        note_near(contacts, ghost->bumped_by, 0, INFINITY);
+        contacts->reply->clearance = lesser(contacts->reply->clearance, 0);
+    }
+}
+
 static void answer(const World *world, Ghost *ghost, const SenseRequest *request,
                    SenseReply *reply) {
     Vec3 to = request->pose.position;
@@ -76,6 +98,7 @@ static void answer(const World *world, Ghost *ghost, const SenseRequest *request
     Contacts contacts = {.world = world, .ghost = ghost, .reply = reply};
     double radius = ghost->spec.radius;
     reply->contact_count = 0;
+    follow_velocity(ghost, request, swept);
     reply->pool_clearance = pool_clearance(ghost->pool, to) - radius;
     reply->wall_time = time_to_pool(ghost, to, request->velocity);
     reply->pool_depth = ghost->pool->side_count > 0 ? ghost->pool->bounds.high.z : 0;
@@ -85,6 +108,8 @@ static void answer(const World *world, Ghost *ghost, const SenseRequest *request
         return;
     }
     reply->clearance = sweep(&contacts, path, swept) - radius;
+    note_bump(&contacts, ghost);
+    ghost->bumped_by = ID_NOTHING;
     ghost->swept_at = world_time(world);
     ghost->swept_revision = world->view->revision;
     reply->least_clearance = ghost->least_clearance =

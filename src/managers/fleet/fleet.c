@@ -1,0 +1,153 @@
+#include "managers/fleet/fleet.h"
+
+#include "base/memory.h"
+#include "managers/fleet/stages.h"
+#include "world/orders.h"
+#include "world/robots.h"
+
+typedef struct {
+    World *world;
+    Response response;
+    Crowd *next; // is filled while rays still see the last
+    Vec3 *velocities;
+    bool *just_diverged;
+    atomic_bool any_diverged, any_drone;
+} Stepper;
+
+static void obey_cues(const World *world, const Squad *squad) {
+    const Group *group = squad->group;
+    for (size_t cue = 0; cue < group->script->count; cue++) {
+        if (!fleet_cue_is_due(world, &group->script->cues[cue]))
+            continue;
+        const Directive *plan = &squad->plans[cue];
+        const Order *order = plan->order;
+        for (size_t member = 0; member < group->count; member++) {
+            size_t vehicle = group->first + member;
+            if (!world->fleet->vehicles[vehicle].driver) {
+                vehicle_obey(world, vehicle, plan, plan->routes + member * order->point_count);
+                if (order->has_pose) // a group keeps its grid
+                    world->fleet->states[vehicle].pose.position = vec_add(
+                        order->pose.position, vec_sub(fleet_start_of(world, vehicle).position,
+                                                      group->spec->start.position));
+            }
+            vehicle_suffer(world, vehicle, plan);
+        }
+    }
+}
+
+static Ambient ambient_at(const World *world, Vec3 at, double time) {
+    Ambient ambient = STILL_WATER;
+    ambient.current = sea_current(world->sea, at, time);
+    ambient.wind = sea_wind(world->sea, time);
+    ambient.density = sea_density(world->sea, at, time);
+    ambient.surface = sea_surface(world->sea, at, time);
+    return ambient;
+}
+
+static bool move(const World *world, size_t index) {
+    const Vehicle *vehicle = &world->fleet->vehicles[index];
+    VehicleState *state = &world->fleet->states[index];
+    if (vehicle->motion == MOTION_FORCES) {
+        Ambient ambient = ambient_at(world, state->pose.position, world_time(world) - world->step);
+        return vehicle_step(vehicle->squad->model, state, &ambient, world->step);
+    }
+    return vehicle->motion == MOTION_REPORTED || state->diverged ||
+           kinematic_step(vehicle->squad->model, state, world->step);
+}
+
+static void move_vehicles(void *context, size_t first, size_t end) {
+    Stepper *stepper = context;
+    const World *world = stepper->world;
+    for (size_t i = first; i < end; i++) {
+        const Drone *drone = &world->fleet->vehicles[i].drone;
+        if (drone->leader != NO_LEADER || drone->avoid > 0) {
+            drone_steer(&(Lookaround){world, &stepper->response, stepper->velocities}, i);
+            atomic_store_explicit(&stepper->any_drone, true, memory_order_relaxed);
+        }
+        if (!move(world, i))
+            stepper->any_diverged = stepper->just_diverged[i] = true;
+        fleet_show(world->fleet, i, stepper->next);
+        response_note_move(&stepper->response, i);
+    }
+}
+
+static void note_velocities(void *context, size_t first, size_t end) {
+    Stepper *stepper = context;
+    const VehicleState *states = stepper->world->fleet->states;
+    for (size_t i = first; i < end; i++)
+        stepper->velocities[i] = quat_rotate(states[i].pose.attitude, states[i].velocity);
+}
+
+static void name_the_diverged(Stepper *stepper) {
+    const World *world = stepper->world;
+    for (size_t i = 0; i < world->fleet->count; i++) {
+        if (!stepper->just_diverged[i])
+            continue;
+        stepper->just_diverged[i] = false;
+        world->fleet->states[i].velocity = world->fleet->states[i].spin = (Vec3){0, 0, 0};
+        world_tell(world,
+                   &(Happening){world_time(world), "diverged", world->fleet->vehicles[i].name,
+                                .detail = "it is stopped where it last made sense"});
+    }
+    stepper->any_diverged = false;
+}
+
+// A picture that is being made may still hold the crowd of the step before last.
+static void ready_next_crowd(Stepper *stepper) {
+    if (stepper->next->references == 1)
+        return;
+    crowd_release(stepper->next);
+    stepper->next = crowd_new(stepper->world->fleet->count);
+}
+
+static void show_next_crowd(Stepper *stepper) {
+    Fleet *fleet = stepper->world->fleet;
+    Crowd *shown = stepper->next;
+    crowd_changed(shown, stepper->response.neighbours.tree.order);
+    stepper->next = fleet->crowd;
+    fleet->crowd = shown;
+    fleet->showings++;
+}
+
+static void step(World *world, void *state) {
+    Stepper *stepper = state;
+    for (size_t i = 0; i < world->fleet->squad_count; i++)
+        obey_cues(world, &world->fleet->squads[i]);
+    ready_next_crowd(stepper);
+    response_begin_step(&stepper->response, stepper->next);
+    stepper->any_drone = false;
+    fleet_each(world, move_vehicles, stepper);
+    if (stepper->any_diverged)
+        name_the_diverged(stepper);
+    response_end_step(&stepper->response);
+    show_next_crowd(stepper);
+    if (stepper->any_drone)
+        fleet_each(world, note_velocities, stepper);
+    ranging_step(world);
+}
+
+static void *start(World *world) {
+    size_t count = world->fleet->count;
+    fleet_restart(world);
+    if (count == 0)
+        return NULL;
+    Stepper *stepper = memory_new(1, sizeof *stepper);
+    stepper->world = world;
+    stepper->next = crowd_new(count);
+    stepper->velocities = memory_new(count, sizeof(Vec3));
+    stepper->just_diverged = memory_new(count, sizeof(bool));
+    response_start(&stepper->response, world);
+    ranging_step(world);
+    return stepper;
+}
+
+static void stop(void *state) {
+    Stepper *stepper = state;
+    response_stop(&stepper->response);
+    crowd_release(stepper->next);
+    free(stepper->velocities);
+    free(stepper->just_diverged);
+    free(stepper);
+}
+
+const Manager FLEET_MANAGER = {.start = start, .step = step, .stop = stop};

@@ -1,0 +1,2 @@
+# Contacts between convex hulls.
+PACKAGES += ccd
