@@ -179,4 +179,6 @@ const gpool_event *gpool_snapshot_event(gpool_client *client, size_t index);
 }
 #endif
 
+#include "ghostpool/sonar.h"
+
 #endif

@@ -8,6 +8,12 @@ void sonar_layout_spread(SonarLayout *layout, double fov) {
         layout->bearings[i] = (float)(fov * (2 * (double)i + 1 - beams) / (2 * beams));
 }
 
+double sonar_layout_fov(const SonarLayout *layout) {
+    double beams = (double)layout->beams;
+    return ((double)layout->bearings[layout->beams - 1] - layout->bearings[0]) * beams /
+           (beams - 1);
+}
+
 static bool check_counts(const SonarLayout *layout, SonarKind kind, Error *error) {
     size_t most = kind == SONAR_SIDESCAN ? 2 : MOST_BEAMS;
     if (layout->beams < 1 || layout->beams > most)

@@ -35,6 +35,9 @@ typedef struct {
 // Shares out `fov` among the beams, from port to starboard.
 void sonar_layout_spread(SonarLayout *layout, double fov);
 
+// The reverse, for two beams or more.
+double sonar_layout_fov(const SonarLayout *layout);
+
 // Fails with ERROR_INPUT, naming what a sonar of this kind cannot have.
 bool sonar_layout_check(const SonarLayout *layout, SonarKind kind, Error *error);
 
@@ -47,7 +50,6 @@ size_t sonar_beam_at(const SonarLayout *layout, double bearing);
 typedef struct {
     SonarKind kind;
     SonarLayout layout;
-    double fov;           // that the layout's beams share
     double kilohertz;     // sets the absorption
     double width, height; // of a beam at half power: along the fan, and across it
     double tilt;          // of every beam, towards the sensor's +z

@@ -66,11 +66,10 @@ static void read_layout(Yaml *yaml, const YamlNode *map, Preset preset, SonarSpe
     field_whole(yaml, map, "beams", (Span){1, MOST_BEAMS}, &preset.beams);
     int most_bins = MOST_SONAR_SAMPLES / preset.beams;
     field_whole(yaml, map, "bins", (Span){1, lesser(MOST_BINS, most_bins)}, &preset.bins);
-    sonar->fov = preset.fov * DEGREE;
     SonarLayout *layout = &sonar->layout;
     layout->beams = (size_t)preset.beams;
     layout->bins = (size_t)preset.bins;
-    sonar_layout_spread(layout, sonar->fov);
+    sonar_layout_spread(layout, preset.fov * DEGREE);
     int side = field_choice(yaml, map, "side", WORDS("port", "starboard", "both"), 2);
     if (side < 2 && sonar->kind == SONAR_SIDESCAN) {
         layout->beams = 1;

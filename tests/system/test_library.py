@@ -61,5 +61,5 @@ def test_it_needs_little_and_exports_only_its_header():
         for line in output_of("nm", "-D", "--defined-only", library)
         if " T " in line
     ]
-    header = (ROOT / "include/ghostpool.h").read_text()
+    header = "".join(path.read_text() for path in (ROOT / "include").rglob("*.h"))
     assert len(names) > 20 and all(f"{name}(" in header for name in names)

@@ -2,7 +2,6 @@
 
 #include "base/random.h"
 #include "managers/sonar/explain.h"
-#include "managers/sonar/noise.h"
 
 static double as_measured(const Finder *finder, double max, uint64_t seed, double range) {
     const Noise *noise = finder->noise;
@@ -18,11 +17,6 @@ static double as_measured(const Finder *finder, double max, uint64_t seed, doubl
     if (noise->resolution > 0)
         range = round(range / noise->resolution) * noise->resolution;
     return range >= max ? READING_CLEAR : greater(range, finder->min);
-}
-
-double sonar_as_measured(const SensorSpec *sensor, uint64_t seed, double range) {
-    return as_measured(&(Finder){.min = sensor->min, .noise = &sensor->noise}, sensor->max, seed,
-                       range);
 }
 
 static Echo nearer(Echo a, Echo b) {

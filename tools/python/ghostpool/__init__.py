@@ -6,6 +6,7 @@ from .localize import Localized
 from .pose import Pose
 from .robot import Result, Robot, Sensor
 from .snapshot import Event, Ghost, Obstacle, Snapshot
+from .sonar import Sonar, SonarResult
 from .subscription import Subscription
 from .world import World, connect
 
@@ -25,6 +26,8 @@ __all__ = [
     "Robot",
     "Sensor",
     "Snapshot",
+    "Sonar",
+    "SonarResult",
     "Source",
     "Subscription",
     "Timeout",

@@ -50,6 +50,10 @@ class Placing:
         if sensed.localized.HasField("correction"):
             self._last = time, sensed.localized
 
+    @property
+    def found(self) -> sense_pb2.Localized | None:
+        return self._last[1] if self._last else None
+
     def prior(self, time: float) -> sense_pb2.Prior:
         prior = sense_pb2.Prior(placing=self.number)
         if self._last:

@@ -13,9 +13,11 @@ from .enums import enum_name
 from .errors import Error
 from .fusion import RULES, Evidence, HitMemory, Mode, Reading, classify, fuse, stale
 from .localize import Localized, Placing, read_localized
+from .placement import Placement
 from .pose import Pose, from_wire, is_usable, to_wire
 from .seat import Seat
 from .session import Session
+from .sonar import Sonar
 from .track import Track
 from .walls import Guard, WallWarning
 
@@ -102,6 +104,9 @@ class Robot:
         self._waiting: deque[_Sample] = deque()
         self._unread: deque[_Sample] = deque()
         self._contacts: list[str] = []
+        self._guard = guard
+        self._pose_arrived = -math.inf
+        self.sonars: list[Sonar] = []  # those that have been opened
         session.tasks += [self._seat, self]
 
     @property
@@ -151,6 +156,20 @@ class Robot:
     @property
     def has_result(self) -> bool:
         return bool(self._unread and self._unread[0].result)
+
+    def sonar(self, name: str = "", *, deadline: float = 0.1) -> Sonar:
+        """Opens a multibeam, imaging, side-scan or profiling sonar; by default the first."""
+        self.sonars.append(sonar := Sonar(self._session, name, self.place, deadline))
+        self._track.keep(sonar.latency + POSE_TIMEOUT)
+        return sonar
+
+    def place(self, time: float) -> Placement:
+        """Where the ghost was at a time on the robot's clock, by the poses given so far."""
+        age = max(abs(time - self._track.known_until), monotonic() - self._pose_arrived)
+        pose = self._track.at(time) if self.joined and age < POSE_TIMEOUT else None
+        speed = 0.0 if self._mode == "min" else math.hypot(*self._track.velocity())
+        placed = Placement(pose, self._mode, self._guard, self._has_pool, speed)
+        return placed.corrected(self._placing.found) if self.localizes else placed
 
     def due(self) -> float:
         return self._waiting[0].limit if self._waiting else math.inf
@@ -217,6 +236,7 @@ class Robot:
         if self._pose_missed and time - self._sent_pose_time > POSE_TIMEOUT:
             self._break_track()  # its path is unknown, but its frame and correction still hold
         self._track.add(time, pose)
+        self._pose_arrived = monotonic()
 
     def _break_track(self) -> None:
         self._track.clear()

@@ -1,5 +1,6 @@
 """A robot's recent poses, to tell where it was when a reading was measured."""
 
+import math
 from bisect import bisect_left
 from collections import deque
 
@@ -13,6 +14,14 @@ class Track:
     def __init__(self, span: float) -> None:
         self._span = max(span, STRIDE)
         self._poses: deque[tuple[float, Pose]] = deque()
+
+    def keep(self, span: float) -> None:
+        """Remembers at least this many seconds."""
+        self._span = max(self._span, span)
+
+    @property
+    def known_until(self) -> float:
+        return self._poses[-1][0] if self._poses else -math.inf
 
     def clear(self) -> None:
         self._poses.clear()

@@ -85,7 +85,9 @@ class World:
 
     def timeout(self) -> float:
         """How long to wait on fileno() at most. Ask just before each wait."""
-        return 0 if self._robot and self._robot.has_result else self._session.timeout()
+        robot = self._robot
+        ready = robot and (robot.has_result or any(sonar.has_result for sonar in robot.sonars))
+        return 0 if ready else self._session.timeout()
 
     def process(self) -> None:
         """Takes in replies, settles late samples, sends heartbeats and rejoins. Never blocks."""
