@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "host/fleet_messages.h"
+#include "host/navigation.h"
 #include "trial/vehicle_result.h"
 
 // A large fleet's poses are recorded less often, to keep them to about 2 MB a second.
@@ -53,5 +54,10 @@ void fleet_log_step(FleetLog *log, const World *world, bool last) {
         Result result;
         vehicle_result(world, log->vehicles[i], true, &result);
         recorder_sample(log->recorder, log->tracks[i], &result);
+        WorldRobot robot = world_robot(world, log->vehicles[i]);
+        Scratch scratch = {0};
+        record_navigation(log->recorder, robot.name, draft_navigation(world, &robot, &scratch),
+                          log->navigated[i]);
+        scratch_clear(&scratch);
     }
 }

@@ -13,6 +13,7 @@ typedef struct {
     Recorder *recorder; // borrowed
     size_t count, vehicles[MOST_LOGGED_VEHICLES], tracks[MOST_LOGGED_VEHICLES];
     uint8_t *packed;
+    uint64_t navigated[MOST_LOGGED_VEHICLES][MOST_SENSORS]; // see record_navigation
 } FleetLog;
 
 // The few are the `chosen` vehicle, and then the first of each group, the second, and so on.

@@ -1,5 +1,6 @@
 #include "host/fleet_messages.h"
 
+#include "host/navigation.h"
 #include "net/messages.h"
 #include "world/orders.h"
 
@@ -113,6 +114,8 @@ Gpool__VehicleReport *draft_report(const World *world, size_t vehicle, Scratch *
     message->collisions = own->collisions;
     message->diverged = state->diverged;
     message->charge = state->charge;
+    WorldRobot robot = world_robot(world, vehicle);
+    message->navigation = draft_navigation(world, &robot, scratch);
     message->group = (uint32_t)(own->squad - world->fleet->squads);
     message->waypoint = (uint32_t)state->helm.next;
     return message;

@@ -2,6 +2,7 @@
 #include "host/gallery.h"
 #include "host/host_state.h"
 #include "host/managers.h"
+#include "host/navigation.h"
 #include "host/sonars.h"
 #include "net/messages.h"
 
@@ -205,6 +206,8 @@ static void answer(Call *call, const Gpool__Request *request) {
         answer_list_sonars(call);
     } else if (body == GPOOL__REQUEST__BODY_SONAR_PING) {
         answer_sonar_ping(call, request->sonar_ping);
+    } else if (body == GPOOL__REQUEST__BODY_NAVIGATE) {
+        answer_navigate(call, request->navigate);
     } else if (body == GPOOL__REQUEST__BODY_PEEK) {
         answer_peek(call, request->peek);
     } else if (body == GPOOL__REQUEST__BODY_SHOW) {

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "managers/fleet/fleet.h"
 #include "managers/manager.h"
+#include "managers/navigation/navigation.h"
 
 #include <string.h>
 
@@ -10,6 +11,7 @@
 // clang-format off
 static const Manager *const MANAGERS[] = {
     &FLEET_MANAGER,
+    &NAVIGATION_MANAGER,
     &LOCALIZE_MANAGER,
     &SONAR_MANAGER,
     &COLLISION_MANAGER,

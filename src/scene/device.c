@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "scene/navigation_device.h"
 #include "scene/read_sonar.h"
 
 #include <stdio.h>
@@ -12,6 +13,7 @@ enum { MOST_TYPES = 64 };
 // clang-format off
 static const DeviceKind *const KINDS[] = {
     &SONAR_DEVICE,
+    &NAVIGATION_DEVICE,
     NULL,
 };
 // clang-format on

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "scene/group.h"
+#include "scene/navigation_device.h"
 #include "scene/parts.h"
 
 #include <stdio.h>
@@ -50,9 +51,9 @@ static void read_sensor(Yaml *yaml, const YamlNode *map, Frame frame, size_t num
     *sensor = defaults[type];
     sensor->type = (SensorType)type;
     sensor->min = 0.05;
-    fields_allow(
-        yaml, map, "a sensor",
-        WORDS("name", "type", "position", "rpy", "beam", "min", "max", "latency", "noise", "rate"));
+    fields_allow(yaml, map, "a sensor",
+                 WORDS("name", "type", "position", "rpy", "beam", "min", "max", "latency", "noise",
+                       "rate", type == SENSOR_DVL ? "velocity" : NULL));
     if (!field_name(yaml, map, "name", sensor->name))
         snprintf(sensor->name, NAME_SIZE, "%s-%zu", SENSOR_TYPE_NAMES[sensor->type], number);
     if (text_find(sensor->name, WORDS("t", "x", "y", "z", "roll", "pitch", "yaw")) >= 0)
@@ -79,6 +80,8 @@ static void read_sensors(Yaml *yaml, const YamlNode *list, Scene *scene, size_t 
         }
         SensorSpec *sensor = &robot->sensors[robot->sensor_count++];
         read_sensor(yaml, text.map, scene->frame, i + 1, sensor);
+        if (sensor->type == SENSOR_DVL && index >= scene->robot_count)
+            devices_add_dvl(&text, robot, robot->sensor_count - 1, devices);
         memcpy(names[i], sensor->name, NAME_SIZE);
     }
     refuse_twin_names(yaml, list, names[0], NAME_SIZE);

@@ -27,6 +27,7 @@ static const Rule RULES[] = {
     {KIND(SENSE), ROLE(MEMBER), true, false, 1, relay_request},
     {KIND(LIST_SONARS), ROLE(MEMBER), true, false, 10, relay_request},
     {KIND(SONAR_PING), ROLE(MEMBER), true, false, 5, relay_request},
+    {KIND(NAVIGATE), ROLE(SPECTATOR), true, false, 1, relay_request},
     {KIND(PEEK), ROLE(SPECTATOR), true, false, 5, relay_request},
     {KIND(SHOW), ROLE(MEMBER), true, false, 2, relay_request},
     {KIND(HEARTBEAT), ROLE(SPECTATOR), true, false, 1, relay_request},

@@ -3,6 +3,7 @@
 from .errors import BadIdentity, Cause, Error, Refused, Timeout, UnknownKey
 from .fusion import Mode, Reading, Source
 from .localize import Localized
+from .navigation import Measurement
 from .pose import Pose
 from .robot import Result, Robot, Sensor
 from .snapshot import Event, Ghost, Obstacle, Snapshot
@@ -17,6 +18,7 @@ __all__ = [
     "Event",
     "Ghost",
     "Localized",
+    "Measurement",
     "Mode",
     "Obstacle",
     "Pose",

@@ -10,6 +10,8 @@ from .errors import Error
 from .fusion import Mode
 from .identity import FilePath, read_identity
 from .link import Link
+from .navigation import Measurement, read_navigation
+from .navigation_pb2 import Navigate
 from .pose import Pose, to_wire
 from .robot import Robot
 from .session import Session
@@ -78,6 +80,11 @@ class World:
             self._subscription.close()
         self._subscription = Subscription(self._session, period)
         return self._subscription
+
+    def navigation(self, robot: str) -> dict[str, Measurement]:
+        """The newest reading of each of a robot's navigation sensors, by the sensor's name."""
+        reply = self._session.ask(pb.Request(navigate=Navigate(robot=robot)))
+        return read_navigation(reply.navigation)
 
     def fileno(self) -> int:
         """Readable when process() has work. It stays the same through outages."""
