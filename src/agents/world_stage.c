@@ -1,6 +1,9 @@
 #include "agents/stage.h"
+#include "agents/traffic_replay.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "client/transfer.h"
+#include "scene/group.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -25,6 +28,8 @@ typedef struct {
     uint64_t revision; // the recorded one that the world is at
     size_t count;
     Player *players;
+    Scene *scene; // the recorded one, if the world was made from it
+    TrafficReplay traffic;
 } WorldStage;
 
 static void take_answer(void *player, uint64_t id, const SenseReply *reply, double now) {
@@ -41,8 +46,11 @@ static size_t prepare(Stage *stage, struct pollfd *polls, double *wake_at) {
             *wake_at = lesser(*wake_at, player->sent_at + LEAST_PERIOD);
         polls[i] = (struct pollfd){channel_descriptor(player->connection.channel), POLLIN, 0};
     }
-    if (self->setup.creates)
+    if (self->setup.creates) {
+        *wake_at = lesser(*wake_at, traffic_replay_send(&self->traffic, &self->editor.session,
+                                                        self->setup.world, clock_now()));
         *wake_at = lesser(*wake_at, connection_pump(&self->editor));
+    }
     return self->count;
 }
 
@@ -66,7 +74,7 @@ static bool is_ready(const Stage *stage) {
     for (size_t i = 0; i < self->count; i++)
         if (self->players[i].has_next || self->players[i].answered < self->players[i].sent)
             return false;
-    return true;
+    return self->traffic.unsent == 0;
 }
 
 // They are forced, since each was allowed when it was made.
@@ -96,6 +104,8 @@ static void show(Stage *stage, const Record *record, bool jumped, double now) {
     (void)now;
     WorldStage *self = (WorldStage *)stage;
     const Result *result = record->result;
+    if (self->setup.creates)
+        traffic_replay_take(&self->traffic, record);
     if (record->kind == RECORD_WITNESS || record->kind == RECORD_EDITS)
         follow_edits(self, record->witness);
     // Before the first edit there is nothing to repeat, so a seek back to there shows only here.
@@ -122,17 +132,17 @@ static void close_stage(Stage *stage) {
     for (size_t i = 0; i < self->count; i++)
         connection_close(&self->players[i].connection);
     connection_close(&self->editor);
+    traffic_replay_clear(&self->traffic);
+    scene_free(self->scene);
     free(self->players);
     free(self);
 }
 
 static bool create_world(WorldStage *self, Error *error) {
-    Scene *scene = recording_scene(self->setup.recording, error);
-    bool created = scene && connection_open(&self->editor, &self->setup.identity, "", error) &&
-                   transfer_create_world(&self->editor, self->setup.world, basename(scene->path),
-                                         scene->text, scene->files, error);
-    scene_free(scene);
-    return created;
+    Scene *scene = self->scene = recording_scene(self->setup.recording, error);
+    return scene && connection_open(&self->editor, &self->setup.identity, "", error) &&
+           transfer_create_world(&self->editor, self->setup.world, basename(scene->path),
+                                 scene->text, scene->files, error);
 }
 
 static bool is_answered(const void *context) {
@@ -142,6 +152,9 @@ static bool is_answered(const void *context) {
 
 static bool add_player(WorldStage *self, size_t robot, Error *error) {
     RobotSpec spec = self->setup.recording->robots[robot].spec;
+    size_t vehicle = 0;
+    if (self->scene && !self->setup.play_as && scene_find_vehicle(self->scene, spec.name, &vehicle))
+        return true;               // it goes with the traffic
     spec.localize = LOCALIZE_NONE; // its poses are corrected already
     if (self->setup.play_as && !name_copy(spec.name, self->setup.play_as))
         return FAIL(error, ERROR_INPUT, "--play-as needs the name of one of the world's robots");

@@ -1,3 +1,4 @@
+#include "cli/check_fleet.h"
 #include "cli/command.h"
 #include "world/world.h"
 
@@ -58,6 +59,7 @@ static void print_json(const World *world) {
         json_pack("{ss? ss sf so so? so so}", "name", scene->name, "frame",
                   FRAME_NAMES[scene->frame], "sound_speed", tidy(scene->sound_speed), "pool", pool,
                   "seabed", json_real(scene->seabed), "obstacles", obstacles, "robots", robots);
+    json_object_set_new(whole, "vehicles", json_vehicles(world));
     json_dumpf(whole, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(13));
     putchar('\n');
     json_decref(whole);
@@ -94,14 +96,17 @@ static void print_summary(const World *world) {
             printf("%s %s", j ? "," : "", robot->sensors[j].name);
         puts(robot->sensor_count ? "" : " none");
     }
+    print_vehicles(world);
 }
 
 static bool run(const Arguments *arguments, Error *error) {
     Scene *scene = scene_load(arguments->operands[0], error);
     World *world = scene ? world_new(scene, &NOTIFY_STDERR, error) : NULL;
     bool valid = world;
-    if (valid)
+    if (valid) {
+        warn_of_overlaps(world);
         (option_text(arguments, "json") ? print_json : print_summary)(world);
+    }
     world_free(world);
     scene_free(scene);
     return valid;

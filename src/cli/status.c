@@ -18,11 +18,16 @@ static json_t *json_world(const Gpool__WorldStatus *world) {
     for (size_t i = 0; i < world->n_agents; i++)
         json_array_append_new(agents, json_pack("{ss ss}", "person", world->agents[i]->person,
                                                 "robot", world->agents[i]->robot));
-    return json_pack("{ss ss ss ss sb sf sI ss so so si}", "name", world->name, "team", world->team,
-                     "state", state_name(world), "cause", world->cause, "paused", world->paused,
-                     "time", world->time, "revision", (json_int_t)world->revision, "locked_by",
-                     world->locked_by, "shares", shares, "agents", agents, "process",
-                     (int)world->process);
+    const Gpool__FleetStatus *fleet = world->fleet;
+    json_t *vehicles = fleet ? json_pack("{sI sI sf sb}", "count", (json_int_t)fleet->vehicles,
+                                         "diverged", (json_int_t)fleet->diverged, "lost",
+                                         fleet->lost, "lockstep", fleet->lockstep)
+                             : NULL;
+    return json_pack("{ss ss ss ss sb sf sI ss so so si so?}", "name", world->name, "team",
+                     world->team, "state", state_name(world), "cause", world->cause, "paused",
+                     world->paused, "time", world->time, "revision", (json_int_t)world->revision,
+                     "locked_by", world->locked_by, "shares", shares, "agents", agents, "process",
+                     (int)world->process, "vehicles", vehicles);
 }
 
 static json_t *json_worlds(const Gpool__Status *status) {
@@ -79,6 +84,10 @@ static void print_worlds(const Gpool__Status *status) {
         notify(&OUTPUT, "%s/%s: %s%s, clock %.1f s, revision %" PRIu64 "%s%s", world->team,
                world->name, state_name(world), world->paused ? ", paused" : "", world->time,
                world->revision, world->locked_by[0] ? ", locked by " : "", world->locked_by);
+        if (world->fleet)
+            notify(&OUTPUT, "  virtual vehicles: %u (%u diverged), %.1f s lost to overload%s",
+                   world->fleet->vehicles, world->fleet->diverged, world->fleet->lost,
+                   world->fleet->lockstep ? ", in lockstep" : "");
         if (world->cause[0])
             notify(&OUTPUT, "  last crash: %s", world->cause);
         for (size_t j = 0; j < world->n_shares; j++)

@@ -57,7 +57,7 @@ static bool send_body(Session *session, uint64_t id, Gpool__Request__BodyCase ki
 }
 
 static bool is_in_world(const Session *session) {
-    return session->joined || session->period > 0;
+    return session->joined || session->period > 0 || session->controls;
 }
 
 void session_end(Session *session) {

@@ -25,6 +25,7 @@ typedef struct {
     double patience; // seconds without an answer after which the world counts as lost
 
     bool driving;
+    bool controls;  // it has sent a Drive, so it says goodbye
     bool witness;   // as in Join
     bool described; // `robot` has more than a name
     RobotSpec robot;

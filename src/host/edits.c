@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "host/host_state.h"
-#include "host/managers.h"
+#include "host/pacing.h"
 #include "net/messages.h"
 #include "world/edit.h"
 
@@ -152,17 +152,14 @@ void answer_edit(const Call *call, const Gpool__Edit *edit) {
     Settled settled;
     Error error;
     if (!apply(&(Site){world, call->host->asset_folder}, &draft, edit, false, &settled, &error) ||
-        (!edit->force && !draft_is_safe(&draft, rewinds ? 0 : world_time(world), &error))) {
+        (!edit->force && !draft_is_safe(&draft, rewinds ? 0 : world_time(world), &error)) ||
+        (!edit->force && rewinds && !vehicles_may_restart(world, &error))) {
         draft_discard(&draft);
         call_refuse(call, error.kind == ERROR_INPUT ? CAUSE(BAD_INPUT) : CAUSE(UNSAFE), error.text);
     } else {
         draft_commit(&draft, world->view->revision + 1);
-        if (rewinds) {
-            world_stop_managers(world);
-            world_set_tick(world, 0);
-            managers_advance(world, 0);
-            call->host->started = call->now;
-        }
+        if (rewinds)
+            host_rewind(call->host, call->now);
         if (edit->action == ACTION(PAUSE) || edit->action == ACTION(RESUME))
             world->paused = edit->action == ACTION(PAUSE);
         history_add(call->host, &settled.edit);

@@ -154,16 +154,18 @@ static void add_nearby(void *context, size_t vehicle) {
     draft->limit = lesser(draft->limit, greater(draft->reach, distance));
 }
 
-Gpool__Nearby *draft_nearby(const World *world, const Ghost *ghost, Vec3 at, Scratch *scratch) {
+Gpool__Nearby *draft_nearby(const World *world, const Ghost *ghost, const SenseRequest *request,
+                            Scratch *scratch) {
     const double stray = 2; // metres that a beam's pose may be from the newest
     const Crowd *crowd = world->fleet->crowd;
-    if (!crowd)
+    if (!crowd || !request)
         return NULL;
     NearbyDraft *draft = scratch_new(scratch, 1, sizeof *draft);
     Gpool__Nearby *message = &draft->message;
     gpool__nearby__init(message);
     draft->crowd = crowd;
-    draft->at = at;
+    // A request's own pose has yet to be corrected.
+    draft->at = (ghost->placed && ghost->spec.localize ? ghost->pose : request->pose).position;
     draft->reach = ghost->spec.radius + stray;
     draft->limit = INFINITY;
     for (const SensorSpec *sensor = ghost->spec.sensors;
@@ -177,6 +179,7 @@ Gpool__Nearby *draft_nearby(const World *world, const Ghost *ghost, Vec3 at, Scr
     message->hulls = scratch_new(scratch, message->n_vehicles, sizeof(Pose));
     for (size_t i = 0; i < message->n_vehicles; i++)
         memcpy(message->hulls + 7 * i, &crowd->bodies[draft->vehicles[i]].pose, sizeof(Pose));
+    message->robot = (char *)ghost->spec.name;
     message->bumped_by = (char *)world_name_of(world, ghost->bumped_by);
     return message;
 }

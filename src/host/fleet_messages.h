@@ -18,7 +18,9 @@ Gpool__Traffic draft_traffic(const World *world, size_t first, size_t count, uin
 Gpool__VehicleGroup **draft_groups(const World *world, Scratch *scratch);
 Gpool__VehicleReport *draft_report(const World *world, size_t vehicle, Scratch *scratch);
 
-// The vehicles that a ghost's sensors or hull could meet at that place. NULL if there is no fleet.
-Gpool__Nearby *draft_nearby(const World *world, const Ghost *ghost, Vec3 at, Scratch *scratch);
+// The vehicles that a ghost's sensors or hull could meet in that request. NULL if there is no fleet
+// or no request.
+Gpool__Nearby *draft_nearby(const World *world, const Ghost *ghost, const SenseRequest *request,
+                            Scratch *scratch);
 
 #endif

@@ -3,6 +3,7 @@
 #include "host/host_state.h"
 #include "host/managers.h"
 #include "host/navigation.h"
+#include "host/pacing.h"
 #include "host/sonars.h"
 #include "net/messages.h"
 
@@ -14,6 +15,7 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
     host->world = world;
     host->outlet = outlet;
     host->asset_folder = start->folder;
+    pacing_open(host, start->step);
     world->paused = start->paused;
     world_set_tick(world, start->tick);
     host->started = now - world_time(world);
@@ -31,6 +33,7 @@ void host_free(Host *host) {
     worker_close(host->errands);
     crew_free(host->errand_crew);
     gallery_free(host->gallery);
+    pacing_close(host);
     unpacker_clear(&host->unpacker);
     history_clear(&host->history);
     watch_clear(&host->watch);
@@ -44,7 +47,12 @@ void call_answer(const Call *call, Gpool__Reply *reply) {
     reply->id = call->id;
     reply->tick = call->host->world->tick;
     reply->revision = call->host->world->view->revision;
+    Gpool__FleetStatus fleet;
+    if (reply->body_case == GPOOL__REPLY__BODY_DONE ||
+        reply->body_case == GPOOL__REPLY__BODY_JOINED)
+        reply->fleet = draft_fleet_status(call->host, &fleet);
     routed_send(&call->host->outlet, call->route, reply);
+    reply->fleet = NULL;
 }
 
 void call_refuse(const Call *call, Gpool__Refusal__Cause cause, const char *text) {
@@ -83,6 +91,7 @@ static void release_robot(Host *host, Agent *agent) {
 }
 
 static void dismiss(Host *host, Agent *agent) {
+    drivers_farewell(host, agent, false);
     release_robot(host, agent);
     for (size_t i = 0; i < host->agent_count; i++)
         if (host->agents[i] == agent)
@@ -161,7 +170,7 @@ static void join(Call *call, const Gpool__Join *asked) {
     if (!resuming)
         host_note_event(host, "joined", spec.name, call->route->badge.who);
     welcome(call, ghost);
-    tell_witness(call);
+    tell_witness(call, NULL);
 }
 
 static void sense(const Call *call, Ghost *ghost, const Gpool__Sense *asked) {
@@ -171,7 +180,7 @@ static void sense(const Call *call, Ghost *ghost, const Gpool__Sense *asked) {
                     "a pose is missing or absurd, or a beam names a sensor that the robot lacks");
         return;
     }
-    tell_witness(call);
+    tell_witness(call, &request);
     SenseReply sensed;
     managers_answer(call->host->world, ghost, &request, &sensed);
     SensedDraft draft;
@@ -212,29 +221,29 @@ static void answer(Call *call, const Gpool__Request *request) {
         answer_peek(call, request->peek);
     } else if (body == GPOOL__REQUEST__BODY_SHOW) {
         answer_show(call, request->show);
+    } else if (body == GPOOL__REQUEST__BODY_DRIVE) {
+        admit(call);
+        answer_drive(call, request->drive);
     } else if (body == GPOOL__REQUEST__BODY_LEAVE) {
-        if (call->agent)
+        if (call->agent) {
+            drivers_farewell(call->host, call->agent, true);
             dismiss(call->host, call->agent);
+        }
         say_done(call);
     } else {
         call_refuse(call, CAUSE(MALFORMED), "only a server can answer that request");
     }
 }
 
-static void follow_clock(Host *host, double now) {
-    if (host->world->paused)
-        host->started = now - world_time(host->world);
-    else
-        managers_advance(host->world, (uint64_t)((now - host->started) / host->world->step + 1e-6));
-}
-
 void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t size, double now) {
-    follow_clock(host, now);
+    pacing_follow(host, now);
     Call call = {host, route, host_agent_at(host, route), 0, now};
     if (call.agent)
         call.agent->heard = now;
     PlainReply refusal;
     const Gpool__Request *request = unpack_request(&host->unpacker, bytes, size, &refusal);
+    if (pacing_postpones(host, route, request, bytes, size))
+        return;
     call.id = request ? request->id : refusal.reply.id;
     if (request)
         answer(&call, request);
@@ -243,11 +252,10 @@ void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t s
 }
 
 double host_advance(Host *host, double now) {
-    follow_clock(host, now);
     host->now = now;
+    double due = pacing_advance(host, now);
     if (host->errands && worker_backlog(host->errands) > 0)
         worker_finish(host->errands);
-    double due = INFINITY;
     for (size_t i = host->agent_count; i-- > 0;) {
         Agent *agent = host->agents[i];
         if (now >= agent->heard + AGENT_SILENCE)

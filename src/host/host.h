@@ -23,6 +23,16 @@ void host_record(Host *host, Recorder *recorder);
 
 void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t size, double now);
 
+// In a long step the host calls `take_one`, which gives it a message if one has come, and says so.
+typedef struct {
+    bool (*take_one)(void *context);
+    void *context;
+} Listening;
+void host_listen_in_steps(Host *host, Listening listening);
+
+// Whether a robot is there, or a controller has come.
+bool host_is_in_use(const Host *host);
+
 // Does what is due, and returns when to call again.
 double host_advance(Host *host, double now);
 

@@ -14,6 +14,7 @@ typedef struct {
     unsigned credit;               // snapshots that may be sent before it asks again
     uint64_t revision, next_event; // what it has been sent
     double obstacles_sent;
+    double traffic_due;
     Watcher watcher;
 } Subscription;
 
@@ -56,6 +57,7 @@ struct Host {
     Recorder *recorder; // may be NULL
     Worker *errands;    // NULL until the first
     Crew *errand_crew;
+    struct Pacing *pacing;
     struct Gallery *gallery; // NULL until someone first watches a sensor
     double now;              // when it last advanced
 };
@@ -90,8 +92,9 @@ bool apply_edits(World *world, const char *asset_folder, Gpool__Edit *const *edi
 // witness.c
 void history_add(Host *host, const Gpool__Edit *edit);
 void history_clear(History *history);
-// Sends a driver that records whatever has changed around it.
-void tell_witness(const Call *call);
+// Sends a driver that records whatever has changed around it, before the answer to `request`
+// (which may be NULL).
+void tell_witness(const Call *call, const SenseRequest *request);
 Gpool__Witness *draft_edits(const Host *host, Scratch *scratch);
 void answer_poolside(const Call *call, const Gpool__Poolside *poolside);
 void record_edits(const Host *host);

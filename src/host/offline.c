@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "host/managers.h"
+#include "world/fleet.h"
 
 static bool answer_at_once(void *context, uint64_t id, const SenseRequest *request) {
     Offline *offline = context;
@@ -31,9 +32,20 @@ void offline_close(Offline *offline) {
     world_free(offline->world);
 }
 
+void offline_advance(World *world, uint64_t tick) {
+    const double longest_leap = 7200, longest_stumble = 1; // seconds
+    double leap = ((double)tick - (double)world->tick) * world->step;
+    if (world->fleet->count == 0 || leap > longest_leap || leap < -longest_stumble) {
+        world_stop_managers(world);
+        world_set_tick(world, tick);
+    }
+    if (world->fleet->count > 0 && tick >= world->tick)
+        managers_advance(world, tick);
+}
+
 const Result *offline_fuse(Offline *offline, const Sample *sample) {
     double elapsed = lesser(stopwatch_read(&offline->watch, sample->time), 1e12);
-    world_set_tick(offline->world, (uint64_t)(elapsed / WORLD_STEP + 1e-6));
+    offline_advance(offline->world, (uint64_t)(elapsed / WORLD_STEP + 1e-6));
     synthesizer_submit(offline->synthesizer, sample, sample->time, (Recipient){0});
     return &offline->result;
 }

@@ -24,4 +24,8 @@ void offline_close(Offline *offline);
 // The result lasts until the next call.
 const Result *offline_fuse(Offline *offline, const Sample *sample);
 
+// Sets the clock of a world that no robot waits for, with its vehicles where they would then be.
+// If the clock leaps back, or on by hours, they start again.
+void offline_advance(World *world, uint64_t tick);
+
 #endif

@@ -2,7 +2,10 @@
 
 #include "host/host_state.h"
 #include "host/managers.h"
+#include "host/offline.h"
 #include "net/messages.h"
+#include "net/traffic.h"
+#include "world/fleet.h"
 
 #include <string.h>
 
@@ -90,7 +93,54 @@ static void follow_tick(Rerun *self, const Result *result) {
         self->tick_time = result->time;
     }
     double since = clamp(result->time - self->tick_time, 0, 1e9);
-    world_set_tick(self->world, self->known_tick + (uint64_t)(since / WORLD_STEP + 1e-6));
+    uint64_t tick = self->known_tick + (uint64_t)(since / WORLD_STEP + 1e-6);
+    (self->setup.as_recorded ? world_set_tick : offline_advance)(self->world, tick);
+}
+
+static void take_traffic(const Rerun *self, const Gpool__Traffic *traffic) {
+    Fleet *fleet = self->world->fleet;
+    for (size_t i = 0; i < traffic_count(traffic) && traffic->first + i < fleet->count; i++) {
+        Pose pose;
+        if (!traffic_read_pose(traffic, i, &pose))
+            continue;
+        fleet->states[traffic->first + i].pose = pose;
+        fleet_show(fleet, traffic->first + i, fleet_own_crowd(fleet));
+    }
+}
+
+// The others were too far to matter, and nothing says where they were.
+static void take_nearby(const Rerun *self, const Gpool__Nearby *nearby) {
+    Fleet *fleet = self->world->fleet;
+    if (!nearby || fleet->count == 0)
+        return;
+    Crowd *crowd = fleet_own_crowd(fleet);
+    for (size_t i = 0; i < fleet->count; i++)
+        crowd->cubes[i].reach = -1;
+    for (size_t i = 0; i < nearby->n_vehicles && 7 * i + 7 <= nearby->n_hulls; i++) {
+        size_t vehicle = nearby->vehicles[i];
+        Pose pose;
+        memcpy(&pose, nearby->hulls + 7 * i, sizeof pose);
+        if (vehicle >= fleet->count || !pose_is_sane(pose))
+            continue;
+        crowd->bodies[vehicle].pose = pose;
+        crowd->cubes[vehicle] =
+            cube_around(pose.position, fleet->vehicles[vehicle].squad->hull.reach);
+    }
+    size_t vehicle = 0;
+    if (strcmp(nearby->robot, self->ghost->spec.name) == 0 &&
+        scene_find_vehicle(self->setup.scene, nearby->bumped_by, &vehicle))
+        self->ghost->bumped_by = fleet->first_id + (uint32_t)vehicle;
+}
+
+static void take_vehicles(const Rerun *self, const Record *record) {
+    if (record->kind == RECORD_WITNESS)
+        take_nearby(self, record->witness->nearby);
+    else if (record->kind == RECORD_OTHER &&
+             record->message->descriptor == &gpool__nearby__descriptor)
+        take_nearby(self, (const Gpool__Nearby *)record->message);
+    else if (record->kind == RECORD_OTHER &&
+             record->message->descriptor == &gpool__traffic__descriptor)
+        take_traffic(self, (const Gpool__Traffic *)record->message);
 }
 
 Result *rerun_take(Rerun *rerun, const Record *record) {
@@ -104,9 +154,12 @@ Result *rerun_take(Rerun *rerun, const Record *record) {
         take_departure(rerun, record->event->subject);
     if (!setup->as_recorded)
         return own;
+    take_vehicles(rerun, record);
     if (record->kind == RECORD_SAMPLE && record->robot != setup->robot && result->placed) {
         const RobotSpec *other = &setup->recording->robots[record->robot].spec;
-        place_other(rerun, other->name, other->radius, result->pose);
+        size_t vehicle = 0;
+        if (!scene_find_vehicle(setup->scene, other->name, &vehicle))
+            place_other(rerun, other->name, other->radius, result->pose);
     }
     if (record->kind == RECORD_WITNESS)
         take_company(rerun, record->witness);
@@ -119,6 +172,9 @@ void rerun_fuse(Rerun *rerun, Result *result) {
     result->contact = false;
     if (!result->placed || result->stale == STALE_LOST)
         return;
+    size_t vehicle = 0; // a recorded vehicle goes round again as a ghost, and must not meet itself
+    if (scene_find_vehicle(rerun->setup.scene, rerun->ghost->spec.name, &vehicle))
+        fleet_own_crowd(rerun->world->fleet)->cubes[vehicle].reach = -1;
     SenseRequest request;
     SenseReply reply;
     moment_to_request(result, &request);

@@ -30,6 +30,25 @@ static bool receive_one(void *socket, zmq_msg_t *part, Host *host) {
     return true;
 }
 
+typedef struct {
+    void *socket;
+    zmq_msg_t *part;
+    Host *host;
+    double due;
+} Ear;
+
+// Looking costs a system call, and a step breathes every few microseconds.
+static bool take_one(void *context) {
+    const double period = 100e-6;
+    Ear *ear = context;
+    double now = clock_now();
+    if (now < ear->due)
+        return false;
+    bool taken = receive_one(ear->socket, ear->part, ear->host);
+    ear->due = taken ? now : now + period;
+    return taken;
+}
+
 static void serve(void *socket, Host *host, const World *world, const WorldRecording *recording) {
     struct pollfd polls[] = {
         {socket_descriptor(socket), POLLIN, 0}, {recording->signals, POLLIN, 0}, {-1, POLLIN, 0}};
@@ -37,9 +56,11 @@ static void serve(void *socket, Host *host, const World *world, const WorldRecor
     Recorder *recorder = NULL;
     zmq_msg_t part;
     zmq_msg_init(&part);
+    Ear ear = {socket, &part, host, 0};
+    host_listen_in_steps(host, (Listening){take_one, &ear});
     while (!polls[1].revents) {
         double now = clock_now();
-        if (waits_for_robot && world->ghost_count > 0) {
+        if (waits_for_robot && host_is_in_use(host)) {
             Error error;
             recorder = recorder_open(&recording->setup, world->scene, NOTIFY_STDERR, now, &error);
             if (!recorder)

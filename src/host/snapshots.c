@@ -1,6 +1,7 @@
 // What subscribers are sent. Each must keep asking, so one that stops reading costs nothing more.
 #include "base/memory.h"
 #include "host/host_state.h"
+#include "host/pacing.h"
 #include "net/messages.h"
 
 #include <stdio.h>
@@ -150,6 +151,7 @@ static void send_snapshot(Host *host, Agent *agent, double now) {
         watch_draft(&host->watch, world, watcher, &snapshot, &scratch, now);
     if (by_edits && snapshot.has_obstacles)
         snapshot.edits = draft_edits(host, &scratch);
+    snapshot_add_fleet(host, &snapshot, &subscription->traffic_due, &scratch, now);
     uint64_t untold = host->event_count - subscription->next_event;
     snapshot.n_events = untold < EVENTS_KEPT ? untold : EVENTS_KEPT;
     List lists[] = {draft_obstacles(world, snapshot.n_obstacles), draft_movers(world),

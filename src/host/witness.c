@@ -1,6 +1,8 @@
 // What the world does for those who record it or watch it.
 #include "base/memory.h"
+#include "host/fleet_messages.h"
 #include "host/host_state.h"
+#include "host/pacing.h"
 #include "net/messages.h"
 
 #include <string.h>
@@ -86,14 +88,15 @@ static Gpool__Witness draft_witness(const Host *host, bool with_edits, const Gho
     return witness;
 }
 
-void tell_witness(const Call *call) {
+static void send_witness(const Call *call, Gpool__Nearby *nearby) {
     Agent *agent = call->agent;
     const World *world = call->host->world;
     bool edited = agent->witnessed_revision != world->view->revision;
     bool has_company = world->moving_count > world->mover_count + agent->ghost->placed;
-    if (!agent->witness || !(edited || has_company || agent->had_company))
+    if (!agent->witness || !(edited || has_company || agent->had_company || nearby))
         return;
     Gpool__Witness witness = draft_witness(call->host, edited, agent->ghost);
+    witness.nearby = nearby;
     Gpool__Snapshot snapshot = GPOOL__SNAPSHOT__INIT;
     snapshot.witness = &witness;
     Gpool__Reply reply = GPOOL__REPLY__INIT;
@@ -104,6 +107,18 @@ void tell_witness(const Call *call) {
     agent->had_company = has_company;
     free(witness.files);
     free(witness.company);
+}
+
+void tell_witness(const Call *call, const SenseRequest *request) {
+    Host *host = call->host;
+    if (!call->agent->witness && !host->recorder)
+        return;
+    Scratch scratch = {0};
+    Gpool__Nearby *nearby = draft_nearby(host->world, call->agent->ghost, request, &scratch);
+    if (nearby)
+        recorder_message(host->recorder, "/nearby", &nearby->base);
+    send_witness(call, nearby);
+    scratch_clear(&scratch);
 }
 
 Gpool__Witness *draft_edits(const Host *host, Scratch *scratch) {
@@ -137,6 +152,8 @@ void record_sense(const Call *call, const SenseRequest *request, const SenseRepl
 
 void host_record(Host *host, Recorder *recorder) {
     host->recorder = recorder;
+    fleet_log_start(&host->pacing->log, recorder, host->world, 0);
+    fleet_log_step(&host->pacing->log, host->world, true);
     record_edits(host);
     for (size_t i = 0; i < host->agent_count; i++) {
         Agent *agent = host->agents[i];

@@ -35,6 +35,8 @@ static const struct {
              {&gpool__witness__descriptor, RECORD_WITNESS},
              {&gpool__record__link_bytes__descriptor, RECORD_LINK},
              {&gpool__recorded_ping__descriptor, RECORD_OTHER},
+             {&gpool__traffic__descriptor, RECORD_OTHER},
+             {&gpool__nearby__descriptor, RECORD_OTHER},
              {&gpool__record__alignment__descriptor, RECORD_OTHER},
              {&gpool__robot__descriptor, RECORD_OTHER}};
 

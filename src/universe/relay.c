@@ -129,13 +129,16 @@ void relay_request(const Errand *errand) {
     }
     if (kind == GPOOL__REQUEST__BODY_EDIT && !allow_edit(errand))
         return;
+    const Gpool__Drive *drive = kind == GPOOL__REQUEST__BODY_DRIVE ? errand->request->drive : NULL;
+    if (drive && (drive->restart || drive->hold || drive->steps) && !errand_check_lock(errand))
+        return;
     if (world->set_aside || !world_wake(universe, world)) {
         errand_refuse(errand, CAUSE(FAILED),
                       "the world is set aside (%s); try `world resume`, or `world reset`",
                       world->cause);
         return;
     }
-    if ((kind == GPOOL__REQUEST__BODY_JOIN || kind == GPOOL__REQUEST__BODY_SUBSCRIBE) &&
+    if ((drive || kind == GPOOL__REQUEST__BODY_JOIN || kind == GPOOL__REQUEST__BODY_SUBSCRIBE) &&
         !enter(errand))
         return;
     if (client->world == world && client_is_present(universe, client))
@@ -188,11 +191,16 @@ bool relay_reply(Universe *universe, zmq_msg_t *message) {
     badge.who[sizeof badge.who - 1] = '\0';
     world_heard(universe, world);
     Client *client = gate_find(universe->gate, badge.connection);
-    bool frequent =
-        badge.body == GPOOL__REPLY__BODY_SENSED || badge.body == GPOOL__REPLY__BODY_SNAPSHOT;
+    bool frequent = badge.body == GPOOL__REPLY__BODY_SENSED ||
+                    badge.body == GPOOL__REPLY__BODY_SNAPSHOT ||
+                    badge.body == GPOOL__REPLY__BODY_DRIVEN;
     Gpool__Reply *reply = frequent ? NULL
                                    : unpack(&universe->unpacker, &gpool__reply__descriptor,
                                             zmq_msg_data(message), zmq_msg_size(message));
+    if (reply && reply->fleet) {
+        world->fleet = *reply->fleet;
+        world->fleet.base.n_unknown_fields = 0;
+    }
     if (reply && client && client->editing == world && client->edit_request == reply->id) {
         client->editing = NULL;
         if (!team_is_editing(universe, world->team))

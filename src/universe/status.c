@@ -62,6 +62,7 @@ static Gpool__WorldStatus *describe_world(Scraps *scraps, const Universe *univer
                                          : GPOOL__WORLD_STATUS__STATE__STARTING;
     message->cause = world->cause;
     message->paused = world->paused;
+    message->fleet = world->run && world->fleet.vehicles > 0 ? &world->fleet : NULL;
     message->time = (double)world->tick * WORLD_STEP;
     message->revision = world->revision;
     message->locked_by = world->locked_by ? world->locked_by->who : message->locked_by;

@@ -32,7 +32,7 @@ void fleet_restart(World *world) {
                       vehicle->name,
                       squad->group->motion,
                       squad->group->penned == PENNED_IF_INSIDE ? inside : squad->group->penned,
-                      .lapses_at = INFINITY,
+
                       .placed_at = -INFINITY,
                       .drone.leader = NO_LEADER};
         vehicle_start(squad->model, &fleet->states[i], start);

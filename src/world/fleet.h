@@ -45,11 +45,8 @@ typedef struct {
     const Squad *squad;
     const char *name;
     Motion motion;
-    bool penned; // the pool holds it
-    // The controller that has it, in place of the scene's commands; 0 for none. If the world's
-    // clock passes `lapses_at`, its thrusters stop.
-    uint64_t driver;
-    double lapses_at;
+    bool penned;      // the pool holds it
+    uint64_t driver;  // the controller that has it, in place of the scene's commands; 0 for none
     double placed_at; // when an order last gave it a pose
     Vec3 *route;      // a controller's points, which it owns
     Drone drone;

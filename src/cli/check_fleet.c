@@ -1,0 +1,86 @@
+#include "cli/check_fleet.h"
+
+#include "world/orders.h"
+
+enum { MOST_WARNINGS = 5 };
+
+static json_t *json_sensors(const Group *group) {
+    json_t *sensors = json_array();
+    for (const SensorSpec *sensor = group->spec->sensors;
+         sensor < group->spec->sensors + group->spec->sensor_count; sensor++)
+        json_array_append_new(sensors,
+                              json_pack("{ss ss sf}", "name", sensor->name, "type",
+                                        SENSOR_TYPE_NAMES[sensor->type], "rate", sensor->rate));
+    for (const Device *device = group->devices->items;
+         device < group->devices->items + group->devices->count; device++)
+        json_array_append_new(sensors,
+                              json_pack("{ss ss sf}", "name", device->name, "type",
+                                        device->kind->types[device->type], "rate", device->rate));
+    return sensors;
+}
+
+static json_t *json_group(const Squad *squad) {
+    const Group *group = squad->group;
+    const Hull *hull = &squad->model->hull;
+    json_t *inputs = json_array();
+    for (int input = 0; input < VEHICLE_INPUTS; input++)
+        if (order_input_name(squad, group->motion, input))
+            json_array_append_new(inputs,
+                                  json_string(order_input_name(squad, group->motion, input)));
+    return json_pack("{ss sI ss ss sf ss s[fff] sf so so sI}", "name", group->spec->name, "count",
+                     (json_int_t)group->count, "model", squad->model->name, "motion",
+                     MOTION_NAMES[group->motion], "mass", squad->model->mass, "hull",
+                     HULL_SHAPE_NAMES[hull->shape], "size", hull->size.x, hull->size.y,
+                     hull->size.z, "spacing", squad->spacing, "inputs", inputs, "sensors",
+                     json_sensors(group), "commands", (json_int_t)group->script->count - 1);
+}
+
+json_t *json_vehicles(const World *world) {
+    json_t *groups = json_array();
+    for (size_t i = 0; i < world->fleet->squad_count; i++)
+        json_array_append_new(groups, json_group(&world->fleet->squads[i]));
+    return groups;
+}
+
+static void print_names(const char *title, const json_t *list) {
+    printf("  %s:%s", title, json_array_size(list) ? "" : " none");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *item = json_array_get(list, i), *name = json_object_get(item, "name");
+        printf("%s %s", i ? "," : "", json_string_value(name ? name : item));
+    }
+    putchar('\n');
+}
+
+void print_vehicles(const World *world) {
+    for (size_t i = 0; i < world->fleet->squad_count; i++) {
+        const Squad *squad = &world->fleet->squads[i];
+        const Group *group = squad->group;
+        const Hull *hull = &squad->model->hull;
+        printf("virtual vehicle %s: %s, motion %s, %s %.3g by %.3g by %.3g m", group->spec->name,
+               squad->model->name, MOTION_NAMES[group->motion], HULL_SHAPE_NAMES[hull->shape],
+               hull->size.x, hull->size.y, hull->size.z);
+        if (group->count > 1)
+            printf(", %zu of them %g m apart", group->count, squad->spacing);
+        putchar('\n');
+        json_t *described = json_group(squad);
+        print_names("inputs", json_object_get(described, "inputs"));
+        print_names("sensors", json_object_get(described, "sensors"));
+        json_decref(described);
+    }
+}
+
+void warn_of_overlaps(const World *world) {
+    const Fleet *fleet = world->fleet;
+    for (size_t i = 0, warned = 0; i < fleet->count && warned < MOST_WARNINGS; i++) {
+        Surroundings around = fleet_surroundings(world, i);
+        const Squad *squad = fleet->vehicles[i].squad;
+        Collider hull = {&squad->hull, fleet->crowd->bodies[i].pose};
+        if (hull_distance(hull, &around, 1e-3) > 0 && hull.pose.position.z < around.seabed)
+            continue;
+        warned++;
+        notify(&NOTIFY_STDERR,
+               "%s:%d:%d: warning: '%s' starts in contact with something; move it clear",
+               world->scene->path, squad->group->model_place.line, squad->group->model_place.column,
+               fleet->vehicles[i].name);
+    }
+}
