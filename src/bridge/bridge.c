@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "bridge/herald.h"
 #include "bridge/keys.h"
+#include "bridge/poolside_page.h"
 #include "bridge/preflight.h"
 #include "bridge/scribe.h"
 #include "bridge/status.h"
@@ -32,6 +33,7 @@ struct Bridge {
     Synthesizer *synthesizer;
     WorldLine *world;
     StatusWindow status;
+    PoolsidePage page;
     Herald herald;
     Preflight *preflight; // NULL unless this is a check
     double stop_at;
@@ -72,6 +74,7 @@ static void take_sensed(void *context, uint64_t id, const SenseReply *reply, dou
 static void observe(void *context, const Result *result) {
     Bridge *bridge = context;
     status_count(&bridge->status, result);
+    poolside_page_count(&bridge->page, result);
     herald_take(&bridge->herald, result, bridge->now);
     const Rigging *rigging = bridge->rigging;
     scribe_result(&bridge->scribe, result, rigging->tracks ? &rigging->tracker : NULL);
@@ -121,7 +124,9 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
                                         setup->robot, &bridge->rigging->board, bridge->now, error);
     WorldLineSetup world = {setup->world, setup->robot, setup->deadline,        bridge->notifier,
                             take_sensed,  bridge,       bridge->scribe.recorder};
-    if (!ready || !(bridge->world = world_line_open(&world, bridge->now, error))) {
+    if (!ready || !(bridge->world = world_line_open(&world, bridge->now, error)) ||
+        !poolside_page_open(&bridge->page, &setup->web, setup->world, bridge->world,
+                            setup->robot->name, bridge->scribe.console, error)) {
         bridge_close(bridge);
         return NULL;
     }
@@ -141,6 +146,7 @@ void bridge_close(Bridge *bridge) {
         synthesizer_give_up(bridge->synthesizer, bridge->now);
         tell_totals(bridge);
     }
+    poolside_page_close(&bridge->page);
     rigging_close(bridge->rigging, bridge->now);
     world_line_close(bridge->world);
     scribe_close(&bridge->scribe, bridge->setup.world, bridge->served);
@@ -186,6 +192,21 @@ static const char *describe_state(const Bridge *bridge) {
                                 : "fusing";
 }
 
+static uint64_t count_drops(const Bridge *bridge) {
+    return console_dropped(bridge->console) + rigging_count_drops(bridge->rigging) +
+           recorder_drops(bridge->scribe.recorder);
+}
+
+static double report_to_page(Bridge *bridge) {
+    if (!bridge->page.site)
+        return INFINITY;
+    if (bridge->now >= bridge->page.due)
+        poolside_page_report(&bridge->page, describe_state(bridge),
+                             world_line_is_joined(bridge->world), bridge_totals(bridge),
+                             count_drops(bridge), bridge->now);
+    return bridge->page.due;
+}
+
 // On a terminal the line is redrawn each second; in a log it is added now and then.
 static double show_status(Bridge *bridge) {
     bool terminal = console_is_terminal(bridge->console);
@@ -193,8 +214,7 @@ static double show_status(Bridge *bridge) {
     if (bridge->setup.quiet)
         return INFINITY;
     if (bridge->now >= bridge->status.since + period) {
-        uint64_t dropped = console_dropped(bridge->console) + rigging_count_drops(bridge->rigging) +
-                           recorder_drops(bridge->scribe.recorder);
+        uint64_t dropped = count_drops(bridge);
         char line[STATUS_TEXT_SIZE];
         status_line(&bridge->status, describe_state(bridge), bridge_totals(bridge), dropped,
                     bridge->now, line);
@@ -254,7 +274,7 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
     polls[POLL_SIGNALS] = (struct pollfd){bridge->signals, POLLIN, 0};
     polls[POLL_KEYS] = (struct pollfd){bridge->keys.descriptor, POLLIN, 0};
     polls[POLL_CHILD] = (struct pollfd){child && child->id ? child->output : -1, POLLIN, 0};
-    double wake_at = lesser(show_status(bridge), bridge->stop_at);
+    double wake_at = lesser(lesser(show_status(bridge), report_to_page(bridge)), bridge->stop_at);
     // The rest of a frame may be waiting in a link that was left unread, so that is not yet late.
     bool ticked = !bridge->paused;
     if (ticked)

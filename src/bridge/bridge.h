@@ -8,6 +8,7 @@
 #include "scene/rig.h"
 #include "synth/synthesizer.h"
 #include "trial/trial.h"
+#include "web/listener.h"
 
 #include <stdio.h>
 
@@ -24,6 +25,7 @@ typedef struct {
     void (*observe)(void *context, const Result *result);
     void *context;
     RecorderSetup record;
+    WebOptions web;
     Trial *trial; // follows the run, and is complete once the bridge is closed; may be NULL
     bool aligns;  // what is heard of the walls is wanted, even though the robot is not localized
 } BridgeSetup;

@@ -96,6 +96,10 @@ bool world_line_is_joined(const WorldLine *line) {
     return line->connection.session.joined;
 }
 
+const char *world_line_own_address(const WorldLine *line) {
+    return line->world.address;
+}
+
 bool world_line_sense(WorldLine *line, uint64_t id, const SenseRequest *request, double now) {
     return session_sense(&line->connection.session, id, request, now);
 }

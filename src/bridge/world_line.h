@@ -45,6 +45,9 @@ bool world_line_service(WorldLine *line, const struct pollfd polls[WORLD_LINE_PO
                         Error *error);
 
 bool world_line_is_joined(const WorldLine *line);
+
+// Where its own world listens, through every restart; "" for a server's.
+const char *world_line_own_address(const WorldLine *line);
 bool world_line_has_audience(const WorldLine *line);
 void world_line_report(WorldLine *line, Gpool__Poolside *poolside, double now);
 

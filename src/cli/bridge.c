@@ -1,6 +1,7 @@
 #include "bridge/bridge.h"
 #include "cli/robot_options.h"
 #include "cli/trial_options.h"
+#include "cli/web_options.h"
 #include "cli/world_options.h"
 
 #include <stdlib.h>
@@ -66,6 +67,7 @@ static bool run(const Arguments *arguments, Error *error) {
     Rig *rig = NULL;
     Bridge *bridge = NULL;
     if (world_source_open(arguments, &world, error) &&
+        read_web_options(arguments, &setup.web, error) &&
         (rig = read_robot_options(arguments, world.scene, &robot, error)) &&
         read_link_options(arguments, rig, error) && read_setup(arguments, rig, &setup, error)) {
         keep_fusion_safe(arguments, rig, &robot);
@@ -103,6 +105,7 @@ const Command BRIDGE_COMMAND = {
      ROBOT_OPTIONS,
      {"allow", "MODE", "lets a server's scene ask for open, or virtual, fusion"},
      RECORD_OPTIONS,
+     WEB_OPTIONS,
      VERDICT_OPTION,
      {"check", NULL, "runs for 3 s, and reports on the links, the pose and the walls"},
      {"quiet", NULL, "shows no status line"}},

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MOST_OPTIONS = 24, MOST_OPERANDS = 8 };
+enum { MOST_OPTIONS = 32, MOST_OPERANDS = 8 };
 
 typedef struct {
     const char *name;  // without its dashes
@@ -39,12 +39,12 @@ struct Command {
 #define EVERY_COMMAND(X) \
     X(DEMO) X(CHECK) X(FUSE) X(RUN) X(BRIDGE) X(ALIGN) X(PORTS) X(REPORT) X(REPLAY) X(EXPORT) \
     X(SONAR) \
-    X(SERVE) X(STATUS) X(INVITE) X(REVOKE) X(QUOTA) X(KEYGEN) X(ACCEPT) \
+    X(SERVE) X(STATUS) X(INVITE) X(REVOKE) X(TOKEN) X(QUOTA) X(KEYGEN) X(ACCEPT) \
     X(WORLD_CREATE) X(WORLD_LIST) X(WORLD_ADD) X(WORLD_MOVE) X(WORLD_REMOVE) \
     X(WORLD_PAUSE) X(WORLD_STEP) X(WORLD_RESUME) X(WORLD_RESET) X(WORLD_LOCK) X(WORLD_UNLOCK) \
     X(WORLD_SHARE) X(WORLD_UNSHARE) X(WORLD_DELETE) \
     X(RECORDINGS_LIST) X(RECORDINGS_GET) X(RECORDINGS_DELETE) \
-    X(HOST) X(LEND) X(STAND_IN)
+    X(HOST) X(LEND) X(WEB) X(WEB_FEED) X(STAND_IN)
 // clang-format on
 
 #define DECLARE_COMMAND(name) extern const Command name##_COMMAND;

@@ -1,9 +1,12 @@
-// invite, revoke, quota, keygen and accept.
+// invite, revoke, token, quota, keygen and accept.
 #include "base/file.h"
+#include "base/text.h"
 #include "cli/server_options.h"
 #include "net/roles.h"
+#include "web/token.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,6 +27,17 @@ static const char *new_file_path(const Arguments *arguments, Error *error) {
     return NULL;
 }
 
+static void give_token(Identity *identity, char hash[HASH_TEXT_SIZE]) {
+    token_make(identity->token);
+    token_hash(identity->token, hash);
+}
+
+static void note_page(Identity *identity, const char *address) {
+    identity->page[0] = '\0';
+    if (address[0] && identity->token[0] && text_is_printable(address))
+        token_link(address, identity->token, identity->page);
+}
+
 static bool send_invitation(const Arguments *arguments, Connection *connection, Error *error) {
     const char *path = new_file_path(arguments, error), *team = option_text(arguments, "team");
     const char *name = option_text(arguments, "name"), *key = option_text(arguments, "public-key");
@@ -38,10 +52,13 @@ static bool send_invitation(const Arguments *arguments, Connection *connection, 
         return FAIL(
             error, ERROR_INPUT,
             "that is not a public key; give the 40 characters that `ghostpool keygen` printed");
-    if (key)
+    char hash[HASH_TEXT_SIZE] = "";
+    if (key) { // the file is to hold no secret, so they make their own token too
         memcpy(guest.public_key, key, KEY_TEXT_SIZE);
-    else
+    } else {
         identity_make_keys(guest.public_key, guest.secret_key);
+        give_token(&guest, hash);
+    }
     const char *file = basename(path);
     snprintf(guest.name, sizeof guest.name, "%.*s", (int)strcspn(file + 1, ".") + 1, file);
     if (!write_identity(path, &guest, error)) // first, so that no key is admitted and then lost
@@ -51,6 +68,7 @@ static bool send_invitation(const Arguments *arguments, Connection *connection, 
     person.team = (char *)team;
     person.role = (Gpool__Role)(role + 1);
     person.key = guest.public_key;
+    person.token_hash = hash;
     const Gpool__Reply *reply =
         connection_call(connection, ASK(NULL, INVITE, &person, INVITED), SERVER_PATIENCE, error);
     if (!reply || !reply->invited->person) {
@@ -62,8 +80,10 @@ static bool send_invitation(const Arguments *arguments, Connection *connection, 
     snprintf(guest.role, sizeof guest.role, "%s", role_name(person.role));
     snprintf(guest.server, sizeof guest.server, "%s", reply->invited->server);
     memcpy(guest.server_key, admin.server_key, KEY_TEXT_SIZE);
-    notify(&NOTIFY_STDERR, "invited %s/%s as %s, at %s; give them %s", team, guest.name, guest.role,
-           guest.server, path);
+    note_page(&guest, reply->invited->page);
+    notify(&NOTIFY_STDERR, "invited %s/%s as %s, at %s; give them %s%s", team, guest.name,
+           guest.role, guest.server, path,
+           guest.page[0] ? ", which also has their link to the page" : "");
     return write_identity(path, &guest, error);
 }
 
@@ -85,25 +105,100 @@ const Command INVITE_COMMAND = {
      {"public-key", "KEY", "their own, so that the file holds no secret"}},
     invite};
 
-static bool revoke_person(const Arguments *arguments, Error *error) {
-    const char *who = arguments->operands[0], *slash = strchr(who, '/');
-    Identity theirs = {0};
+// The result borrows from both.
+static Gpool__Person read_person(const char *who, Identity *theirs) {
+    const char *slash = strchr(who, '/');
     Gpool__Person person = GPOOL__PERSON__INIT;
-    if (identity_read(who, &theirs, error)) {
-        person.key = theirs.public_key;
+    Error ignored;
+    if (identity_read(who, theirs, &ignored)) {
+        person.key = theirs->public_key;
     } else if (key_is_valid(who)) {
         person.key = (char *)who;
     } else {
-        snprintf(theirs.team, sizeof theirs.team, "%.*s", slash ? (int)(slash - who) : 0, who);
-        person.team = theirs.team;
+        snprintf(theirs->team, sizeof theirs->team, "%.*s", slash ? (int)(slash - who) : 0, who);
+        person.team = theirs->team;
         person.name = (char *)(slash ? slash + 1 : who);
     }
+    return person;
+}
+
+static bool revoke_person(const Arguments *arguments, Error *error) {
+    Identity theirs;
+    Gpool__Person person = read_person(arguments->operands[0], &theirs);
     return server_ask(arguments, ASK(NULL, REVOKE, &person, DONE), error);
 }
 
 const Command REVOKE_COMMAND = {
     "revoke",         "TEAM/NAME|KEY|FILE", 1, 1, "Shuts a person out, and cuts their connections",
     {SERVER_OPTIONS}, revoke_person};
+
+static bool token_works(Connection *connection, Identity *own) {
+    Gpool__Visit visit = GPOOL__VISIT__INIT;
+    visit.token = own->token;
+    Error ignored;
+    return own->token[0] &&
+           connection_call(connection, ASK(NULL, VISIT, &visit, STATUS), SERVER_PATIENCE, &ignored);
+}
+
+// The file is written first, so that no token is put in force and then lost.
+static bool renew_token(Connection *connection, const char *path, Identity *own, const char *page,
+                        Error *error) {
+    char hash[HASH_TEXT_SIZE];
+    give_token(own, hash);
+    note_page(own, page);
+    Gpool__Person person = GPOOL__PERSON__INIT;
+    person.token_hash = hash;
+    if (!write_identity(path, own, error) ||
+        !connection_call(connection, ASK(NULL, SET_TOKEN, &person, DONE), SERVER_PATIENCE, error))
+        return false;
+    notify(&NOTIFY_STDERR, "wrote a new token to %s; any older one no longer works", path);
+    return true;
+}
+
+static bool show_token(const Arguments *arguments, Connection *connection, Error *error) {
+    const char *given = option_text(arguments, "as"),
+               *path = given ? given : getenv("GHOSTPOOL_IDENTITY");
+    Identity own;
+    const Gpool__Reply *reply =
+        connection_call(connection, ASK(NULL, STATUS, NULL, STATUS), SERVER_PATIENCE, error);
+    if (!reply || !identity_read(path, &own, error))
+        return false;
+    char page[ADDRESS_SIZE];
+    snprintf(page, sizeof page, "%s", reply->status->page);
+    if ((option_text(arguments, "new") || !token_works(connection, &own)) &&
+        !renew_token(connection, path, &own, page, error))
+        return false;
+    note_page(&own, page);
+    if (!own.page[0])
+        notify(&NOTIFY_STDERR,
+               "the server has no page (`serve --http`), but a bridge's takes this token");
+    return puts(own.page[0] && !option_text(arguments, "bare") ? own.page : own.token) >= 0;
+}
+
+static bool manage_token(const Arguments *arguments, Error *error) {
+    if (!option_text(arguments, "revoke"))
+        return arguments->count == 0
+                   ? server_talk(arguments, show_token, error)
+                   : FAIL(error, ERROR_INPUT,
+                          "people get their own tokens; name someone only with --revoke");
+    Identity theirs;
+    Gpool__Person person = GPOOL__PERSON__INIT;
+    if (arguments->count > 0)
+        person = read_person(arguments->operands[0], &theirs);
+    return server_ask(arguments, ASK(NULL, SET_TOKEN, &person, DONE), error);
+}
+
+const Command TOKEN_COMMAND = {
+    "token",
+    "[TEAM/NAME]",
+    0,
+    1,
+    "Prints your link to the server's page, or revokes one",
+    {SERVER_OPTIONS,
+     {"bare", NULL, "prints the token alone, as for curl or Prometheus"},
+     {"new", NULL, "replaces your token, so that the old link stops working"},
+     {"revoke", NULL, "ends your token or, for an admin, that person's"}},
+    manage_token};
 
 static bool set_quota(const Arguments *arguments, Error *error) {
     Gpool__Quota quota = GPOOL__QUOTA__INIT;

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/web_options.h"
 #include "net/identity.h"
 #include "universe/universe.h"
 
@@ -18,7 +18,7 @@ static bool run(const Arguments *arguments, Error *error) {
            option_seconds(arguments, "dormant-after", 1e6, &setup.dormant_after, error) &&
            option_seconds(arguments, "load-time", 3600, &setup.load_time, error) &&
            option_number(arguments, "world-memory", 100, 1e7, &setup.world_memory, error) &&
-           universe_run(&setup, error);
+           read_web_options(arguments, &setup.web, error) && universe_run(&setup, error);
 }
 
 const Command SERVE_COMMAND = {
@@ -30,6 +30,7 @@ const Command SERVE_COMMAND = {
     {{"state", "DIR", "where it keeps everything; the first start writes DIR/admin.key"},
      {"listen", "tcp://HOST:PORT", "its one port (tcp://127.0.0.1:7654)"},
      {"public", "tcp://HOST:PORT", "the address that invitations carry"},
+     WEB_OPTIONS,
      {"record", NULL, "records every world in which a robot swims, within its team's quota"},
      {"dormant-after", "SECONDS", "how long an unused world keeps its process (60)"},
      {"load-time", "SECONDS", "how long a world may take to load (60)"},

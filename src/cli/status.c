@@ -1,68 +1,9 @@
 // status and world list.
 #include "cli/server_options.h"
 #include "net/roles.h"
+#include "web/status_json.h"
 
 #include <inttypes.h>
-#include <jansson.h>
-
-static const char *state_name(const Gpool__WorldStatus *world) {
-    static const char *const names[] = {"dormant", "starting", "running", "set aside"};
-    return (unsigned)world->state < 4 ? names[world->state] : "unknown";
-}
-
-static json_t *json_world(const Gpool__WorldStatus *world) {
-    json_t *shares = json_array(), *agents = json_array();
-    for (size_t i = 0; i < world->n_shares; i++)
-        json_array_append_new(shares, json_pack("{ss ss}", "team", world->shares[i]->team, "role",
-                                                role_name(world->shares[i]->role)));
-    for (size_t i = 0; i < world->n_agents; i++)
-        json_array_append_new(agents, json_pack("{ss ss}", "person", world->agents[i]->person,
-                                                "robot", world->agents[i]->robot));
-    const Gpool__FleetStatus *fleet = world->fleet;
-    json_t *vehicles = fleet ? json_pack("{sI sI sf sb}", "count", (json_int_t)fleet->vehicles,
-                                         "diverged", (json_int_t)fleet->diverged, "lost",
-                                         fleet->lost, "lockstep", fleet->lockstep)
-                             : NULL;
-    return json_pack("{ss ss ss ss sb sf sI ss so so si so?}", "name", world->name, "team",
-                     world->team, "state", state_name(world), "cause", world->cause, "paused",
-                     world->paused, "time", world->time, "revision", (json_int_t)world->revision,
-                     "locked_by", world->locked_by, "shares", shares, "agents", agents, "process",
-                     (int)world->process, "vehicles", vehicles);
-}
-
-static json_t *json_worlds(const Gpool__Status *status) {
-    json_t *worlds = json_array();
-    for (size_t i = 0; i < status->n_worlds; i++)
-        json_array_append_new(worlds, json_world(status->worlds[i]));
-    return worlds;
-}
-
-static json_t *json_person(const Gpool__Person *person) {
-    return json_pack("{ss ss ss ss si}", "name", person->name, "team", person->team, "role",
-                     role_name(person->role), "key", person->key, "connections",
-                     (int)person->connections);
-}
-
-static json_t *json_quota(const Gpool__Quota *quota) {
-    return json_pack("{sf sf sf sf sf}", "worlds", quota->worlds, "agents", quota->agents, "disk",
-                     quota->disk, "cpu", quota->cpu, "rate", quota->rate);
-}
-
-static json_t *json_status(const Gpool__Status *status) {
-    json_t *teams = json_array(), *people = json_array(), *drops = json_object();
-    for (size_t i = 0; i < status->n_teams; i++)
-        json_array_append_new(teams, json_pack("{ss so so}", "name", status->teams[i]->name,
-                                               "quota", json_quota(status->teams[i]->quota), "used",
-                                               json_quota(status->teams[i]->used)));
-    for (size_t i = 0; i < status->n_people; i++)
-        json_array_append_new(people, json_person(status->people[i]));
-    for (size_t i = 0; i < status->n_drops; i++)
-        json_object_set_new(drops, status->drops[i]->cause,
-                            json_integer((json_int_t)status->drops[i]->count));
-    return json_pack("{ss so so so so so}", "version", status->version, "you",
-                     json_person(status->you), "worlds", json_worlds(status), "teams", teams,
-                     "people", people, "drops", drops);
-}
 
 static void print_json(json_t *value) {
     json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
@@ -82,7 +23,7 @@ static void print_worlds(const Gpool__Status *status) {
     for (size_t i = 0; i < status->n_worlds; i++) {
         const Gpool__WorldStatus *world = status->worlds[i];
         notify(&OUTPUT, "%s/%s: %s%s, clock %.1f s, revision %" PRIu64 "%s%s", world->team,
-               world->name, state_name(world), world->paused ? ", paused" : "", world->time,
+               world->name, world_state_name(world), world->paused ? ", paused" : "", world->time,
                world->revision, world->locked_by[0] ? ", locked by " : "", world->locked_by);
         if (world->fleet)
             notify(&OUTPUT, "  virtual vehicles: %u (%u diverged), %.1f s lost to overload%s",
@@ -102,6 +43,8 @@ static void print_worlds(const Gpool__Status *status) {
 static void print_status(const Gpool__Status *status) {
     notify(&OUTPUT, "Ghostpool %s; you are %s/%s (%s)", status->version, status->you->team,
            status->you->name, role_name(status->you->role));
+    if (status->page[0])
+        notify(&OUTPUT, "The page is at %s", status->page);
     puts(status->n_worlds ? "\nWorlds" : "\nNo worlds");
     print_worlds(status);
     puts("\nTeams");
@@ -133,10 +76,8 @@ static bool show(const Arguments *arguments, Connection *connection, Error *erro
     if (!reply)
         return false;
     const Gpool__Status *status = reply->status;
-    bool whole = status->you, only_worlds = arguments->command == &WORLD_LIST_COMMAND;
-    for (size_t i = 0; i < status->n_teams; i++)
-        whole = whole && status->teams[i]->quota && status->teams[i]->used;
-    if (!whole)
+    bool only_worlds = arguments->command == &WORLD_LIST_COMMAND;
+    if (!status_is_whole(status))
         return FAIL(error, ERROR_LINK, "the server's answer is incomplete");
     if (option_text(arguments, "json"))
         print_json(only_worlds ? json_worlds(status) : json_status(status));

@@ -16,8 +16,8 @@
 static const struct {
     const char *key;
     size_t offset, size;
-} FIELDS[] = {FIELD(name),       FIELD(team),       FIELD(role),      FIELD(server),
-              FIELD(server_key), FIELD(public_key), FIELD(secret_key)};
+} FIELDS[] = {FIELD(name),       FIELD(team),       FIELD(role),  FIELD(server), FIELD(server_key),
+              FIELD(public_key), FIELD(secret_key), FIELD(token), FIELD(page)};
 enum { FIELD_COUNT = sizeof FIELDS / sizeof FIELDS[0] };
 
 bool key_is_valid(const char *key) {

@@ -10,7 +10,9 @@ enum {
     KEY_TEXT_SIZE = 41,   // Z85
     SHORT_NAME_SIZE = 64, // of a person, a team or a world
     ADDRESS_SIZE = 320,
-    IDENTITY_TEXT_SIZE = 1024,
+    TOKEN_TEXT_SIZE = 64,
+    LINK_SIZE = ADDRESS_SIZE + TOKEN_TEXT_SIZE + 8,
+    IDENTITY_TEXT_SIZE = 2048,
 };
 
 // What a file leaves out is "".
@@ -18,6 +20,7 @@ typedef struct {
     char name[SHORT_NAME_SIZE], team[SHORT_NAME_SIZE], role[SHORT_NAME_SIZE];
     char server[ADDRESS_SIZE];
     char server_key[KEY_TEXT_SIZE], public_key[KEY_TEXT_SIZE], secret_key[KEY_TEXT_SIZE];
+    char token[TOKEN_TEXT_SIZE], page[LINK_SIZE]; // for a browser; the link has the token in it
 } Identity;
 
 // Reads whatever the file has. Everything here fails with ERROR_INPUT.

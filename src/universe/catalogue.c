@@ -51,7 +51,7 @@ static Share *share_with(const HostedWorld *world, const Team *team) {
 Role world_role_of(const HostedWorld *world, const Person *person) {
     if (world->on_trial)
         return ROLE(NONE);
-    if (person->role == ROLE(ADMIN) || person->team == world->team)
+    if (person->role == ROLE(ADMIN) || person->watches_all || person->team == world->team)
         return person->role;
     const Share *share = share_with(world, person->team);
     return !share ? ROLE(NONE) : share->role < person->role ? share->role : person->role;

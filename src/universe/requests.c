@@ -46,6 +46,8 @@ static const Rule RULES[] = {
     {KIND(PUT_ASSET), ROLE(MEMBER), false, false, 2, answer_put_asset},
     {KIND(RECORDINGS), ROLE(MEMBER), false, false, 2, answer_recordings},
     {KIND(STATUS), ROLE(SPECTATOR), false, false, 10, answer_status},
+    {KIND(VISIT), ROLE(SPECTATOR), false, false, 10, answer_visit},
+    {KIND(SET_TOKEN), ROLE(SPECTATOR), false, true, 50, answer_set_token},
     {KIND(INVITE), ROLE(ADMIN), false, true, 10, answer_invite},
     {KIND(REVOKE), ROLE(ADMIN), false, true, 10, answer_revoke},
     {KIND(SET_QUOTA), ROLE(ADMIN), false, true, 10, answer_set_quota},

@@ -46,6 +46,12 @@ static void take_person(void *context, sqlite3_stmt *row) {
                    (Role)sqlite3_column_int(row, 3), text_at(row, 4));
 }
 
+static void take_token(void *context, sqlite3_stmt *row) {
+    Person *person = FIND(((Universe *)context)->people, row, 0);
+    if (person)
+        snprintf(person->token_hash, sizeof person->token_hash, "%s", text_at(row, 1));
+}
+
 static void take_world(void *context, sqlite3_stmt *row) {
     Universe *universe = context;
     Team *team = FIND(universe->teams, row, 1);
@@ -98,6 +104,7 @@ bool restore_state(Universe *universe, Error *error) {
     } tables[] = {{"SELECT * FROM server", take_server},
                   {"SELECT * FROM teams ORDER BY id", take_team},
                   {"SELECT * FROM people ORDER BY id", take_person},
+                  {"SELECT * FROM tokens", take_token},
                   {"SELECT * FROM worlds ORDER BY id", take_world},
                   {"SELECT * FROM files ORDER BY id", take_file},
                   {"SELECT * FROM edits ORDER BY id", take_edit},
@@ -119,7 +126,7 @@ bool restore_state(Universe *universe, Error *error) {
 }
 
 // The admin sits at the server, so an address that means "everywhere" becomes loopback.
-static void local_address(const char *listening, char address[ADDRESS_SIZE]) {
+void local_address(const char *listening, char address[ADDRESS_SIZE]) {
     bool everywhere = strstr(listening, "//0.0.0.0:") || strstr(listening, "//[::]:");
     snprintf(address, ADDRESS_SIZE, "%s%s", everywhere ? "tcp://127.0.0.1" : "",
              everywhere ? strrchr(listening, ':') : listening);

@@ -84,14 +84,15 @@ void answer_invite(const Errand *errand) {
     Universe *universe = errand->universe;
     const Gpool__Person *asked = errand->request->invite;
     if (!errand_check_name(errand, "team", asked->team) ||
-        !errand_check_name(errand, "person", asked->name))
+        !errand_check_name(errand, "person", asked->name) ||
+        !errand_check_token(errand, asked->token_hash))
         return;
     if (!key_is_valid(asked->key) || asked->role < ROLE(SPECTATOR) || asked->role > ROLE(ADMIN)) {
         errand_refuse(errand, CAUSE(BAD_INPUT),
                       "an invitation needs a role, and a public key of 40 characters");
         return;
     }
-    const Person *person = person_find(universe, asked->key);
+    Person *person = person_find(universe, asked->key);
     if (person) {
         errand_refuse(errand, CAUSE(EXISTS), "that key is already %s's; revoke it first",
                       person->who);
@@ -99,13 +100,15 @@ void answer_invite(const Errand *errand) {
     }
     Change *change = change_new(universe->store);
     person = person_admit(universe, change, asked->team, asked->name, asked->role, asked->key);
+    person_set_token(change, person, asked->token_hash);
     change_audit(change, errand->client->person->who, "invite", person->who,
                  role_name(person->role));
     Gpool__Person admitted = *asked;
-    admitted.name = (char *)person->name;
+    admitted.name = person->name;
     Gpool__Invited invited = GPOOL__INVITED__INIT;
     invited.person = &admitted;
     invited.server = universe->own.server;
+    invited.page = page_address(universe);
     Gpool__Reply reply = GPOOL__REPLY__INIT;
     reply.body_case = GPOOL__REPLY__BODY_INVITED;
     reply.invited = &invited;
@@ -126,21 +129,26 @@ void person_revoke(Universe *universe, Change *change, Person *person) {
     LIST_ADD(universe->revoked, person);
 }
 
-void answer_revoke(const Errand *errand) {
-    Universe *universe = errand->universe;
-    const Gpool__Person *asked = errand->request->revoke;
+Person *errand_find_person(const Errand *errand, const Gpool__Person *asked) {
+    const Universe *universe = errand->universe;
     size_t count = 1;
     Person *person = asked->key[0] ? person_find(universe, asked->key)
                                    : person_named(universe, asked->team, asked->name, &count);
-    if (!person) {
+    if (!person)
         errand_refuse(errand, CAUSE(NOT_FOUND),
                       "there is no such person; `ghostpool status` lists them");
-    } else if (count > 1) {
+    else if (count > 1)
         errand_refuse(errand, CAUSE(BAD_INPUT), "several teams have a '%s'; write TEAM/NAME",
                       asked->name);
-    } else if (person == errand->client->person) {
+    return count == 1 ? person : NULL;
+}
+
+void answer_revoke(const Errand *errand) {
+    Universe *universe = errand->universe;
+    Person *person = errand_find_person(errand, errand->request->revoke);
+    if (person == errand->client->person) {
         errand_refuse(errand, CAUSE(FORBIDDEN), "you cannot revoke yourself; ask another admin");
-    } else {
+    } else if (person) {
         Change *change = change_new(universe->store);
         change_audit(change, errand->client->person->who, "revoke", person->who, "");
         person_revoke(universe, change, person);

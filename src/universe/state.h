@@ -3,6 +3,7 @@
 #ifndef GHOSTPOOL_UNIVERSE_STATE_H
 #define GHOSTPOOL_UNIVERSE_STATE_H
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/process.h"
 #include "host/world_process.h"
@@ -10,6 +11,7 @@
 #include "net/route.h"
 #include "universe/store.h"
 #include "universe/universe.h"
+#include "web/site.h"
 
 // An array of pointers that keeps its order.
 #define LIST(type)                                                                                 \
@@ -54,6 +56,8 @@ typedef struct {
     Team *team;
     char name[SHORT_NAME_SIZE], who[NAME_SIZE], key[KEY_TEXT_SIZE];
     Role role;
+    char token_hash[HASH_TEXT_SIZE]; // "" if they have no token
+    bool watches_all;                // only the page does
 } Person;
 
 typedef struct {
@@ -148,6 +152,9 @@ typedef struct {
     LIST(Client) clients;
     LIST(Finisher) finishers;
     double measured; // when the recording teams' disks last were
+    Site *site;      // NULL if there is no page
+    Person page;     // in no list, as is its team
+    Team page_team;
     Unpacker unpacker;
     uint64_t drops[DROP_CAUSES];
 } Universe;
@@ -185,6 +192,8 @@ Person *person_find(const Universe *universe, const char *key);
 Person *person_admit(Universe *universe, Change *change, const char *team, const char *name,
                      Role role, const char *key);
 void person_revoke(Universe *universe, Change *change, Person *person);
+// The one that a request names. NULL, having refused, if there is not just one.
+Person *errand_find_person(const Errand *errand, const Gpool__Person *asked);
 void answer_invite(const Errand *errand);
 void answer_revoke(const Errand *errand);
 void answer_set_quota(const Errand *errand);
@@ -254,12 +263,25 @@ void keep_recordings(Universe *universe);
 
 // status.c
 void answer_status(const Errand *errand);
+void answer_status_as(const Errand *errand, Person *asker);
+
+// tokens.c
+// Does nothing unless the setup asks for a page. Call it once the gate is open.
+bool open_page(Universe *universe, Error *error);
+char *page_address(const Universe *universe); // "" if there is none
+// False, having refused, unless the hash is "" or one that nobody has.
+bool errand_check_token(const Errand *errand, const char *hash);
+void person_set_token(Change *change, Person *person, const char *hash); // "" for none
+void answer_visit(const Errand *errand);
+void answer_set_token(const Errand *errand);
 
 // requests.c
 void take_request(Universe *universe, Client *client, zmq_msg_t *message);
 
 // restore.c
 bool restore_state(Universe *universe, Error *error);
+// How this machine reaches a gate that listens there.
+void local_address(const char *listening, char address[ADDRESS_SIZE]);
 // Call it once the gate is open.
 bool write_admin_identity(Universe *universe, Error *error);
 

@@ -50,8 +50,9 @@ static Gpool__Team *describe_team(Scraps *scraps, const Universe *universe, Team
     return message;
 }
 
-static Gpool__WorldStatus *describe_world(Scraps *scraps, const Universe *universe,
-                                          HostedWorld *world, const Person *asker) {
+static Gpool__WorldStatus *describe_world(Scraps *scraps, const Errand *errand, HostedWorld *world,
+                                          const Person *asker) {
+    const Universe *universe = errand->universe;
     Gpool__WorldStatus *message = new_message(scraps, &gpool__world_status__descriptor);
     bool admin = asker->role == ROLE(ADMIN);
     message->name = world->name;
@@ -67,6 +68,7 @@ static Gpool__WorldStatus *describe_world(Scraps *scraps, const Universe *univer
     message->revision = world->revision;
     message->locked_by = world->locked_by ? world->locked_by->who : message->locked_by;
     message->process = admin && world->run ? (uint32_t)world->run->process.id : 0;
+    message->folder = errand->client->person->watches_all ? world->team->folder : message->folder;
     message->shares = scrap(scraps, world->shares.count, sizeof(void *));
     for (size_t i = 0; i < world->shares.count; i++) {
         const Share *share = world->shares.items[i];
@@ -102,18 +104,22 @@ static void describe_drops(Scraps *scraps, const Universe *universe, Gpool__Stat
 }
 
 void answer_status(const Errand *errand) {
+    answer_status_as(errand, errand->client->person);
+}
+
+void answer_status_as(const Errand *errand, Person *asker) {
     const Universe *universe = errand->universe;
-    Person *asker = errand->client->person;
     bool admin = asker->role == ROLE(ADMIN);
     Scraps scraps = {0};
     Gpool__Status status = GPOOL__STATUS__INIT;
     status.version = GHOSTPOOL_VERSION;
+    status.page = page_address(universe);
     status.you = describe_person(&scraps, universe, asker);
     status.worlds = scrap(&scraps, universe->worlds.count, sizeof(void *));
     for (size_t i = 0; i < universe->worlds.count; i++)
         if (world_role_of(universe->worlds.items[i], asker))
             status.worlds[status.n_worlds++] =
-                describe_world(&scraps, universe, universe->worlds.items[i], asker);
+                describe_world(&scraps, errand, universe->worlds.items[i], asker);
     status.teams = scrap(&scraps, universe->teams.count, sizeof(void *));
     for (size_t i = 0; i < universe->teams.count; i++)
         if (admin || universe->teams.items[i] == asker->team)

@@ -14,9 +14,9 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SCHEMA_VERSION = 1, MOST_VALUES = 10 };
+enum { MOST_VALUES = 10 };
 
-static const char SCHEMA[] =
+static const char FIRST_SCHEMA[] =
     "BEGIN;"
     "CREATE TABLE server(public_key TEXT NOT NULL, secret_key TEXT NOT NULL);"
     "CREATE TABLE teams(id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE,"
@@ -35,6 +35,17 @@ static const char SCHEMA[] =
     "  team INTEGER NOT NULL REFERENCES teams, role INTEGER NOT NULL, PRIMARY KEY(world, team));"
     "PRAGMA user_version = 1;"
     "COMMIT;";
+
+static const char ADD_TOKENS[] =
+    "BEGIN;"
+    "CREATE TABLE tokens(person INTEGER PRIMARY KEY REFERENCES people ON DELETE CASCADE,"
+    "  hash TEXT NOT NULL);"
+    "PRAGMA user_version = 2;"
+    "COMMIT;";
+
+// Each takes the schema from the version that is its index to the next, wholly or not at all.
+static const char *const UPGRADES[] = {FIRST_SCHEMA, ADD_TOKENS};
+enum { SCHEMA_VERSION = COUNT_OF(UPGRADES) };
 
 struct Store {
     sqlite3 *database;
@@ -93,14 +104,15 @@ static bool open_database(Store *store, const char *path, Error *error) {
     if (sqlite3_open(path, &store->database) == SQLITE_OK &&
         !store_read(store, "PRAGMA user_version", take_version, &version, error))
         return false;
-    if (version > SCHEMA_VERSION)
+    if (version < 0 || version > SCHEMA_VERSION)
         return FAIL(error, ERROR_INPUT,
                     "%s has schema %d, and this Ghostpool knows only %d; use a newer one", path,
                     version, SCHEMA_VERSION);
-    return (run_sql(
-                store,
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON") &&
-            (version == SCHEMA_VERSION || run_sql(store, SCHEMA))) ||
+    bool ready = run_sql(
+        store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+    while (ready && version < SCHEMA_VERSION)
+        ready = run_sql(store, UPGRADES[version++]);
+    return ready ||
            FAIL(error, ERROR_INPUT, "cannot use %s: %s", path, sqlite3_errmsg(store->database));
 }
 

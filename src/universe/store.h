@@ -11,7 +11,7 @@
 
 typedef struct Store Store;
 
-// Locks the folder against a second server (ERROR_LINK), and makes the tables if they are new. A
+// Locks the folder against a second server (ERROR_LINK), and makes or upgrades the tables. A
 // damaged or newer database is an ERROR_INPUT.
 Store *store_open(const char *folder, Error *error);
 void store_close(Store *store);

@@ -21,13 +21,18 @@ void list_remove(void **items, size_t *count, const void *item) {
     }
 }
 
+static Person *key_holder(Universe *universe, const char *key) {
+    return universe->site && strcmp(key, universe->page.key) == 0 ? &universe->page
+                                                                  : person_find(universe, key);
+}
+
 static bool knows(void *universe, const char *key) {
-    return person_find(universe, key);
+    return key_holder(universe, key);
 }
 
 static void *arrived(void *context, const char *key, uint64_t id) {
     Universe *universe = context;
-    Person *person = person_find(universe, key); // it may have been revoked since its handshake
+    Person *person = key_holder(universe, key); // it may have been revoked since its handshake
     double teammates = 0;
     for (size_t i = 0; person && i < universe->clients.count; i++)
         teammates += universe->clients.items[i]->person->team == person->team;
@@ -66,10 +71,12 @@ static bool open_parts(Universe *universe, Error *error) {
         return false;
     universe->gate = gate_open(universe->context, universe->setup.listen, universe->own.secret_key,
                                (Doorman){knows, arrived, departed, universe}, error);
-    return universe->gate && write_admin_identity(universe, error);
+    return universe->gate && write_admin_identity(universe, error) && open_page(universe, error);
 }
 
 static void close_parts(Universe *universe) {
+    site_close(universe->site);
+    universe->site = NULL;
     for (size_t i = 0; i < universe->worlds.count; i++)
         world_rest(universe, universe->worlds.items[i]);
     for (; universe->finishers.count > 0; clock_sleep_until(universe->now + 0.005)) {

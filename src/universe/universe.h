@@ -2,7 +2,7 @@
 #ifndef GHOSTPOOL_UNIVERSE_UNIVERSE_H
 #define GHOSTPOOL_UNIVERSE_UNIVERSE_H
 
-#include "base/error.h"
+#include "web/listener.h"
 
 typedef struct {
     const char *folder;
@@ -12,6 +12,7 @@ typedef struct {
     double load_time;           // the longest that a world may take over its files, in seconds
     double world_memory;        // the most that a world may use, in megabytes
     bool record;
+    WebOptions web;
 } UniverseSetup;
 
 // Serves until a signal ends it. It takes over the process's signals. Fails only at the start.

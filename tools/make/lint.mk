@@ -27,7 +27,7 @@ lint-shell:
 	shellcheck tools/bootstrap tools/embed .ci/run
 
 lint-js: tests/readers/node_modules/.package-lock.json
-	cd tests/readers && npx eslint .
+	tests/readers/node_modules/.bin/eslint -c tests/readers/eslint.config.js tests src/web/page
 
 lint-floors:
 	$(PYTHON) tools/check_floors.py

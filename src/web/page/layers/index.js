@@ -1,0 +1,17 @@
+// What the plan and depth views draw, from the bottom up. Each of these makes a layer, which has
+//
+//   draw(view, world)    called for each of the two views; see view.js and world_screen.js
+//   take(topic, world)   optional: a topic has a new value
+//   extent(world)        optional: points that the camera should keep in sight
+//   legend               optional: for each caption, a function that draws its sample with a Pen
+
+import { beams } from "./beams.js";
+import { grid, rulers } from "./grid.js";
+import { obstacles } from "./obstacles.js";
+import { pool } from "./pool.js";
+import { robots } from "./robots.js";
+import { seabed } from "./seabed.js";
+import { trails } from "./trails.js";
+import { zones } from "./zones.js";
+
+export const LAYERS = [pool, grid, seabed, zones, obstacles, trails, beams, robots, rulers];

@@ -1,0 +1,69 @@
+#include "web/status_json.h"
+
+#include "net/roles.h"
+
+bool status_is_whole(const Gpool__Status *status) {
+    bool whole = status->you;
+    for (size_t i = 0; i < status->n_teams; i++)
+        whole = whole && status->teams[i]->quota && status->teams[i]->used;
+    return whole;
+}
+
+const char *world_state_name(const Gpool__WorldStatus *world) {
+    static const char *const names[] = {"dormant", "starting", "running", "set aside"};
+    return (unsigned)world->state < 4 ? names[world->state] : "unknown";
+}
+
+static json_t *json_world(const Gpool__WorldStatus *world) {
+    json_t *shares = json_array(), *agents = json_array();
+    for (size_t i = 0; i < world->n_shares; i++)
+        json_array_append_new(shares, json_pack("{ss ss}", "team", world->shares[i]->team, "role",
+                                                role_name(world->shares[i]->role)));
+    for (size_t i = 0; i < world->n_agents; i++)
+        json_array_append_new(agents, json_pack("{ss ss}", "person", world->agents[i]->person,
+                                                "robot", world->agents[i]->robot));
+    const Gpool__FleetStatus *fleet = world->fleet;
+    json_t *vehicles = fleet ? json_pack("{sI sI sf sb}", "count", (json_int_t)fleet->vehicles,
+                                         "diverged", (json_int_t)fleet->diverged, "lost",
+                                         fleet->lost, "lockstep", fleet->lockstep)
+                             : NULL;
+    return json_pack("{ss ss ss ss sb sf sI ss so so si so?}", "name", world->name, "team",
+                     world->team, "state", world_state_name(world), "cause", world->cause, "paused",
+                     world->paused, "time", world->time, "revision", (json_int_t)world->revision,
+                     "locked_by", world->locked_by, "shares", shares, "agents", agents, "process",
+                     (int)world->process, "vehicles", vehicles);
+}
+
+json_t *json_worlds(const Gpool__Status *status) {
+    json_t *worlds = json_array();
+    for (size_t i = 0; i < status->n_worlds; i++)
+        json_array_append_new(worlds, json_world(status->worlds[i]));
+    return worlds;
+}
+
+static json_t *json_person(const Gpool__Person *person) {
+    return json_pack("{ss ss ss ss si}", "name", person->name, "team", person->team, "role",
+                     role_name(person->role), "key", person->key, "connections",
+                     (int)person->connections);
+}
+
+static json_t *json_quota(const Gpool__Quota *quota) {
+    return json_pack("{sf sf sf sf sf}", "worlds", quota->worlds, "agents", quota->agents, "disk",
+                     quota->disk, "cpu", quota->cpu, "rate", quota->rate);
+}
+
+json_t *json_status(const Gpool__Status *status) {
+    json_t *teams = json_array(), *people = json_array(), *drops = json_object();
+    for (size_t i = 0; i < status->n_teams; i++)
+        json_array_append_new(teams, json_pack("{ss so so}", "name", status->teams[i]->name,
+                                               "quota", json_quota(status->teams[i]->quota), "used",
+                                               json_quota(status->teams[i]->used)));
+    for (size_t i = 0; i < status->n_people; i++)
+        json_array_append_new(people, json_person(status->people[i]));
+    for (size_t i = 0; i < status->n_drops; i++)
+        json_object_set_new(drops, status->drops[i]->cause,
+                            json_integer((json_int_t)status->drops[i]->count));
+    return json_pack("{ss ss so so so so so}", "version", status->version, "page", status->page,
+                     "you", json_person(status->you), "worlds", json_worlds(status), "teams", teams,
+                     "people", people, "drops", drops);
+}
