@@ -9,6 +9,7 @@
 #include "bridge/preflight.h"
 #include "bridge/scribe.h"
 #include "bridge/status.h"
+#include "bridge/video_taps.h"
 
 #include <signal.h>
 #include <time.h>
@@ -18,7 +19,14 @@
 // them are left unread until some are answered, and the rest wait in the links.
 static const double FASTEST_SAMPLING = 1600;
 
-enum { POLL_SIGNALS, POLL_KEYS, POLL_CHILD, POLL_WORLD, POLL_LINK = POLL_WORLD + WORLD_LINE_POLLS };
+enum {
+    POLL_SIGNALS,
+    POLL_KEYS,
+    POLL_CHILD,
+    POLL_WORLD,
+    POLL_VIDEO = POLL_WORLD + WORLD_LINE_POLLS,
+    POLL_LINK = POLL_VIDEO + VIDEO_TAP_POLLS,
+};
 
 struct Bridge {
     BridgeSetup setup;
@@ -32,6 +40,7 @@ struct Bridge {
     Rigging *rigging;
     Synthesizer *synthesizer;
     WorldLine *world;
+    VideoTaps *videos;
     StatusWindow status;
     PoolsidePage page;
     Herald herald;
@@ -75,6 +84,7 @@ static void observe(void *context, const Result *result) {
     Bridge *bridge = context;
     status_count(&bridge->status, result);
     poolside_page_count(&bridge->page, result);
+    video_taps_take(bridge->videos, result, bridge->now);
     herald_take(&bridge->herald, result, bridge->now);
     const Rigging *rigging = bridge->rigging;
     scribe_result(&bridge->scribe, result, rigging->tracks ? &rigging->tracker : NULL);
@@ -130,6 +140,7 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
         bridge_close(bridge);
         return NULL;
     }
+    bridge->videos = video_taps_open(bridge->rigging, bridge->world, bridge->now);
     warn_of_floor(bridge, setup->robot->pool.size.z);
     return bridge;
 }
@@ -147,6 +158,8 @@ void bridge_close(Bridge *bridge) {
         tell_totals(bridge);
     }
     poolside_page_close(&bridge->page);
+    video_taps_close(bridge->videos);
+    bridge->videos = NULL;
     rigging_close(bridge->rigging, bridge->now);
     world_line_close(bridge->world);
     scribe_close(&bridge->scribe, bridge->setup.world, bridge->served);
@@ -170,8 +183,9 @@ bool bridge_source_frame(const Bridge *bridge, Pose *frame) {
 }
 
 bool bridge_report_check(const Bridge *bridge, FILE *output) {
-    return preflight_report(bridge->preflight, bridge->rigging, world_line_is_joined(bridge->world),
-                            bridge->now, output);
+    bool good = preflight_report(bridge->preflight, bridge->rigging,
+                                 world_line_is_joined(bridge->world), bridge->now, output);
+    return video_taps_report(bridge->videos, bridge->now, output) && good;
 }
 
 static const char *describe_state(const Bridge *bridge) {
@@ -220,6 +234,7 @@ static double show_status(Bridge *bridge) {
                     bridge->now, line);
         if (bridge->setup.robot->localize)
             status_add_uncertainty(bridge->uncertainty, line);
+        video_taps_add_status(bridge->videos, bridge->now, line);
         if (terminal)
             console_set_status(bridge->console, line);
         else
@@ -283,8 +298,10 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
     wake_at = lesser(wake_at, herald_advance(&bridge->herald, bridge->world, tidings, bridge->now));
     // Replies are read before deadlines are judged, so that one that is here counts.
     world_line_prepare(bridge->world, &polls[POLL_WORLD], &wake_at);
+    video_taps_prepare(bridge->videos, &polls[POLL_VIDEO], &wake_at);
     wake_at = lesser(wake_at, synthesizer_expire(bridge->synthesizer, clock_now()));
-    if (bridge->state == BRIDGE_STARTING && world_line_is_joined(bridge->world)) {
+    if (bridge->state == BRIDGE_STARTING && world_line_is_joined(bridge->world) &&
+        video_taps_have_tried(bridge->videos)) {
         announce(bridge);
         return bridge->state;
     }
@@ -312,5 +329,6 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
         process_read(child, &bridge->notifier);
     if (!world_line_service(bridge->world, &polls[POLL_WORLD], bridge->now, error))
         bridge->state = BRIDGE_FAILED;
+    video_taps_service(bridge->videos, &polls[POLL_VIDEO], bridge->now);
     return bridge->state;
 }

@@ -24,6 +24,7 @@ struct PoseSource {
     bool told_missing, told_misfit;
     uint8_t system; // MAVLink
     double asked;
+    double camera_tilt;
     bool has_position;
     unsigned positions, attitudes, depths; // since it asked
     Pose last_reckoned;                    // DVL
@@ -86,6 +87,8 @@ static void take_mavlink(PoseSource *self, const uint8_t *frame, double now) {
     if (!mavlink_from_vehicle(&message, &self->system))
         return;
     self->first_heard = lesser(self->first_heard, now);
+    if (message.id == MAVLINK_NAMED_VALUE && memcmp(message.payload + 8, "CamTilt", 8) == 0)
+        self->camera_tilt = get_f32(message.payload + 4);
     if (now >= self->asked + ASKING_PERIOD) {
         ask_if_slow(self, MAVLINK_LOCAL_POSITION, &self->positions, now);
         ask_if_slow(self, MAVLINK_ATTITUDE, &self->attitudes, now);
@@ -181,6 +184,7 @@ PoseSource *pose_source_new(const PoseSourceSetup *setup) {
     self->setup = *setup;
     self->moved = self->asked = self->next_fixed = -INFINITY;
     self->first_heard = INFINITY;
+    self->camera_tilt = NAN;
     self->system = (uint8_t)setup->rig->system;
     self->last_reckoned = POSE_IDENTITY;
     frame_reader_start(&self->reader,
@@ -193,6 +197,10 @@ Listener pose_source_listener(PoseSource *source) {
     if (source->setup.rig->pose == POSE_TEXT)
         return (Listener){on_text, on_text_peer, source};
     return frame_reader_listener(&source->reader);
+}
+
+double pose_source_camera_tilt(const PoseSource *source) {
+    return source->camera_tilt;
 }
 
 const char *pose_source_advice(const PoseSource *source) {

@@ -27,6 +27,9 @@ Listener pose_source_listener(PoseSource *source);
 // Does what is due, and returns when to call again.
 double pose_source_tick(PoseSource *source, double now);
 
+// Where ArduSub says that its camera's servo is, from 0 to 1; NaN until it has.
+double pose_source_camera_tilt(const PoseSource *source);
+
 // Why there is no pose, and what to do about it.
 const char *pose_source_advice(const PoseSource *source);
 

@@ -111,3 +111,10 @@ bool world_line_has_audience(const WorldLine *line) {
 void world_line_report(WorldLine *line, Gpool__Poolside *poolside, double now) {
     session_report(&line->connection.session, poolside, now);
 }
+
+const char *world_line_reach(const WorldLine *line, Identity *identity) {
+    *identity = line->setup.source->identity;
+    if (line->own)
+        snprintf(identity->server, sizeof identity->server, "%s", line->world.address);
+    return line->connection.session.world;
+}

@@ -48,6 +48,8 @@ bool world_line_is_joined(const WorldLine *line);
 
 // Where its own world listens, through every restart; "" for a server's.
 const char *world_line_own_address(const WorldLine *line);
+// For a second connection: sets the identity, and gives the world's name.
+const char *world_line_reach(const WorldLine *line, Identity *identity);
 bool world_line_has_audience(const WorldLine *line);
 void world_line_report(WorldLine *line, Gpool__Poolside *poolside, double now);
 

@@ -1,6 +1,7 @@
 #include "geometry/mesh.h"
 
 #include "base/memory.h"
+#include "geometry/skin.h"
 
 uint32_t mesh_add_vertex(Mesh *mesh, Vec3 vertex) {
     // One to spare: Embree reads the last vertex as four floats.
@@ -25,6 +26,7 @@ void mesh_add_triangle(Mesh *mesh, uint32_t a, uint32_t b, uint32_t c) {
 void mesh_free(Mesh *mesh) {
     free(mesh->vertices);
     free(mesh->triangles);
+    skin_free(mesh->skin);
     *mesh = (Mesh){0};
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t (*triangles)[3];
     size_t vertex_count, triangle_count;
     size_t vertex_capacity, triangle_capacity;
+    struct Skin *skin; // see skin.h; NULL unless a file said how it looks
 } Mesh;
 
 // Returns the new vertex's index.

@@ -1,6 +1,7 @@
 #include "geometry/mesh_import.h"
 
 #include "base/memory.h"
+#include "geometry/skin_import.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -15,11 +16,13 @@
 
 typedef struct {
     const char *ending;
-    bool y_up; // as assimp delivers it: it turns DAE files y-up, whatever they declare
+    bool y_up;            // as assimp delivers it: it turns DAE files y-up, whatever they declare
+    bool linear, faceted; // as in SkinImport
 } Format;
 
-static const Format FORMATS[] = {{".stl", false}, {".obj", false}, {".ply", false},
-                                 {".dae", true},  {".gltf", true}, {".glb", true}};
+static const Format FORMATS[] = {{".stl", false, false, true},  {".obj", false, false, false},
+                                 {".ply", false, false, false}, {".dae", true, false, false},
+                                 {".gltf", true, true, false},  {".glb", true, true, false}};
 
 typedef struct {
     Manifest *files;
@@ -29,6 +32,7 @@ typedef struct {
     double scale;
     Mesh *mesh;
     Error *error;
+    SkinImport *skin;
 } Import;
 
 static const Format *format_of(const char *path) {
@@ -92,9 +96,7 @@ static bool add_part(const Import *import, const struct aiMesh *part,
     for (unsigned i = 0; i < part->mNumVertices; i++) {
         struct aiVector3D read = part->mVertices[i];
         aiTransformVecByMatrix4(&read, transform);
-        Vec3 vertex = import->format->y_up ? (Vec3){read.x, read.z, -read.y}
-                                           : (Vec3){read.x, -read.y, -read.z};
-        vertex = vec_scale(vertex, import->scale);
+        Vec3 vertex = vec_scale(imported_vector(import->format->y_up, read), import->scale);
         if (!(vec_length(vertex) <= WORLD_REACH))
             return FAIL(import->error, ERROR_INPUT,
                         "a vertex is not a number or is over %.0f km from the mesh's origin; "
@@ -102,11 +104,13 @@ static bool add_part(const Import *import, const struct aiMesh *part,
                         WORLD_REACH / 1000);
         mesh_add_vertex(mesh, vertex);
     }
+    size_t first_triangle = mesh->triangle_count;
     for (unsigned i = 0; i < part->mNumFaces; i++) {
         const unsigned *corners = part->mFaces[i].mIndices;
         if (part->mFaces[i].mNumIndices == 3) // points and lines give no echo
             mesh_add_triangle(mesh, base + corners[0], base + corners[1], base + corners[2]);
     }
+    skin_import_part(import->skin, part, transform, first_triangle);
     return true;
 }
 
@@ -142,6 +146,10 @@ static bool read_triangles(Import *import) {
     aiIdentityMatrix4(&identity);
     // For a file without geometry, assimp draws its nodes as a made-up skeleton.
     bool has_geometry = !(import->scene->mFlags & AI_SCENE_FLAGS_INCOMPLETE);
+    const Format *format = import->format;
+    *import->skin = (SkinImport){import->files,  import->name,    import->scene, format->y_up,
+                                 format->linear, format->faceted, import->mesh,  {0}};
+    skin_import_start(import->skin);
     bool read = !has_geometry || add_node(import, import->scene->mRootNode, identity);
     aiReleaseImport(import->scene);
     if (read && import->mesh->triangle_count == 0)
@@ -151,8 +159,12 @@ static bool read_triangles(Import *import) {
 
 bool mesh_import(Manifest *files, const char *name, double scale, Mesh *mesh, Error *error) {
     *mesh = (Mesh){0};
-    if (read_triangles(
-            &(Import){.files = files, .name = name, .scale = scale, .mesh = mesh, .error = error}))
+    if (read_triangles(&(Import){.files = files,
+                                 .name = name,
+                                 .scale = scale,
+                                 .mesh = mesh,
+                                 .error = error,
+                                 .skin = &(SkinImport){0}}))
         return true;
     mesh_free(mesh);
     error_prefix(error, "cannot use the mesh %s: ", name);

@@ -10,7 +10,8 @@ enum { MOST_TRIANGLES = 20 * 1000 * 1000 };
 
 // The file's up axis becomes -z and its x stays x. Fails with ERROR_INPUT if the file cannot be
 // read, has no triangles, or has a vertex that is not finite or is beyond WORLD_REACH.
-// It reads only through the manifest, also the .mtl and .bin files that a mesh names in turn.
+// It reads only through the manifest, also the .mtl, .bin and texture files that a mesh names in
+// turn. Its textures are left for skin_decode.
 bool mesh_import(Manifest *files, const char *name, double scale, Mesh *mesh, Error *error);
 
 #endif

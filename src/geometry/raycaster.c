@@ -53,10 +53,6 @@ static void load_rays(Bundle *bundle, const RayBatch *batch, size_t first, size_
         packet->z[lane] = batch->directions[3 * ray + 2];
         packet->reach[lane] = i >= count ? 0 : batch->limits ? least(batch->limits[ray], max) : max;
     }
-    for (size_t i = 0; i < count; i++) {
-        bundle->hits[i].range = INFINITY;
-        bundle->hits[i].id = ID_NOTHING;
-    }
 }
 
 static void fit_cone(Bundle *bundle) {
@@ -247,9 +243,13 @@ void raycast(const Surroundings *surroundings, const RayBatch *batch, RayHit *hi
     Bundle bundle;
     bundle.eye = batch->eye;
     for (size_t first = 0; first < batch->count; first += RAYS_IN_BUNDLE) {
-        size_t left = batch->count - first;
+        size_t left = batch->count - first, count = left < RAYS_IN_BUNDLE ? left : RAYS_IN_BUNDLE;
         bundle.hits = hits + first;
-        load_rays(&bundle, batch, first, left < RAYS_IN_BUNDLE ? left : RAYS_IN_BUNDLE);
+        for (size_t i = 0; i < count; i++) {
+            bundle.hits[i].range = INFINITY;
+            bundle.hits[i].id = ID_NOTHING;
+        }
+        load_rays(&bundle, batch, first, count);
         if (surroundings->seabed < INFINITY)
             cast_at_seabed(&bundle, surroundings->seabed);
         fit_cone(&bundle);
@@ -257,4 +257,25 @@ void raycast(const Surroundings *surroundings, const RayBatch *batch, RayHit *hi
         surroundings_search(surroundings,
                             &(BodySearch){bundle_promise, cast_at_body, &bundle, &bundle.reach});
     }
+}
+
+// A reach below zero ends the search.
+static void note_body(void *context, const Body *body) {
+    (void)body;
+    ((Bundle *)context)->reach = -1;
+}
+
+bool raycast_may_hit(const Surroundings *surroundings, const RayBatch *outline) {
+    Bundle bundle;
+    bundle.eye = outline->eye;
+    load_rays(&bundle, outline, 0, outline->count);
+    fit_cone(&bundle);
+    measure_reach(&bundle);
+    double down = bundle.axis.z, level = sqrt(greater(0, 1 - down * down));
+    double steepest = down >= bundle.cosine ? 1 : down * bundle.cosine + level * bundle.sine;
+    if (surroundings->seabed - bundle.eye.position.z <= greater(0, steepest) * bundle.reach)
+        return true;
+    surroundings_search(surroundings,
+                        &(BodySearch){bundle_promise, note_body, &bundle, &bundle.reach});
+    return bundle.reach < 0;
 }

@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "host/cameras.h"
 #include "host/gallery.h"
 #include "host/host_state.h"
 #include "host/managers.h"
@@ -211,6 +212,13 @@ static void answer(Call *call, const Gpool__Request *request) {
     } else if (body == GPOOL__REQUEST__BODY_SUBSCRIBE) {
         subscription_renew(call->host, admit(call), request->subscribe, call->now);
         say_done(call);
+    } else if (body == GPOOL__REQUEST__BODY_LIST_CAMERAS) {
+        answer_list_cameras(call);
+    } else if (body == GPOOL__REQUEST__BODY_LOOK) {
+        const Agent *driver = driver_of(call->host, request->look->robot);
+        if (driver && driver->route.badge.person == call->route->badge.person)
+            admit(call)->films = driver->ghost->id;
+        answer_look(call, request->look);
     } else if (body == GPOOL__REQUEST__BODY_LIST_SONARS) {
         answer_list_sonars(call);
     } else if (body == GPOOL__REQUEST__BODY_SONAR_PING) {
@@ -220,7 +228,8 @@ static void answer(Call *call, const Gpool__Request *request) {
     } else if (body == GPOOL__REQUEST__BODY_PEEK) {
         answer_peek(call, request->peek);
     } else if (body == GPOOL__REQUEST__BODY_SHOW) {
-        answer_show(call, request->show);
+        Call drivers = call_as_driver(call);
+        answer_show(&drivers, request->show);
     } else if (body == GPOOL__REQUEST__BODY_DRIVE) {
         admit(call);
         answer_drive(call, request->drive);

@@ -28,6 +28,7 @@ typedef struct {
     bool witness, had_company;
     uint64_t witnessed_revision;
     size_t errands; // begun and not finished
+    uint32_t films; // the id of the ghost whose video tap it is, or 0
 } Agent;
 
 typedef struct {

@@ -15,6 +15,8 @@ static int crc_extra(uint32_t id) {
         return 185;
     case MAVLINK_GLOBAL_POSITION:
         return 104;
+    case MAVLINK_NAMED_VALUE:
+        return 170;
     case MAVLINK_STATUS_TEXT:
         return 83;
     case MAVLINK_COMMAND_LONG:

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "scene/camera.h"
 #include "scene/navigation_device.h"
 #include "scene/read_sonar.h"
 
@@ -14,6 +15,7 @@ enum { MOST_TYPES = 64 };
 static const DeviceKind *const KINDS[] = {
     &SONAR_DEVICE,
     &NAVIGATION_DEVICE,
+    &CAMERA_KIND,
     NULL,
 };
 // clang-format on

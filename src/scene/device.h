@@ -26,6 +26,8 @@ typedef struct {
     // Fills the zeroed settings, and complains as in yaml.h. The rest of the device has been read.
     void (*read)(const DeviceText *text, Device *device);
     void (*clear)(void *settings); // frees what they point to; may be NULL
+    // Reads the files that the settings name, as a world starts. May be NULL.
+    bool (*load)(Manifest *files, Device *device, Error *error);
 } DeviceKind;
 
 struct Device {

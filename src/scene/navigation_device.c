@@ -76,7 +76,8 @@ static void read_device(const DeviceText *text, Device *device) {
 }
 
 static const char *const TYPES[] = {"imu", "pressure", "compass", "gps", NULL};
-const DeviceKind NAVIGATION_DEVICE = {TYPES, sizeof(NavigationSettings), read_device, NULL};
+const DeviceKind NAVIGATION_DEVICE = {
+    .types = TYPES, .settings_size = sizeof(NavigationSettings), .read = read_device};
 
 void devices_add_dvl(const DeviceText *text, const RobotSpec *robot, size_t sensor,
                      Devices *devices) {

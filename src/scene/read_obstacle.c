@@ -95,8 +95,8 @@ void read_obstacle(Yaml *yaml, const YamlNode *map, Frame frame, size_t number,
     read_waypoints(yaml, map, frame, obstacle);
     field_number(yaml, map, "reflectivity", A_SHARE, &obstacle->reflectivity);
     double colour[3] = {230, 159, 0};
-    field_numbers(yaml, map, yaml_find(map, "color") ? "color" : "colour", (Span){0, 255}, 3, 3,
-                  colour);
+    obstacle->has_colour = field_numbers(yaml, map, yaml_find(map, "color") ? "color" : "colour",
+                                         (Span){0, 255}, 3, 3, colour);
     for (size_t i = 0; i < 3; i++)
         obstacle->colour[i] = (uint8_t)colour[i];
 }

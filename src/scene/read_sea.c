@@ -2,6 +2,7 @@
 
 #include "ocean/seawater.h"
 #include "scene/fields.h"
+#include "scene/read_optics.h"
 
 static void read_origin(Yaml *yaml, const YamlNode *map, SeaSpec *sea) {
     double latitude = 0, longitude = 0;
@@ -15,8 +16,9 @@ static void read_origin(Yaml *yaml, const YamlNode *map, SeaSpec *sea) {
 }
 
 static void read_water(Yaml *yaml, const YamlNode *map, Frame frame, SeaSpec *sea) {
-    if (!fields_allow(yaml, map, "water",
-                      WORDS("temperature", "salinity", "sound_speed", "density", "current")))
+    if (!fields_allow(
+            yaml, map, "water",
+            WORDS("temperature", "salinity", "sound_speed", "density", "current", OPTICS_KEYS)))
         return;
     if (yaml_find(map, "temperature") || yaml_find(map, "salinity")) {
         sea->temperature = 20;
@@ -43,6 +45,7 @@ void read_sea(Yaml *yaml, Scene *scene) {
     *sea = sea_spec_default();
     read_origin(yaml, yaml_find(yaml->root, "origin"), sea);
     read_water(yaml, yaml_find(yaml->root, "water"), scene->frame, sea);
+    scene->optics = read_optics(yaml, yaml_find(yaml->root, "water"));
     read_seabed(yaml, yaml_find(yaml->root, "seabed"), scene);
     scene->sound_speed = sea->sound_speed > 0
                              ? sea->sound_speed

@@ -118,4 +118,5 @@ static void read_sonar(const DeviceText *text, Device *device) {
     field_number(yaml, map, "dynamic_range", (Span){1, 200}, &sonar->dynamic_range);
 }
 
-const DeviceKind SONAR_DEVICE = {SONAR_KIND_NAMES, sizeof(SonarSpec), read_sonar, NULL};
+const DeviceKind SONAR_DEVICE = {
+    .types = SONAR_KIND_NAMES, .settings_size = sizeof(SonarSpec), .read = read_sonar};

@@ -273,7 +273,9 @@ static void read_rig(Reader *self, const char *robot_name) {
     rig->protocol = (RobotProtocol)field_choice(yaml, root, "protocol", ROBOT_PROTOCOL_NAMES, 0);
     const YamlNode *taps = field_list(yaml, root, "taps", MOST_TAPS);
     for (size_t i = 0; i < taps->count; i++)
-        read_tap(self, taps->children[i]);
+        if (!read_video_tap(yaml, taps->children[i], self->scene, robot->name, self->check,
+                            &rig->videos))
+            read_tap(self, taps->children[i]);
     read_pose(self, root);
     read_own_pool(self, yaml_find(root, "pool"));
     read_start(self, yaml_find(root, "start"));

@@ -3,7 +3,7 @@
 #ifndef GHOSTPOOL_SCENE_RIG_H
 #define GHOSTPOOL_SCENE_RIG_H
 
-#include "scene/scene.h"
+#include "scene/rig_video.h"
 
 enum { RIG_FORMAT = 1, MOST_TAPS = 16, LINK_TEXT_SIZE = 600 };
 
@@ -58,6 +58,7 @@ typedef struct {
     bool no_position; // only the depth of the source's positions counts
     size_t tap_count;
     TapSpec taps[MOST_TAPS];
+    VideoSpecs videos;
 } Rig;
 
 // Judges the spelling of a link.

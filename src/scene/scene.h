@@ -7,6 +7,7 @@
 #include "base/frame.h"
 #include "base/manifest.h"
 #include "base/robot_spec.h"
+#include "ocean/optics.h"
 #include "ocean/sea_spec.h"
 #include "scene/device.h"
 
@@ -46,6 +47,7 @@ typedef struct {
     Pose pose;
     Waypoints waypoints;
     uint8_t colour[3];
+    bool has_colour;     // if not, a mesh keeps its file's colours
     double reflectivity; // the share of sound that it sends back, from 0 to 1
 } Obstacle;
 
@@ -88,6 +90,7 @@ typedef struct {
     Frame frame;
     uint64_t seed;
     SeaSpec sea;
+    Optics optics;
     struct Site *site;  // see site.h
     double sound_speed; // m/s, at the surface
     double seabed;      // the depth of a flat one, or INFINITY

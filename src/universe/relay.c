@@ -191,9 +191,9 @@ bool relay_reply(Universe *universe, zmq_msg_t *message) {
     badge.who[sizeof badge.who - 1] = '\0';
     world_heard(universe, world);
     Client *client = gate_find(universe->gate, badge.connection);
-    bool frequent = badge.body == GPOOL__REPLY__BODY_SENSED ||
-                    badge.body == GPOOL__REPLY__BODY_SNAPSHOT ||
-                    badge.body == GPOOL__REPLY__BODY_DRIVEN;
+    bool frequent =
+        badge.body == GPOOL__REPLY__BODY_SENSED || badge.body == GPOOL__REPLY__BODY_SNAPSHOT ||
+        badge.body == GPOOL__REPLY__BODY_DRIVEN || badge.body == GPOOL__REPLY__BODY_SEEN;
     Gpool__Reply *reply = frequent ? NULL
                                    : unpack(&universe->unpacker, &gpool__reply__descriptor,
                                             zmq_msg_data(message), zmq_msg_size(message));

@@ -25,6 +25,8 @@ typedef struct {
 
 static const Rule RULES[] = {
     {KIND(SENSE), ROLE(MEMBER), true, false, 1, relay_request},
+    {KIND(LIST_CAMERAS), ROLE(MEMBER), true, false, 10, relay_request},
+    {KIND(LOOK), ROLE(MEMBER), true, false, 5, relay_request},
     {KIND(LIST_SONARS), ROLE(MEMBER), true, false, 10, relay_request},
     {KIND(SONAR_PING), ROLE(MEMBER), true, false, 5, relay_request},
     {KIND(NAVIGATE), ROLE(SPECTATOR), true, false, 1, relay_request},

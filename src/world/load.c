@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "geometry/mesh_import.h"
+#include "geometry/skin.h"
+#include "protocols/jpeg.h"
 
 #include <string.h>
 
@@ -57,6 +59,7 @@ Shape *load_shape(const Scene *scene, const Obstacle *obstacle, Error *error) {
         mesh = mesh_cylinder(size.x / 2, size.y / 2, size.z);
     else if (!load_mesh(scene, &obstacle->mesh, &mesh, error))
         return NULL;
+    skin_decode(mesh.skin, picture_decode);
     return shape_new_mesh(mesh);
 }
 
@@ -88,6 +91,10 @@ View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, 
         bodies[count] = (Body){shape, obstacle->pose, (uint32_t)(FIRST_BODY_ID + count)};
         if (obstacle->shape == SHAPE_MESH)
             doubt_units(scene, &obstacle->mesh, shape->bounds, usual, warnings);
+        const Skin *skin = shape->mesh.skin;
+        if (skin && skin->trouble.kind && !obstacle->has_colour && shape->references == 1)
+            notify(warnings, "%s:%d:%d: warning: %s: %s", scene->path, obstacle->mesh.place.line,
+                   obstacle->mesh.place.column, obstacle->mesh.name, skin->trouble.text);
     }
     View *view = count == scene->obstacle_count
                      ? view_new(1, scene->seabed, scene->obstacles, bodies, count)
@@ -96,4 +103,15 @@ View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, 
         shape_release(bodies[i].shape);
     free(bodies);
     return view;
+}
+
+bool load_devices(const Scene *scene, Error *error) {
+    for (const Devices *devices = scene->devices; devices < scene->devices + scene->robot_count;
+         devices++)
+        for (Device *device = devices->items; device < devices->items + devices->count; device++)
+            if (device->kind->load && !device->kind->load(scene->files, device, error)) {
+                locate_error(scene, device->place, error);
+                return false;
+            }
+    return true;
 }

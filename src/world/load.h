@@ -13,4 +13,7 @@ Shape *load_shape(const Scene *scene, const Obstacle *obstacle, Error *error);
 // The first revision. Ids count up from FIRST_BODY_ID in the scene's order.
 View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, Error *error);
 
+// Has each device read its own files.
+bool load_devices(const Scene *scene, Error *error);
+
 #endif

@@ -8,7 +8,7 @@
 #include "world/load_sea.h"
 
 World *world_new(const Scene *scene, const Notifier *warnings, Error *error) {
-    Pool *pool = load_pool(scene, warnings, error);
+    Pool *pool = load_devices(scene, error) ? load_pool(scene, warnings, error) : NULL;
     View *view = pool ? load_view(scene, pool, warnings, error) : NULL;
     Sea *sea = view ? load_sea(scene, warnings, error) : NULL;
     if (!sea) {

@@ -1,5 +1,6 @@
 """A client for Ghostpool's server. docs/python.md is its manual."""
 
+from .camera import Camera, Frame, Thing
 from .errors import BadIdentity, Cause, Error, Refused, Timeout, UnknownKey
 from .fusion import Mode, Reading, Source
 from .localize import Localized
@@ -13,9 +14,11 @@ from .world import World, connect
 
 __all__ = [
     "BadIdentity",
+    "Camera",
     "Cause",
     "Error",
     "Event",
+    "Frame",
     "Ghost",
     "Localized",
     "Measurement",
@@ -32,6 +35,7 @@ __all__ = [
     "SonarResult",
     "Source",
     "Subscription",
+    "Thing",
     "Timeout",
     "UnknownKey",
     "World",

@@ -9,6 +9,7 @@ from typing import Mapping
 
 from . import ghostpool_pb2 as pb
 from . import sense_pb2
+from .camera import Camera
 from .enums import enum_name
 from .errors import Error
 from .fusion import RULES, Evidence, HitMemory, Mode, Reading, classify, fuse, stale
@@ -162,6 +163,12 @@ class Robot:
         self.sonars.append(sonar := Sonar(self._session, name, self.place, deadline))
         self._track.keep(sonar.latency + POSE_TIMEOUT)
         return sonar
+
+    def camera(self, name: str = "", *, deadline: float = 0.1) -> Camera:
+        """Opens a camera; by default the first."""
+        camera = Camera(self._session, name, self.place, deadline)
+        self._track.keep(camera.latency + POSE_TIMEOUT)
+        return camera
 
     def place(self, time: float) -> Placement:
         """Where the ghost was at a time on the robot's clock, by the poses given so far."""

@@ -1,0 +1,165 @@
+// Fusing a camera's frames.
+#include "base/clock.h"
+#include "client/camera_line.h"
+#include "client/library.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert((int)GPOOL_GREY == (int)LAYOUT_GREY && (int)GPOOL_BGRA == (int)LAYOUT_BGRA &&
+                   (int)GPOOL_BGR == (int)LAYOUT_BGR && GPOOL_VIRTUAL == 1,
+               "the public numbers are ours");
+
+struct gpool_camera {
+    LibraryPart part;
+    gpool_client *client;
+    gpool_camera_info info;
+    double latency;
+    bool uncollected;
+    gpool_frame_result result;
+    gpool_seen_thing thing;
+    CameraLine line;
+};
+
+static void take_reply(LibraryPart *part, const Gpool__Reply *reply) {
+    camera_line_take_reply(&((gpool_camera *)part)->line, reply);
+}
+
+static double expire(LibraryPart *part, double now) {
+    return camera_line_advance(&((gpool_camera *)part)->line, now);
+}
+
+static void free_camera(LibraryPart *part) {
+    camera_line_clear(&((gpool_camera *)part)->line);
+    free(part);
+}
+
+static gpool_status refuse(gpool_client *client, const char *text, const char *name) {
+    error_set(&client->error, ERROR_INPUT, "%s%s", text, name ? name : "");
+    return GPOOL_BAD_INPUT;
+}
+
+gpool_status gpool_camera_open(gpool_client *client, const char *name, double deadline,
+                               double timeout, gpool_camera **camera) {
+    *camera = NULL;
+    if (!client->synthesizer || !(deadline > 0 && deadline < INFINITY))
+        return refuse(client, "join first, and give a deadline above zero", NULL);
+    gpool_status status = library_call(client, ASK(NULL, LIST_CAMERAS, NULL, CAMERAS), timeout);
+    if (status != GPOOL_OK)
+        return status;
+    const Gpool__Cameras *listed = client->connection.answer->cameras;
+    size_t index = 0;
+    while (name && index < listed->n_cameras && strcmp(listed->cameras[index]->name, name) != 0)
+        index++;
+    if (index == listed->n_cameras)
+        return refuse(client, name ? "the robot has no camera named " : "the robot has no camera",
+                      name);
+    gpool_camera *self = calloc(1, sizeof *self);
+    if (!self)
+        return refuse(client, "out of memory", NULL);
+    const Gpool__Camera *found = listed->cameras[index];
+    self->part = (LibraryPart){take_reply, expire, free_camera, client->parts};
+    self->client = client;
+    self->info = (gpool_camera_info){self->line.camera, found->width, found->height,  found->fx,
+                                     found->fy,         found->cx,    .cy = found->cy};
+    self->latency = found->latency;
+    self->line.session = &client->connection.session;
+    self->line.deadline = deadline;
+    name_copy(self->line.camera, found->name);
+    client->parts = &self->part;
+    *camera = self;
+    return GPOOL_OK;
+}
+
+const gpool_camera_info *gpool_camera_describe(const gpool_camera *camera) {
+    return &camera->info;
+}
+
+static VideoFrame frame_from_public(const gpool_frame *frame) {
+    PixelLayout layout = (PixelLayout)frame->format;
+    return (VideoFrame){frame->width,
+                        frame->height,
+                        frame->stride ? frame->stride : frame->width * layout_size(layout),
+                        layout,
+                        frame->pixels,
+                        frame->depth_millimetres,
+                        frame->depth_metres,
+                        frame->has_real_depth && !frame->no_real_camera,
+                        frame->sources,
+                        frame->ids};
+}
+
+gpool_status gpool_camera_submit(gpool_camera *camera, const gpool_frame *frame) {
+    gpool_client *client = camera->client;
+    gpool_frame given = GPOOL_FRAME_DEFAULTS;
+    if (!frame || frame->size < sizeof(size_t))
+        return refuse(client, "start the frame from GPOOL_FRAME_DEFAULTS", NULL);
+    memcpy(&given, frame, frame->size < sizeof given ? frame->size : sizeof given);
+    if (camera->uncollected)
+        return refuse(client, "collect the last frame with gpool_camera_next_result", NULL);
+    if (!isfinite(given.time) || (given.is_aimed && !isfinite(given.pan + given.tilt)))
+        return refuse(client, "the frame's time, pan or tilt is not a number", NULL);
+    VideoFrame own = frame_from_public(&given);
+    if (!video_frame_check(&own, &client->error))
+        return GPOOL_BAD_INPUT;
+    gpool_process(client); // a late reply may be here, which frees the line
+    const Session *session = &client->connection.session;
+    double now = clock_now();
+    Exposure exposure = {given.time,
+                         synthesizer_place(client->synthesizer, given.time - camera->latency, now),
+                         session->robot.pool.shape != POOL_NONE,
+                         camera->latency,
+                         given.is_aimed ? given.pan : NAN,
+                         given.is_aimed ? given.tilt : NAN,
+                         given.rescale,
+                         given.wants_things};
+    if (given.no_real_camera)
+        exposure.placement.fusion = FUSION_VIRTUAL;
+    if (!session->joined)
+        exposure.placement.stale = STALE_NO_WORLD;
+    camera_line_submit(&camera->line, &own, &exposure, library_request_id(client), now);
+    camera->uncollected = true;
+    return GPOOL_OK;
+}
+
+const gpool_frame_result *gpool_camera_next_result(gpool_camera *camera) {
+    if (!camera->uncollected || camera->line.waiting)
+        return NULL;
+    camera->uncollected = false;
+    const FrameResult *own = &camera->line.result;
+    gpool_status status = own->refusal.kind == ERROR_INPUT ? GPOOL_BAD_INPUT
+                          : own->refusal.kind              ? GPOOL_REFUSED
+                                                           : GPOOL_OK;
+    if (status != GPOOL_OK)
+        camera->client->error = own->refusal;
+    camera->info.frames++;
+    camera->info.stale += own->stale != STALE_NOT;
+    camera->result = (gpool_frame_result){camera->line.exposure.time,
+                                          own->stale ? STALE_CAUSE_NAMES[own->stale] : NULL,
+                                          status,
+                                          own->revision,
+                                          own->virtual_pixels,
+                                          own->thing_count};
+    return &camera->result;
+}
+
+const gpool_frame_result *gpool_camera_fuse(gpool_camera *camera, const gpool_frame *frame) {
+    if (gpool_camera_submit(camera, frame) != GPOOL_OK)
+        return NULL;
+    gpool_client *client = camera->client;
+    for (double wait = gpool_process(client); camera->line.waiting; wait = gpool_process(client))
+        clock_poll_until(&(struct pollfd){client->events, POLLIN, 0}, 1, clock_now() + wait);
+    const gpool_frame_result *result = gpool_camera_next_result(camera);
+    return result->status == GPOOL_BAD_INPUT ? NULL : result;
+}
+
+const gpool_seen_thing *gpool_camera_thing(gpool_camera *camera, size_t index) {
+    const FrameResult *own = &camera->line.result;
+    if (index >= own->thing_count)
+        return NULL;
+    Box box = own->boxes[index];
+    camera->thing = (gpool_seen_thing){
+        own->things[index].name,  own->things[index].id,   box.pixels, box.left, box.top,
+        box.right - box.left + 1, box.bottom - box.top + 1};
+    return &camera->thing;
+}

@@ -1,0 +1,232 @@
+#include "base/memory.h"
+#include "geometry/beam.h"
+#include "managers/vision/canvas.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { CELLS_IN_TILE = TILE_SIDE / CELL_SIDE, SLOTS_IN_PART = 16 };
+
+static Pose eye_of(const Viewing *viewing) {
+    const Camera *camera = viewing->camera->settings;
+    const Shot *shot = &viewing->shot;
+    Vec3 turn = {0, isfinite(shot->tilt) ? shot->tilt : camera->tilt,
+                 isfinite(shot->pan) ? shot->pan : camera->pan};
+    return pose_compose(pose_compose(shot->pose, viewing->camera->mount),
+                        (Pose){.attitude = quat_from_rpy(turn)});
+}
+
+static void find_corners(void *context, size_t row, size_t hand) {
+    (void)hand;
+    Canvas *canvas = context;
+    for (size_t column = 0; column < canvas->corners_across; column++) {
+        Vec3 ray = {1, 0, 0};
+        bool has_ray = lens_ray(&canvas->viewing->lens, (double)(column * CELL_SIDE) - 0.5,
+                                (double)(row * CELL_SIDE) - 0.5, &ray);
+        canvas->corners[row * canvas->corners_across + column] =
+            has_ray ? (Corner){{(float)ray.x, (float)ray.y, (float)ray.z}, true, INFINITY}
+                    : (Corner){{1, 0, 0}, false, INFINITY};
+    }
+}
+
+static Vec3 direction_of(const Corner *corner) {
+    return vec_unit((Vec3){corner->ray[0], corner->ray[1], corner->ray[2]});
+}
+
+static void put_direction(const Corner *corner, float direction[3]) {
+    Vec3 unit = direction_of(corner);
+    memcpy(direction, (float[]){(float)unit.x, (float)unit.y, (float)unit.z}, 3 * sizeof(float));
+}
+
+// A tile's own corners are enough: a lens bends its sides by far less than the cone round them.
+static void cull_tiles(void *context, size_t row, size_t hand) {
+    (void)hand;
+    Canvas *canvas = context;
+    size_t down = CELLS_IN_TILE * canvas->corners_across;
+    const size_t offsets[] = {0, CELLS_IN_TILE, down, down + CELLS_IN_TILE};
+    for (size_t tile = row * canvas->tiles_across; tile < (row + 1) * canvas->tiles_across;
+         tile++) {
+        const Corner *first = canvas_corner(canvas, tile);
+        float outline[4][3];
+        bool shows = canvas->buried_in || canvas->viewing->shot.fusion == FUSION_VIRTUAL;
+        for (size_t i = 0; i < 4; i++) {
+            put_direction(first + offsets[i], outline[i]);
+            shows |= !first[offsets[i]].has_ray;
+        }
+        RayBatch batch = {canvas->lighting.eye, outline[0], 4, canvas->camera->max, NULL};
+        shows = shows || raycast_may_hit(&canvas->viewing->outlook->surroundings, &batch);
+        canvas->slots[tile] = shows ? 0 : NO_SLOT;
+    }
+}
+
+static bool touches_a_slot(const Canvas *canvas, size_t row, size_t column) {
+    for (size_t y = row > 0 ? row - 1 : 0; y <= row; y++)
+        for (size_t x = column > 0 ? column - 1 : 0; x <= column; x++)
+            if (y / CELLS_IN_TILE < canvas->tiles_down &&
+                x / CELLS_IN_TILE < canvas->tiles_across &&
+                canvas->slots[y / CELLS_IN_TILE * canvas->tiles_across + x / CELLS_IN_TILE] !=
+                    NO_SLOT)
+                return true;
+    return false;
+}
+
+static void find_pool_and_water(void *context, size_t row, size_t hand) {
+    (void)hand;
+    Canvas *canvas = context;
+    GhostPicture *picture = &canvas->picture;
+    size_t cells_across = canvas->corners_across - 1;
+    bool hides = canvas->viewing->shot.fusion != FUSION_OPEN;
+    for (size_t column = 0; column < canvas->corners_across; column++) {
+        size_t index = row * canvas->corners_across + column;
+        Corner *corner = &canvas->corners[index];
+        if (picture->pool || (hides && touches_a_slot(canvas, row, column))) {
+            Vec3 own = direction_of(corner), normal;
+            double range =
+                pool_exit(&canvas->sight, quat_rotate(canvas->lighting.eye.attitude, own), &normal);
+            corner->pool = (float)range;
+            if (picture->pool)
+                picture->pool[index] = corner->has_ray ? (float)(range * own.x) : NAN;
+        }
+        if (picture->water && column < cells_across && row < CELLS_IN_TILE * canvas->tiles_down) {
+            float direction[3];
+            put_direction(corner, direction);
+            shade_water(&canvas->lighting, direction, picture->water[row * cells_across + column]);
+        }
+    }
+}
+
+static void give_out_slots(Canvas *canvas) {
+    GhostPicture *picture = &canvas->picture;
+    size_t tiles = canvas->tiles_across * canvas->tiles_down;
+    picture->tiles = memory_new(tiles, sizeof *picture->tiles);
+    for (size_t tile = 0; tile < tiles; tile++)
+        if (canvas->slots[tile] != NO_SLOT) {
+            canvas->slots[tile] = (uint32_t)picture->tile_count;
+            picture->tiles[picture->tile_count++] = (uint32_t)tile;
+        }
+    size_t pixels =
+        picture->tile_count * TILE_PIXELS + 1; // every one is written, so none is zeroed
+    picture->colours = memory_checked(malloc(pixels * sizeof *picture->colours));
+    picture->depths = memory_checked(malloc(pixels * sizeof *picture->depths));
+    canvas->ids = memory_checked(malloc(pixels * sizeof *canvas->ids));
+    canvas->looks = memory_checked(malloc(pixels * sizeof *canvas->looks));
+}
+
+typedef struct {
+    Canvas *canvas;
+    void (*work)(Canvas *canvas, size_t slot);
+} Pass;
+
+static void work_on_slots(void *context, size_t part, size_t hand) {
+    (void)hand;
+    const Pass *pass = context;
+    for (size_t slot = part * SLOTS_IN_PART;
+         slot < (part + 1) * SLOTS_IN_PART && slot < pass->canvas->picture.tile_count; slot++)
+        pass->work(pass->canvas, slot);
+}
+
+static uint16_t mark_of(GhostPicture *picture, uint32_t id) {
+    size_t index = 0;
+    while (index < picture->thing_count && picture->things[index].id != id)
+        index++;
+    if (id == ID_NOTHING || index == MOST_SEEN_THINGS)
+        return 0;
+    if (index == picture->thing_count)
+        picture->things[picture->thing_count++] = (SeenThing){.id = id};
+    return (uint16_t)(index + 1);
+}
+
+static void mark_things(GhostPicture *picture, const uint32_t *ids, uint16_t *marks) {
+    uint32_t id = ID_NOTHING;
+    uint16_t mark = 0;
+    for (size_t i = 0; i < TILE_PIXELS; i++) {
+        if (ids[i] != id && ids[i] != ID_NOTHING)
+            mark = mark_of(picture, id = ids[i]);
+        marks[i] = ids[i] != ID_NOTHING ? mark : 0;
+    }
+}
+
+static void drop_empty_tiles(Canvas *canvas) {
+    static const uint8_t EMPTY[TILE_PIXELS][4];
+    GhostPicture *picture = &canvas->picture;
+    const Shot *shot = &canvas->viewing->shot;
+    if (shot->wants_things) {
+        picture->marks = memory_new(picture->tile_count * TILE_PIXELS, sizeof *picture->marks);
+        picture->things = memory_new(MOST_SEEN_THINGS, sizeof *picture->things);
+    }
+    size_t kept = 0;
+    for (size_t slot = 0; slot < picture->tile_count; slot++) {
+        size_t from = slot * TILE_PIXELS, to = kept * TILE_PIXELS;
+        if (memcmp(picture->colours + from, EMPTY, sizeof EMPTY) == 0)
+            continue;
+        memmove(picture->colours + to, picture->colours + from, sizeof EMPTY);
+        if (shot->wants_depth)
+            memmove(picture->depths + to, picture->depths + from, TILE_PIXELS * sizeof(float));
+        if (shot->wants_things)
+            mark_things(picture, canvas->ids + from, picture->marks + to);
+        picture->tiles[kept++] = picture->tiles[slot];
+    }
+    picture->tile_count = kept;
+    if (!shot->wants_depth) {
+        free(picture->depths);
+        picture->depths = NULL;
+    }
+}
+
+static uint32_t solid_around(const Outlook *outlook, Pose eye) {
+    Echo echo = beam_find(&(Beam){.pose = eye, .max = 1e-6}, &outlook->surroundings, NULL);
+    return echo.range == 0 ? echo.id : ID_NOTHING;
+}
+
+GhostPicture vision_render(const Viewing *viewing, Crew *crew) {
+    size_t width = viewing->lens.width, height = viewing->lens.height;
+    Pose eye = eye_of(viewing);
+    Canvas canvas = {.viewing = viewing,
+                     .camera = viewing->camera->settings,
+                     .lighting = lighting_of(viewing, eye),
+                     .sight = pool_sight(viewing->outlook->pool, eye.position),
+                     .buried_in = solid_around(viewing->outlook, eye),
+                     .tiles_across = tiles_along(width),
+                     .tiles_down = tiles_along(height),
+                     .corners_across = cells_along(width) + 1,
+                     .picture = {.width = width, .height = height}};
+    size_t corners_down = cells_along(height) + 1, corners = canvas.corners_across * corners_down;
+    canvas.corners = memory_new(corners, sizeof *canvas.corners);
+    canvas.slots = memory_new(canvas.tiles_across * canvas.tiles_down, sizeof *canvas.slots);
+    if (viewing->shot.wants_pool)
+        canvas.picture.pool = memory_new(corners, sizeof(float));
+    if (viewing->shot.fusion != FUSION_MIN)
+        canvas.picture.water = memory_new(cells_along(width) * cells_along(height), 3);
+
+    crew_run(crew, corners_down, find_corners, &canvas);
+    crew_run(crew, canvas.tiles_down, cull_tiles, &canvas);
+    give_out_slots(&canvas);
+    crew_run(crew, corners_down, find_pool_and_water, &canvas);
+    size_t parts = (canvas.picture.tile_count + SLOTS_IN_PART - 1) / SLOTS_IN_PART;
+    crew_run(crew, parts, work_on_slots, &(Pass){&canvas, tile_render});
+    crew_run(crew, parts, work_on_slots, &(Pass){&canvas, tile_smooth});
+    drop_empty_tiles(&canvas);
+
+    free(canvas.corners);
+    free(canvas.slots);
+    free(canvas.ids);
+    free(canvas.looks);
+    return canvas.picture;
+}
+
+void vision_name_things(const World *world, GhostPicture *picture) {
+    for (SeenThing *thing = picture->things; thing < picture->things + picture->thing_count;
+         thing++)
+        snprintf(thing->name, NAME_SIZE, "%s", world_name_of(world, thing->id));
+}
+
+void vision_free(GhostPicture *picture) {
+    free(picture->tiles);
+    free(picture->colours);
+    free(picture->depths);
+    free(picture->marks);
+    free(picture->things);
+    free(picture->pool);
+    free(picture->water);
+    *picture = (GhostPicture){0};
+}
