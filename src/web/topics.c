@@ -20,8 +20,13 @@ json_t *json_placing(Pose pose) {
     return numbers;
 }
 
+json_t *json_pool(const PoolSpec *pool) {
+    static const char *const shapes[] = {"none", "box", "round", "mesh"};
+    return json_pack("{ss so so}", "shape", shapes[pool->shape], "size", json_point(pool->size),
+                     "pose", json_placing(pool->place));
+}
+
 static json_t *describe_scene(const Sight *sight) {
-    static const char *const pool_shapes[] = {"none", "box", "round", "mesh"};
     const Replica *replica = sight->replica;
     json_t *zones = json_array();
     for (const Zone *zone = replica->zones; zone < replica->zones + replica->zone_count; zone++)
@@ -29,10 +34,9 @@ static json_t *describe_scene(const Sight *sight) {
                               json_pack("{ss so so so}", "name", zone->name, "centre",
                                         json_point(zone->centre), "size", json_point(zone->size),
                                         "radius", json_metres(zone->radius)));
-    return json_pack("{ss ss so so s{ss so so}}", "name", replica->name, "frame",
+    return json_pack("{ss ss so so so}", "name", replica->name, "frame",
                      FRAME_NAMES[replica->frame], "seabed", json_metres(replica->seabed), "zones",
-                     zones, "pool", "shape", pool_shapes[replica->pool.shape], "size",
-                     json_point(replica->pool.size), "pose", json_placing(replica->pool.place));
+                     zones, "pool", json_pool(&replica->pool));
 }
 
 static json_t *describe_obstacles(const Sight *sight) {

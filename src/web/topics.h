@@ -30,6 +30,7 @@ extern const Topic TOPICS[]; // ends with a NULL name
 json_t *json_metres(double length);
 json_t *json_point(Vec3 point);
 json_t *json_placing(Pose pose); // x, y, z, qw, qx, qy, qz
+json_t *json_pool(const PoolSpec *pool);
 
 json_t *describe_robots(const Sight *sight);
 json_t *describe_frame(const Sight *sight);

@@ -52,9 +52,10 @@ json_t *describe_robots(const Sight *sight) {
             continue;
         json_array_append_new(
             robots,
-            json_pack("{ss ss ss so so so ss}", "name", robot->spec.name, "driver", robot->driver,
-                      "fusion", FUSION_MODE_NAMES[robot->fusion], "sensors",
-                      json_sensors(&robot->spec), "health", json_health(&robot->health), "checks",
+            json_pack("{ss so ss ss so so so ss}", "name", robot->spec.name, "pool",
+                      json_pool(&robot->spec.pool), "driver", robot->driver, "fusion",
+                      FUSION_MODE_NAMES[robot->fusion], "sensors", json_sensors(&robot->spec),
+                      "health", json_health(&robot->health), "checks",
                       json_checks(&robot->standing), "doubt", robot->standing.doubt));
     }
     return robots;

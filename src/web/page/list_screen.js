@@ -1,6 +1,6 @@
 // The worlds that the visitor may see.
 
-import { button, clockText, element, fill } from "./dom.js";
+import { button, clockText, counted, element, fill } from "./dom.js";
 import { showAlarms, showLink } from "./header.js";
 import { presence } from "./panels/people.js";
 
@@ -21,6 +21,7 @@ function fillCard(card, world) {
     card,
     element("div.row", element("h2", world.id), element(`span.pill.${tone}`, `${sign} ${state}`)),
     element("p.dim", `Clock ${clockText(world.time)} · revision ${world.revision}`),
+    world.vehicles && element("p", counted(world.vehicles.count, "virtual vehicle")),
     element("ul", presence(world)),
     world.locked_by && element("p.dim", `Locked by ${world.locked_by}`),
     world.cause && element("p.caution", `Last crash: ${world.cause}`),
@@ -38,7 +39,7 @@ export function listScreen() {
   function take(topic, { bridge, worlds, you }) {
     if (bridge) return location.replace(addressOf(worlds[0]));
     fill(who, `You are ${you.team}/${you.name} (${you.role})`);
-    fill(empty, "Your team has no worlds yet. `ghostpool world create` makes one.");
+    fill(empty, "Your team has no worlds yet. “ghostpool world create” makes one.");
     empty.hidden = worlds.length > 0;
     while (cards.children.length > worlds.length) cards.lastChild.remove();
     worlds.forEach((world, i) =>

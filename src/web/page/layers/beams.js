@@ -5,14 +5,19 @@ import { pathThrough } from "../pen.js";
 
 const OLD = 3; // seconds, after which a beam is no longer drawn
 const RIM = circle(16);
+const ACROSS = [-1, -0.67, -0.33, 0, 0.33, 0.67, 1].map((share) => [share, 0]);
 
-function conePoints({ pose, width, height }, range) {
-  const toward = (aside, down) =>
-    [Math.cos(aside) * Math.cos(down), Math.sin(aside) * Math.cos(down), Math.sin(down)];
-  const directions = [1, 0.5, 0].flatMap((share) =>
-    RIM.map(([c, s]) => toward((share * c * width) / 2, (share * s * height) / 2)),
-  );
-  return [pose, ...directions.map((way) => place(pose, way.map((value) => value * range)))];
+// The echo came from somewhere on the cone's end, so its arc is drawn as well as its middle.
+function drawCone(view, { pose, width, height, source }, range) {
+  const onEnd = ([across, down]) => {
+    const [aside, below] = [(across * width) / 2, (down * height) / 2];
+    const level = range * Math.cos(below);
+    const own = [level * Math.cos(aside), level * Math.sin(aside), range * Math.sin(below)];
+    return view.pixel(place(pose, own));
+  };
+  const arc = ACROSS.map(onEnd);
+  view.fill(pathThrough(hull([view.pixel(pose), ...arc, ...RIM.map(onEnd)]), true), source, 0.1);
+  view.stroke(pathThrough(arc), source, { width: 1, alpha: 0.7, dash: [] });
 }
 
 function drawBeam(view, beam) {
@@ -20,10 +25,7 @@ function drawBeam(view, beam) {
   const hit = beam.range !== "clear";
   const range = hit ? beam.range : beam.max;
   const end = view.pixel(place(pose, [range, 0, 0]));
-  if (hit && beam.width > 0 && view.kind === "plan") {
-    const outline = hull(conePoints(beam, range).map((point) => view.pixel(point)));
-    view.fill(pathThrough(outline, true), source, 0.1);
-  }
+  if (hit && beam.width > 0 && view.kind === "plan") drawCone(view, beam, range);
   view.stroke(pathThrough([view.pixel(pose), end]), source, hit ? {} : { width: 1, alpha: 0.35 });
   if (hit) view.mark(end, source);
 }

@@ -1,6 +1,7 @@
 // The real pool and the water's surface.
 
 import { boxCorners, place, solidPoints } from "../geometry.js";
+import { detailsOf } from "../panels/card.js";
 import { pathThrough } from "../pen.js";
 
 function pointsOf({ shape, size: [length, width, depth], pose }, outline) {
@@ -16,8 +17,14 @@ function paint(pen, path) {
   pen.stroke(path, "water", { width: 1 });
 }
 
+// A rig may give its robot another pool than the scene's.
+function poolOf(world) {
+  const own = detailsOf(world)?.pool;
+  return own?.shape === "box" || own?.shape === "round" ? own : world.scene.pool;
+}
+
 export function pool() {
-  let shadows = {};
+  let shadows = {}; // of a mesh
   return {
     legend: {
       "real pool": (pen) => paint(pen, pathThrough([[4, 3], [26, 3], [26, 13], [4, 13]], true)),
@@ -25,14 +32,14 @@ export function pool() {
     take(topic) {
       if (topic === "scene" || topic === "meshes") shadows = {};
     },
-    extent: (world) => pointsOf(world.scene.pool, false),
+    extent: (world) => pointsOf(poolOf(world), false),
     draw(view, world) {
-      const { pool } = world.scene;
+      const pool = poolOf(world);
       const mesh = pool.shape === "mesh" && world.meshes?.pool;
-      shadows[view.kind] ??= mesh
-        ? view.shadow(mesh.vertices, mesh.triangles)
+      const shadow = mesh
+        ? (shadows[view.kind] ??= view.shadow(mesh.vertices, mesh.triangles))
         : view.shadow(pointsOf(pool, true));
-      if (pool.shape !== "none") paint(view, view.placed(shadows[view.kind]));
+      if (pool.shape !== "none") paint(view, view.placed(shadow));
       if (view.kind === "plan") return;
       if (pool.shape === "none") view.fill(view.below(0), "water");
       view.stroke(view.below(0), "real", { width: 1 });
