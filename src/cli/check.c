@@ -1,4 +1,5 @@
 #include "cli/check_fleet.h"
+#include "cli/check_sea.h"
 #include "cli/command.h"
 #include "world/world.h"
 
@@ -60,6 +61,7 @@ static void print_json(const World *world) {
                   FRAME_NAMES[scene->frame], "sound_speed", tidy(scene->sound_speed), "pool", pool,
                   "seabed", json_real(scene->seabed), "obstacles", obstacles, "robots", robots);
     json_object_set_new(whole, "vehicles", json_vehicles(world));
+    check_sea_json(world, whole);
     json_dumpf(whole, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(13));
     putchar('\n');
     json_decref(whole);
@@ -80,6 +82,7 @@ static void print_summary(const World *world) {
     }
     if (scene->seabed < INFINITY)
         printf("virtual seabed: %g m deep\n", scene->seabed);
+    check_sea_print(world);
     for (size_t i = 0; i < scene->obstacle_count; i++) {
         const Body *body = &world->view->bodies[i];
         printf("obstacle %s: %s, ", scene->obstacles[i].name,

@@ -190,7 +190,7 @@ static double triangle_promise(void *context, Bounds bounds) {
 
 static void visit_triangle(void *context, size_t index) {
     Visit *visit = context;
-    Triangle triangle = mesh_triangle(&visit->body->shape->mesh, index);
+    Triangle triangle = shape_triangle(visit->body->shape, index);
     for (size_t i = 0; i < visit->fences.count; i++) {
         Plane fence = visit->fences.planes[i];
         if (plane_height(fence, triangle.a) > 0 && plane_height(fence, triangle.b) > 0 &&
@@ -209,8 +209,8 @@ static void try_mesh(Search *search, const Body *body, bool from_behind_only) {
     visit.in_sensor = pose_compose(pose_inverse(search->beam->pose), body->pose);
     visit.from_behind_only = from_behind_only;
     fences_unapply(body->pose, &search->in_world, &visit.fences);
-    tree_search(body->shape->tree,
-                &(TreeSearch){triangle_promise, visit_triangle, &visit, &search->echo.range});
+    shape_search(body->shape,
+                 &(TreeSearch){triangle_promise, visit_triangle, &visit, &search->echo.range});
 }
 
 static double body_promise(void *context, Bounds bounds) {

@@ -111,7 +111,7 @@ static double gap_to_middle(void *context, Bounds bounds) {
 static void meet_triangle(void *context, size_t index) {
     MeshSearch *search = context;
     Collider hull = search->hull;
-    Triangle triangle = mesh_triangle(&search->shape->mesh, index);
+    Triangle triangle = shape_triangle(search->shape, index);
     Plane face = plane_through(triangle.a, vec_unit(triangle_normal(triangle)));
     face = plane_height(face, hull.pose.position) > 0 ? plane_flip(face) : face;
     Contact contact = contact_with_plane(hull, face);
@@ -140,13 +140,13 @@ static Contact contact_with_mesh(Collider hull, const Shape *shape) {
     if (shape_holds(shape, middle)) {
         size_t index = 0;
         shape_nearest_triangle(shape, (Segment){middle, middle}, INFINITY, &index);
-        Vec3 way_out = triangle_nearest(mesh_triangle(&shape->mesh, index), middle);
+        Vec3 way_out = triangle_nearest(shape_triangle(shape, index), middle);
         if (vec_distance(way_out, middle) > 0)
             return contact_with_plane(hull,
                                       plane_through(way_out, vec_unit(vec_sub(middle, way_out))));
     }
     MeshSearch search = {.hull = hull, .shape = shape};
-    tree_search(shape->tree, &(TreeSearch){gap_to_middle, meet_triangle, &search, &search.limit});
+    shape_search(shape, &(TreeSearch){gap_to_middle, meet_triangle, &search, &search.limit});
     return search.contact;
 }
 
@@ -166,7 +166,7 @@ static void measure_triangle(void *context, size_t index) {
     MeshSearch *search = context;
     const Convex *convex = search->hull.convex;
     Triangle triangle =
-        triangle_apply(pose_inverse(search->hull.pose), mesh_triangle(&search->shape->mesh, index));
+        triangle_apply(pose_inverse(search->hull.pose), shape_triangle(search->shape, index));
     const Vec3 ends[] = {triangle.a, triangle.b, triangle.c, triangle.a};
     for (size_t i = 0; i < 3; i++)
         search->limit =
@@ -192,8 +192,8 @@ static void measure_body(void *context, const Body *body) {
             shape_distance(convex->shape, (Segment){centre, centre}, search.limit + radius) -
             radius;
     } else {
-        tree_search(body->shape->tree,
-                    &(TreeSearch){gap_to_middle, measure_triangle, &search, &search.limit});
+        shape_search(body->shape,
+                     &(TreeSearch){gap_to_middle, measure_triangle, &search, &search.limit});
         if (search.limit < convex->reach && contact_with_mesh(hull, body->shape).depth > 0)
             search.limit = 0;
     }

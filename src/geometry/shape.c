@@ -42,6 +42,16 @@ Shape *shape_new_mesh(Mesh mesh) {
     return shape;
 }
 
+Shape *shape_new_relief(Lattice lattice, double back) {
+    Shape *shape = memory_new(1, sizeof *shape);
+    shape->references = 1;
+    shape->relief = relief_new(lattice, back);
+    Bounds surface = relief_bounds(shape->relief);
+    shape->bounds = bounds_include(surface, (Vec3){surface.low.x, surface.low.y, back});
+    shape->rays = relief_rays(shape->relief);
+    return shape;
+}
+
 Shape *shape_retain(Shape *shape) {
     shape->references++;
     return shape;
@@ -52,6 +62,7 @@ void shape_release(Shape *shape) {
         return;
     if (shape->rays)
         rtcReleaseScene(shape->rays);
+    relief_free(shape->relief);
     tree_free(shape->tree);
     free(shape->solids);
     mesh_free(&shape->mesh);
@@ -59,6 +70,9 @@ void shape_release(Shape *shape) {
 }
 
 Bounds shape_bounds(const Shape *shape, Pose pose) {
+    if (shape->relief)
+        return (Bounds){vec_add(shape->bounds.low, pose.position),
+                        vec_add(shape->bounds.high, pose.position)};
     if (shape->radius == 0)
         return mesh_bounds(&shape->mesh, pose);
     Vec3 reach = {shape->radius, shape->radius, shape->radius};
@@ -73,7 +87,7 @@ double shape_area(const Shape *shape) {
 }
 
 typedef struct {
-    const Mesh *mesh;
+    const Shape *shape;
     Ray ray;
     double limit;
     void (*crossed)(void *context, size_t triangle, double distance);
@@ -86,7 +100,7 @@ static double crossing_promise(void *context, Bounds bounds) {
 
 static void try_crossing(void *context, size_t triangle) {
     Crossings *search = context;
-    double distance = triangle_entry(mesh_triangle(search->mesh, triangle), search->ray);
+    double distance = triangle_entry(shape_triangle(search->shape, triangle), search->ray);
     if (distance < search->limit)
         search->crossed(search->context, triangle, distance);
 }
@@ -94,8 +108,8 @@ static void try_crossing(void *context, size_t triangle) {
 void shape_each_crossing(const Shape *shape, Ray ray, double limit,
                          void (*crossed)(void *context, size_t triangle, double distance),
                          void *context) {
-    Crossings search = {&shape->mesh, ray, limit, crossed, context};
-    tree_search(shape->tree, &(TreeSearch){crossing_promise, try_crossing, &search, &search.limit});
+    Crossings search = {shape, ray, limit, crossed, context};
+    shape_search(shape, &(TreeSearch){crossing_promise, try_crossing, &search, &search.limit});
 }
 
 typedef struct {
@@ -115,11 +129,35 @@ bool shape_holds(const Shape *shape, Vec3 point) {
         return vec_length(point) <= shape->radius;
     if (bounds_gap(shape->bounds, (Bounds){point, point}) > 0)
         return false;
+    if (shape->relief)
+        return relief_holds(shape->relief, point);
     // A direction that no drawn edge lies along, since a ray through an edge would count twice.
     Ray ray = {point, vec_unit((Vec3){0.5773502, 0.3819661, -0.7213475})};
     Parity parity = {shape->solids, 0};
     shape_each_crossing(shape, ray, INFINITY, toggle_solid, &parity);
     return parity.odd != 0;
+}
+
+typedef struct {
+    Crossings search;
+    size_t triangle;
+} FirstCrossing;
+
+static void keep_nearer(void *context, size_t triangle, double distance) {
+    FirstCrossing *first = context;
+    first->search.limit = distance;
+    first->triangle = triangle;
+}
+
+// In doubles all the way, since a relief is wide and is often met at a shallow angle.
+static double cast_at_relief(const Shape *shape, Ray ray, double limit, Vec3 *normal) {
+    FirstCrossing first = {{shape, ray, limit, keep_nearer, &first}, 0};
+    shape_search(shape,
+                 &(TreeSearch){crossing_promise, try_crossing, &first.search, &first.search.limit});
+    if (first.search.limit == limit)
+        return INFINITY;
+    *normal = vec_unit(triangle_normal(shape_triangle(shape, first.triangle)));
+    return first.search.limit;
 }
 
 double shape_cast(const Shape *shape, Ray ray, double limit, Vec3 *normal) {
@@ -130,6 +168,8 @@ double shape_cast(const Shape *shape, Ray ray, double limit, Vec3 *normal) {
         *normal = vec_unit(vec_along(ray.origin, ray.direction, distance));
         return distance;
     }
+    if (shape->relief)
+        return cast_at_relief(shape, ray, limit, normal);
     double entry = bounds_entry(shape->bounds, ray);
     if (!(entry < limit))
         return INFINITY;
@@ -155,7 +195,7 @@ double shape_cast(const Shape *shape, Ray ray, double limit, Vec3 *normal) {
 }
 
 typedef struct {
-    const Mesh *mesh;
+    const Shape *shape;
     Segment segment;
     Bounds around;
     double least;
@@ -168,7 +208,7 @@ static double nearest_promise(void *context, Bounds bounds) {
 
 static void try_nearest(void *context, size_t index) {
     Nearest *search = context;
-    double distance = triangle_distance(mesh_triangle(search->mesh, index), search->segment);
+    double distance = triangle_distance(shape_triangle(search->shape, index), search->segment);
     if (distance < search->least) {
         search->least = distance;
         search->triangle = index;
@@ -176,10 +216,9 @@ static void try_nearest(void *context, size_t index) {
 }
 
 double shape_nearest_triangle(const Shape *shape, Segment segment, double limit, size_t *triangle) {
-    Nearest search = {&shape->mesh, segment, bounds_of_segment(segment), limit, 0};
+    Nearest search = {shape, segment, bounds_of_segment(segment), limit, 0};
     if (bounds_gap(shape->bounds, search.around) < limit)
-        tree_search(shape->tree,
-                    &(TreeSearch){nearest_promise, try_nearest, &search, &search.least});
+        shape_search(shape, &(TreeSearch){nearest_promise, try_nearest, &search, &search.least});
     *triangle = search.triangle;
     return search.least;
 }

@@ -1,11 +1,11 @@
-// A mesh made ready for questions, or an exact sphere. It never changes and is shared by counting
-// references, from any thread. Everything here is in the shape's own frame.
+// A mesh or a relief made ready for questions, or an exact sphere. It never changes and is shared
+// by counting references, from any thread. Everything here is in the shape's own frame.
 #ifndef GHOSTPOOL_GEOMETRY_SHAPE_H
 #define GHOSTPOOL_GEOMETRY_SHAPE_H
 
 #include "geometry/embree.h"
 #include "geometry/mesh.h"
-#include "geometry/tree.h"
+#include "geometry/relief.h"
 
 #include <stdatomic.h>
 
@@ -17,18 +17,33 @@ typedef struct {
     uint32_t *solids; // see mesh_find_solids
     Tree *tree;       // of the triangles
     RTCScene rays;
+    Relief *relief; // if not NULL, the mesh is empty, and the bounds take in the solid behind it
 } Shape;
 
-// Each returns one reference. The mesh becomes the shape's.
+// Each returns one reference. The mesh or the lattice becomes the shape's.
 Shape *shape_new_sphere(double radius);
 Shape *shape_new_mesh(Mesh mesh);
+Shape *shape_new_relief(Lattice lattice, double back); // see relief.h
 Shape *shape_retain(Shape *shape);
 void shape_release(Shape *shape);
 
-// Tight around the shape once it is put at `pose`.
+// Tight around the shape once it is put at `pose`. A relief is only ever shifted.
 Bounds shape_bounds(const Shape *shape, Pose pose);
 
 double shape_area(const Shape *shape);
+
+// The triangles of a mesh or a relief.
+static inline void shape_search(const Shape *shape, const TreeSearch *search) {
+    if (shape->relief)
+        relief_search(shape->relief, search);
+    else
+        tree_search(shape->tree, search);
+}
+
+static inline Triangle shape_triangle(const Shape *shape, size_t index) {
+    return shape->relief ? relief_triangle(shape->relief, index)
+                         : mesh_triangle(&shape->mesh, index);
+}
 
 // Whether the point is inside a watertight part.
 bool shape_holds(const Shape *shape, Vec3 point);

@@ -6,6 +6,7 @@
 
 // Numbers that name things. The caller chooses those of its bodies, from FIRST_BODY_ID up.
 enum { ID_NOTHING, ID_POOL, ID_SEABED, FIRST_BODY_ID };
+enum { ID_ICE = INT32_MAX };
 
 typedef struct {
     Shape *shape;

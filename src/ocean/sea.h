@@ -7,7 +7,8 @@
 #ifndef GHOSTPOOL_OCEAN_SEA_H
 #define GHOSTPOOL_OCEAN_SEA_H
 
-#include "ocean/sea_spec.h"
+#include "ocean/field.h"
+#include "ocean/waves.h"
 
 #include <stdint.h>
 
@@ -21,15 +22,43 @@ typedef struct {
     double density;     // kg/m³, at that pressure
 } Water;
 
-// Copies the spec. Returns one reference.
+// Any may be NULL.
+typedef struct {
+    SeaField *of[FIELD_KINDS];
+} Fields;
+
+void fields_release(Fields *fields);
+
+// Each returns one reference, and retains the fields that it is given.
+//
+// Copies the spec.
 Sea *sea_new(const SeaSpec *spec, uint64_t seed);
+// The same sea with a site's fields, whose temperature and salinity stand in for the spec's, and
+// whose current adds to it.
+Sea *sea_with_site(const Sea *sea, const Fields *fields);
+// The same sea with a client's fields in place of any earlier ones. They are in the world's frame,
+// and where they have data they stand in for all but plumes and waves.
+Sea *sea_with_supply(const Sea *sea, const Fields *fields);
 Sea *sea_retain(Sea *sea);
 void sea_release(Sea *sea); // accepts NULL
 
 const SeaSpec *sea_spec(const Sea *sea);
+const Waves *sea_waves(const Sea *sea);
+const Fields *sea_site_fields(const Sea *sea);
+
+// Whether the site's field of this kind lacks data here; GAP_NONE also where there is no such
+// field.
+Gap sea_gap(const Sea *sea, FieldKind kind, Vec3 at, double time);
 
 // The water's velocity in m/s: every current, and the waves' own motion.
 Vec3 sea_current(const Sea *sea, Vec3 at, double time);
+
+// The same without the waves.
+Vec3 sea_drift(const Sea *sea, Vec3 at, double time);
+
+// The surface water at the site's origin when the scene starts, with no plume in it. A pool's own
+// water stands for this, so a difference from it is an anomaly.
+Water sea_reference_water(const Sea *sea);
 
 Water sea_water(const Sea *sea, Vec3 at, double time);
 double sea_sound_speed(const Sea *sea, Vec3 at, double time);

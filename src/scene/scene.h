@@ -91,9 +91,9 @@ typedef struct {
     uint64_t seed;
     SeaSpec sea;
     Optics optics;
-    struct Site *site;  // see site.h
-    double sound_speed; // m/s, at the surface
-    double seabed;      // the depth of a flat one, or INFINITY
+    struct SiteSpec *site; // see site.h
+    double sound_speed;    // m/s, at the surface
+    double seabed;         // the depth of a flat one, or INFINITY
     PoolSpec pool;
     MeshFile pool_mesh;
     size_t obstacle_count, robot_count;

@@ -33,8 +33,8 @@ void draft_discard(Draft *draft) {
 }
 
 void draft_commit(Draft *draft, uint64_t revision) {
-    const View *view = &draft->view;
-    world_set_view(draft->world, view_new(revision, draft->world->view->seabed, view->obstacles,
+    const View *view = &draft->view, *old = draft->world->view;
+    world_set_view(draft->world, view_new(revision, old->seabed, &old->terrain, view->obstacles,
                                           view->bodies, view->count));
     draft_discard(draft);
 }

@@ -4,6 +4,8 @@
 #include "geometry/mesh_import.h"
 #include "geometry/skin.h"
 #include "protocols/jpeg.h"
+#include "world/conditions.h"
+#include "world/load_terrain.h"
 
 #include <string.h>
 
@@ -79,6 +81,19 @@ static Shape *earlier_shape(const Scene *scene, const Body *bodies, size_t index
     return NULL;
 }
 
+static void doubt_places(const Scene *scene, const View *view, const Notifier *warnings) {
+    for (size_t i = 0, told = 0; i < scene->robot_count && told < 3; i++) {
+        const RobotSpec *robot = &scene->robots[i];
+        double depth = 0;
+        const char *trouble = ground_trouble(ground_at(view, robot->start.position, &depth));
+        if (!trouble && view->terrain.bed.shape && robot->start.position.z > depth)
+            trouble = "is under the seabed";
+        if (trouble)
+            notify(warnings, "warning: the place where '%s' starts %s", robot->name, trouble);
+        told += trouble != NULL;
+    }
+}
+
 View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, Error *error) {
     double usual = pool->side_count ? longest_side(pool->bounds) : USUAL_POOL_LENGTH;
     Body *bodies = memory_new(scene->obstacle_count, sizeof *bodies);
@@ -96,9 +111,14 @@ View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, 
             notify(warnings, "%s:%d:%d: warning: %s: %s", scene->path, obstacle->mesh.place.line,
                    obstacle->mesh.place.column, obstacle->mesh.name, skin->trouble.text);
     }
-    View *view = count == scene->obstacle_count
-                     ? view_new(1, scene->seabed, scene->obstacles, bodies, count)
+    Terrain terrain = {0};
+    View *view = count == scene->obstacle_count && load_terrain(scene, warnings, &terrain, error)
+                     ? view_new(1, scene->seabed, &terrain, scene->obstacles, bodies, count)
                      : NULL;
+    if (view)
+        doubt_places(scene, view, warnings);
+    shape_release(terrain.bed.shape);
+    shape_release(terrain.ice.shape);
     for (size_t i = 0; i < count; i++)
         shape_release(bodies[i].shape);
     free(bodies);

@@ -4,18 +4,23 @@
 
 #include <string.h>
 
-View *view_new(uint64_t revision, double seabed, const Obstacle *obstacles, const Body *bodies,
-               size_t count) {
+View *view_new(uint64_t revision, double seabed, const Terrain *terrain, const Obstacle *obstacles,
+               const Body *bodies, size_t count) {
     View *view = memory_new(1, sizeof *view);
     *view = (View){1,
                    revision,
                    seabed,
+                   *terrain,
                    count,
                    memory_new(count, sizeof *obstacles),
                    memory_copy(bodies, count * sizeof *bodies),
                    NULL};
-    Body *still = memory_new(count, sizeof *still);
+    Body *still = memory_new(count + 2, sizeof *still);
     size_t still_count = 0;
+    if (terrain->bed.shape) // the space keeps these two alive
+        still[still_count++] = terrain->bed;
+    if (terrain->ice.shape)
+        still[still_count++] = terrain->ice;
     for (size_t i = 0; i < count; i++) {
         view->obstacles[i] = obstacle_copy(&obstacles[i]);
         shape_retain(bodies[i].shape);

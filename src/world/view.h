@@ -6,19 +6,25 @@
 #include "geometry/space.h"
 #include "scene/scene.h"
 
+// Seabed and ice that are reliefs. A body's shape is NULL where the scene has none.
+typedef struct {
+    Body bed, ice; // ID_SEABED and ID_ICE
+} Terrain;
+
 typedef struct {
     atomic_int references;
     uint64_t revision;
-    double seabed; // its depth, or INFINITY
+    double seabed; // the depth of a flat one, or INFINITY
+    Terrain terrain;
     size_t count;
     Obstacle *obstacles; // in the order of their ids
     Body *bodies;        // one for each, where it starts
-    Space *space;        // of those that follow no waypoints
+    Space *space;        // of those that follow no waypoints, and the terrain
 } View;
 
-// Copies the obstacles and the bodies. Returns one reference.
-View *view_new(uint64_t revision, double seabed, const Obstacle *obstacles, const Body *bodies,
-               size_t count);
+// Copies the terrain, the obstacles and the bodies. Returns one reference.
+View *view_new(uint64_t revision, double seabed, const Terrain *terrain, const Obstacle *obstacles,
+               const Body *bodies, size_t count);
 View *view_retain(View *view);
 void view_release(View *view);
 

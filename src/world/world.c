@@ -189,5 +189,5 @@ const char *world_name_of(const World *world, uint32_t id) {
     for (size_t i = 0; i < world->ghost_count; i++)
         if (world->ghosts[i]->id == id)
             return world->ghosts[i]->spec.name;
-    return id == ID_SEABED ? "seabed" : id == ID_POOL ? "pool" : "";
+    return id == ID_SEABED ? "seabed" : id == ID_ICE ? "ice" : id == ID_POOL ? "pool" : "";
 }
