@@ -17,14 +17,14 @@ extern "C" {
 #define GPFW_DRIVE_BYTES(actuators) GPFW_WIRE_BYTES(2 + 2 * (actuators))
 #define GPFW_MAX_VALUES 9
 
-enum { GPFW_MOTION_CONTACT = 1, GPFW_MOTION_DIVERGED = 2, GPFW_MOTION_FLAT_BATTERY = 4 };
+enum { GPFW_MOTION_CONTACT = 1, GPFW_MOTION_DIVERGED = 2 };
 
 // The values of each, in order.
 typedef enum {
     GPFW_IMU,      // specific force x, y, z in 1e-6 m/s²; rates in 1e-6 rad/s; rpy in 1e-6 rad
     GPFW_PRESSURE, // depth in mm; absolute pressure in Pa
     GPFW_COMPASS,  // magnetic heading in 1e-6 rad; field x, y, z in nT
-    GPFW_GPS,      // north, east in mm; latitude, longitude in 1e-7 degrees
+    GPFW_GPS,      // north, east in mm; latitude, longitude in 1e-7 degrees, given an origin
     GPFW_DVL,      // velocity x, y, z in 1e-6 m/s; altitude in mm
 } gpfw_instrument;
 

@@ -58,6 +58,17 @@ static bool ask_world(void *context, uint64_t id, const SenseRequest *request) {
     return world_line_sense(bridge->world, id, request, bridge->now);
 }
 
+static bool ask_for_vehicle(void *context, Gpool__Request *request) {
+    Bridge *bridge = context;
+    return world_line_ask(bridge->world, request, bridge->now);
+}
+
+static void take_reply(void *context, const Gpool__Reply *reply) {
+    Bridge *bridge = context;
+    if (bridge->rigging)
+        tether_take_reply(bridge->rigging->tether, reply, clock_now());
+}
+
 // A robot that holds its altitude over such a seabed would dive into the real floor.
 static void warn_of_floor(Bridge *bridge, double floor) {
     double seabed = bridge->setup.world->scene->seabed;
@@ -118,12 +129,12 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
     synthesizer_set_fusion(bridge->synthesizer, !setup->fusion_off);
     struct timespec today;
     clock_gettime(CLOCK_REALTIME, &today);
-    bridge->rigging =
-        rigging_open(&(RiggingSetup){setup->rig, setup->world->scene, bridge->synthesizer,
-                                     bridge->notifier, setup->pose_timeout, bridge->now,
-                                     seconds_of(today), bridge->keys.descriptor >= 0,
-                                     setup->check_for > 0, setup->aligns || setup->robot->localize},
-                     error);
+    bridge->rigging = rigging_open(
+        &(RiggingSetup){setup->rig, setup->world->scene, bridge->synthesizer, bridge->notifier,
+                        setup->pose_timeout, bridge->now, seconds_of(today),
+                        bridge->keys.descriptor >= 0, setup->check_for > 0,
+                        setup->aligns || setup->robot->localize, ask_for_vehicle, bridge},
+        error);
     if (setup->check_for > 0) {
         bridge->preflight = memory_new(1, sizeof(Preflight));
         bridge->preflight->last_placed = -INFINITY;
@@ -132,8 +143,8 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
     bool ready =
         bridge->rigging && scribe_start(&bridge->scribe, &setup->record, setup->world->scene,
                                         setup->robot, &bridge->rigging->board, bridge->now, error);
-    WorldLineSetup world = {setup->world, setup->robot, setup->deadline,        bridge->notifier,
-                            take_sensed,  bridge,       bridge->scribe.recorder};
+    WorldLineSetup world = {setup->world, setup->robot, setup->deadline,         bridge->notifier,
+                            take_sensed,  bridge,       bridge->scribe.recorder, take_reply};
     if (!ready || !(bridge->world = world_line_open(&world, bridge->now, error)) ||
         !poolside_page_open(&bridge->page, &setup->web, setup->world, bridge->world,
                             setup->robot->name, bridge->scribe.console, error)) {
@@ -141,6 +152,7 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
         return NULL;
     }
     bridge->videos = video_taps_open(bridge->rigging, bridge->world, bridge->now);
+    tether_record(bridge->rigging->tether, bridge->scribe.recorder);
     warn_of_floor(bridge, setup->robot->pool.size.z);
     return bridge;
 }
@@ -301,7 +313,7 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
     video_taps_prepare(bridge->videos, &polls[POLL_VIDEO], &wake_at);
     wake_at = lesser(wake_at, synthesizer_expire(bridge->synthesizer, clock_now()));
     if (bridge->state == BRIDGE_STARTING && world_line_is_joined(bridge->world) &&
-        video_taps_have_tried(bridge->videos)) {
+        video_taps_have_tried(bridge->videos) && tether_is_ready(bridge->rigging->tether)) {
         announce(bridge);
         return bridge->state;
     }

@@ -85,7 +85,10 @@ static bool open_tap(Rigging *self, size_t index, Error *error) {
 
 static bool open_pose(Rigging *self, Error *error) {
     const Rig *rig = self->setup.rig;
-    if (rig->pose == POSE_FROM_ROBOT)
+    if (rig->pose == POSE_OF_VEHICLE)
+        self->tether = tether_new(&(TetherSetup){rig->vehicle, &self->tracker,
+                                                 self->setup.ask_world, self->setup.context});
+    if (rig->pose == POSE_FROM_ROBOT || self->tether)
         return true;
     Line *line = NULL;
     unsigned habits = LINE_REGREETS | (rig->pose == POSE_DVL ? LINE_REDIALS : 0);
@@ -119,6 +122,8 @@ static bool open_port(Rigging *self, Error *error) {
                                 line_wire(line), self->setup.notifier);
     if (self->tracks)
         robot_port_use_tracker(self->port, &self->tracker, rig->pose == POSE_FROM_ROBOT);
+    if (self->tether)
+        robot_port_use_tether(self->port, self->tether);
     line_listen(line, robot_port_listener(self->port));
     return true;
 }
@@ -179,11 +184,14 @@ void rigging_close(Rigging *rigging, double now) {
         free(rigging->watches[i]);
     robot_port_free(rigging->port);
     free(rigging->pose);
+    free(rigging->tether);
     free(rigging);
 }
 
 double rigging_tick(Rigging *rigging, double now) {
-    double due = rigging->pose ? pose_source_tick(rigging->pose, now) : INFINITY;
+    double due = rigging->pose     ? pose_source_tick(rigging->pose, now)
+                 : rigging->tether ? tether_tick(rigging->tether, now)
+                                   : INFINITY;
     for (size_t i = 0; i < rigging->tap_count; i++)
         due = lesser(due, tap_tick(rigging->taps[i], now));
     for (size_t i = 0; i < rigging->board.count; i++)
@@ -215,7 +223,7 @@ bool rigging_is_crowded(const Rigging *rigging) {
 }
 
 uint64_t rigging_count_drops(const Rigging *rigging) {
-    uint64_t dropped = 0;
+    uint64_t dropped = rigging->tether ? tether_drops(rigging->tether) : 0;
     for (size_t i = 0; rigging->port && i < PORT_DROP_CAUSES; i++)
         dropped += robot_port_drops(rigging->port)[i];
     for (size_t line = 0; line < rigging->board.count; line++)
@@ -236,6 +244,9 @@ void rigging_tell_totals(const Rigging *rigging) {
     }
     if (rigging->port)
         status_tell_counts("dropped", robot_port_drops(rigging->port), PORT_DROP_NAMES, notifier);
+    if (rigging->tether)
+        status_tell_counts("dropped", (uint64_t[]){tether_drops(rigging->tether)},
+                           (const char *[]){"commands overtaken or refused", NULL}, notifier);
     const char *names[LINK_DROP_CAUSES + 1] = {0};
     for (int i = 0; i < LINK_DROP_CAUSES; i++)
         names[i] = link_drop_name((LinkDrop)i);

@@ -20,6 +20,8 @@ typedef struct {
     bool has_keys;
     bool drives;     // every Ping device is asked for readings while no client does
     bool uses_walls; // to localize or to align, so a Ping360 is kept scanning
+    bool (*ask_world)(void *context, Gpool__Request *request); // as in TetherSetup
+    void *context;
 } RiggingSetup;
 
 typedef struct {
@@ -29,6 +31,7 @@ typedef struct {
     Tracker tracker;
     PoseSource *pose; // NULL if it comes from the robot's link
     RobotPort *port;  // NULL if there is no such link
+    Tether *tether;   // NULL unless the robot is a virtual vehicle; there is then no `pose`
     size_t tap_count;
     Tap *taps[MOST_TAPS];
     // Private.

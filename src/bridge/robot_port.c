@@ -1,6 +1,8 @@
 #include "bridge/robot_port.h"
 
 #include "base/memory.h"
+#include "bridge/ardupilot_port.h"
+#include "net/navigation_messages.h"
 #include "protocols/lines.h"
 #include "protocols/native.h"
 #include "protocols/text_readings.h"
@@ -17,6 +19,7 @@ typedef struct {
     uint16_t visit; // counts comings and goings, so that a newcomer gets no reply of another's
     LineReader lines;
     gpfw_deframer deframer;
+    uint64_t navigated[MOST_SENSORS]; // the number of the last reading that it was sent
 } Peer;
 
 struct RobotPort {
@@ -32,6 +35,8 @@ struct RobotPort {
     bool understood, told_of_misfit;
     Tracker *tracker;
     bool gives_pose;
+    Tether *tether;
+    ArdupilotPort ardupilot;
     StampClock stamps;
     uint16_t submitted;
     double times[2 * MOST_PENDING]; // the robot's own, of the newest samples
@@ -56,6 +61,11 @@ void robot_port_use_tracker(RobotPort *port, Tracker *tracker, bool gives_pose) 
     port->tracker = tracker;
     port->gives_pose = gives_pose;
     port->stamps = stamp_clock_start(CLOCK_NEVER_WRAPS); // the codec has unwrapped them
+}
+
+void robot_port_use_tether(RobotPort *port, Tether *tether) {
+    port->tether = tether;
+    ardupilot_port_start(&port->ardupilot, tether, port->layout.robot, port->wire, port->notifier);
 }
 
 const uint64_t *robot_port_drops(const RobotPort *port) {
@@ -84,6 +94,40 @@ static void reply(void *context, uint64_t tag, const Result *result) {
     }
 }
 
+// Its tag is as a reply's. Readings that the link has no room for give way to the motion.
+static void tell_motion(void *context, uint64_t tag, const VehicleNews *news) {
+    RobotPort *port = context;
+    int peer = (uint16_t)(tag >> 32);
+    uint64_t *navigated = port->peers[peer].navigated;
+    uint8_t frame[GPFW_MAX_WIRE_BYTES];
+    if (port->peers[peer].visit != (uint16_t)(tag >> 16))
+        return;
+    double backlog = port->wire.backlog(port->wire.context, peer);
+    const Gpool__Navigation *navigation = news->report->navigation;
+    for (size_t i = 0; navigation && i < navigation->n_readings && i < MOST_SENSORS; i++) {
+        NavigationReading reading = read_navigation_reading(navigation->readings[i]);
+        Instrument type = (Instrument)navigation->readings[i]->type;
+        if (reading.number == navigated[i] || reading.number == 0 || (unsigned)type >= INSTRUMENTS)
+            continue;
+        navigated[i] = reading.number;
+        if (backlog > LONGEST_BACKLOG / 2)
+            port->drops[PORT_DROP_BACKLOG]++;
+        else
+            port->wire.write(port->wire.context, peer, frame,
+                             native_write_navigation(i, type, &reading, (uint16_t)tag, frame));
+    }
+    if (backlog > LONGEST_BACKLOG)
+        port->drops[PORT_DROP_BACKLOG]++;
+    else
+        port->wire.write(port->wire.context, peer, frame,
+                         native_write_motion(&news->motion, (uint16_t)tag, frame));
+}
+
+static uint64_t tag_for(const RobotPort *port, int peer, uint16_t detail) {
+    return (uint64_t)port->submitted << 48 | (uint64_t)peer << 32 |
+           (uint64_t)port->peers[peer].visit << 16 | detail;
+}
+
 static void track(RobotPort *port, Sample *sample, double now) {
     if (sample->has_pose && port->gives_pose)
         tracker_report(port->tracker, &(PoseReport){sample->time, true, true, sample->pose}, now);
@@ -91,7 +135,7 @@ static void track(RobotPort *port, Sample *sample, double now) {
     sample->has_pose = sample->has_pose && port->gives_pose && !pose_is_sane(sample->pose);
     if (port->tracker->setup.keeps_stamps)
         return;
-    double age = stamp_clock_age(&port->stamps, sample->time, now);
+    double age = port->tether ? 0 : stamp_clock_age(&port->stamps, sample->time, now);
     for (size_t i = 0; i < sample->count; i++)
         sample->readings[i].age = age;
     sample->time = tracker_time(port->tracker, now);
@@ -101,10 +145,9 @@ static void submit(RobotPort *port, int peer, Sample *sample, uint16_t detail, d
     port->times[++port->submitted % COUNT_OF(port->times)] = sample->time;
     if (port->tracker)
         track(port, sample, now);
-    uint64_t tag = (uint64_t)port->submitted << 48 | (uint64_t)peer << 32 |
-                   (uint64_t)port->peers[peer].visit << 16 | detail;
     port->understood = true;
-    synthesizer_submit(port->synthesizer, sample, now, (Recipient){reply, port, tag});
+    synthesizer_submit(port->synthesizer, sample, now,
+                       (Recipient){reply, port, tag_for(port, peer, detail)});
 }
 
 static bool first_misfit(RobotPort *port) {
@@ -135,8 +178,14 @@ static void take_text(RobotPort *port, int peer, uint8_t byte, double now) {
 
 static void refuse_frame(RobotPort *port, int peer, const gpfw_frame *frame, gpfw_status status) {
     port->drops[PORT_DROP_MISFIT]++;
-    if (frame->type == GPFW_TYPE_REFUSAL || frame->type == GPFW_TYPE_REPLY) // our own, echoed
+    if (frame->type == GPFW_TYPE_REFUSAL || frame->type == GPFW_TYPE_REPLY ||
+        frame->type == GPFW_TYPE_MOTION || frame->type == GPFW_TYPE_NAVIGATION) // our own, echoed
         return;
+    if (frame->type == GPFW_TYPE_DRIVE && !port->tether && first_misfit(port))
+        notify(&port->notifier,
+               "warning: actuator commands come, but '%s' is a real robot; only one "
+               "with a 'model' in the scene can be driven",
+               port->layout.robot->name);
     if (status == GPFW_UNKNOWN_VERSION && first_misfit(port))
         notify(&port->notifier,
                "warning: the robot speaks version %d of the native protocol; this "
@@ -150,12 +199,32 @@ static void refuse_frame(RobotPort *port, int peer, const gpfw_frame *frame, gpf
                      gpfw_encode_refusal(frame->sequence, reason, refusal));
 }
 
+static void take_drive(RobotPort *port, int peer, const gpfw_frame *frame, double now) {
+    gpfw_drive drive;
+    gpfw_status status = gpfw_decode_drive(frame, &drive);
+    if (status != GPFW_OK) {
+        refuse_frame(port, peer, frame, status);
+        return;
+    }
+    Steering steering = {.seconds = drive.step_ms / 1000.0,
+                         .answer = tell_motion,
+                         .context = port,
+                         .tag = tag_for(port, peer, drive.sequence)};
+    native_read_shares(frame, steering.shares);
+    port->understood = true;
+    tether_steer(port->tether, &steering, now);
+}
+
 static void take_native(RobotPort *port, int peer, uint8_t byte, double now) {
     gpfw_frame frame;
     gpfw_status status = gpfw_deframe(&port->peers[peer].deframer, byte, &frame);
     if (status != GPFW_OK) {
         if (status != GPFW_INCOMPLETE)
             port->drops[status == GPFW_BAD_CRC ? PORT_DROP_CHECKSUM : PORT_DROP_NOISE]++;
+        return;
+    }
+    if (frame.type == GPFW_TYPE_DRIVE && port->tether) {
+        take_drive(port, peer, &frame, now);
         return;
     }
     gpfw_report report;
@@ -178,7 +247,12 @@ static void on_data(void *context, int peer, const uint8_t *bytes, size_t size, 
                     double now) {
     RobotPort *port = context;
     bool text = port->protocol == PROTOCOL_TEXT;
-    for (size_t i = 0; i < size; i++)
+    if (port->protocol == PROTOCOL_ARDUPILOT) {
+        size_t noise = ardupilot_port_take(&port->ardupilot, peer, bytes, size, datagram, now);
+        port->drops[PORT_DROP_NOISE] += noise > 0;
+        port->understood |= port->ardupilot.heard;
+    }
+    for (size_t i = 0; port->protocol != PROTOCOL_ARDUPILOT && i < size; i++)
         (text ? take_text : take_native)(port, peer, bytes[i], now);
     if (datagram && text)
         take_text(port, peer, '\n', now);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/frame.h"
+#include "bridge/tether.h"
 #include "bridge/wire.h"
 #include "scene/rig.h"
 #include "synth/tracker.h"
@@ -28,6 +29,10 @@ void robot_port_free(RobotPort *port);
 // Puts its samples on the tracker's clock, beside those of taps; replies still carry the robot's
 // own times. The robot's poses then go through the tracker if `gives_pose`, and are else ignored.
 void robot_port_use_tracker(RobotPort *port, Tracker *tracker, bool gives_pose);
+
+// The robot is a virtual vehicle, so commands to its actuators are taken too. The tether is
+// borrowed.
+void robot_port_use_tether(RobotPort *port, Tether *tether);
 
 Listener robot_port_listener(RobotPort *port);
 const uint64_t *robot_port_drops(const RobotPort *port); // by PortDrop

@@ -45,8 +45,8 @@ WorldLine *world_line_open(const WorldLineSetup *setup, double now, Error *error
     Identity identity = source->identity;
     line->setup = *setup;
     line->own = !source->name;
-    bool opened =
-        !line->own || own_world_start(&line->world, source->scene, setup->notifier, now, error);
+    bool opened = !line->own || own_world_start(&line->world, source->scene, source->step,
+                                                setup->notifier, now, error);
     if (line->own)
         snprintf(identity.server, sizeof identity.server, "%s", line->world.address);
     else
@@ -56,6 +56,8 @@ WorldLine *world_line_open(const WorldLineSetup *setup, double now, Error *error
         world_line_close(line);
         return NULL;
     }
+    line->connection.take_reply = setup->replied;
+    line->connection.context = setup->context;
     Session *session = &line->connection.session;
     session->listener = (SessionListener){setup->notifier, pass_sensed, take_witness, &line->setup};
     session->witness = setup->recorder != NULL;
@@ -102,6 +104,10 @@ const char *world_line_own_address(const WorldLine *line) {
 
 bool world_line_sense(WorldLine *line, uint64_t id, const SenseRequest *request, double now) {
     return session_sense(&line->connection.session, id, request, now);
+}
+
+bool world_line_ask(WorldLine *line, Gpool__Request *request, double now) {
+    return world_line_is_joined(line) && session_send(&line->connection.session, request, now);
 }
 
 bool world_line_has_audience(const WorldLine *line) {

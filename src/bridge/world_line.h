@@ -19,6 +19,7 @@ typedef struct {
     const char *name; // of the world on a server; NULL if the command starts its own
     Identity identity;
     double round_trip; // to that world, in seconds
+    double step;       // of a world that the command starts; 0 for the usual
 } WorldSource;
 
 typedef struct {
@@ -29,6 +30,8 @@ typedef struct {
     void (*sensed)(void *context, uint64_t id, const SenseReply *reply, double now);
     void *context;
     Recorder *recorder; // gets the edits and the other robots; may be NULL
+    // Gets the replies to world_line_ask, and may ask again. May be NULL.
+    void (*replied)(void *context, const Gpool__Reply *reply);
 } WorldLineSetup;
 
 typedef struct WorldLine WorldLine;
@@ -52,6 +55,9 @@ const char *world_line_own_address(const WorldLine *line);
 const char *world_line_reach(const WorldLine *line, Identity *identity);
 bool world_line_has_audience(const WorldLine *line);
 void world_line_report(WorldLine *line, Gpool__Poolside *poolside, double now);
+
+// Sends a request whose id is FIRST_CALL_ID or more. False if it could not be sent.
+bool world_line_ask(WorldLine *line, Gpool__Request *request, double now);
 
 // False if the request could not be sent.
 bool world_line_sense(WorldLine *line, uint64_t id, const SenseRequest *request, double now);

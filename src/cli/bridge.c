@@ -3,6 +3,7 @@
 #include "cli/trial_options.h"
 #include "cli/web_options.h"
 #include "cli/world_options.h"
+#include "protocols/ardupilot.h"
 
 #include <stdlib.h>
 
@@ -13,13 +14,17 @@ static bool read_link_options(const Arguments *arguments, Rig *rig, Error *error
     if (!option_choice(arguments, "protocol", ROBOT_PROTOCOL_NAMES, &protocol, error))
         return false;
     rig->protocol = (RobotProtocol)protocol;
+    if (rig->protocol == PROTOCOL_ARDUPILOT && !rig->vehicle[0])
+        return FAIL(error, ERROR_INPUT,
+                    "the ardupilot protocol drives a virtual vehicle; give '%s' a 'model'",
+                    rig->robot->name);
     const char *link = option_text(arguments, "link");
     if (link && option_text(arguments, "rig"))
         return FAIL(error, ERROR_INPUT,
                     "with --rig, the robot's own link goes in the rig, as 'link:'");
     if (link && snprintf(rig->link, sizeof rig->link, "%s", link) >= (int)sizeof rig->link)
         return FAIL(error, ERROR_INPUT, "the link is too long; shorten its path");
-    if (!rig->link[0] && rig->pose == POSE_FROM_ROBOT)
+    if (!rig->link[0] && (rig->vehicle[0] ? rig->tap_count == 0 : rig->pose == POSE_FROM_ROBOT))
         return FAIL(
             error, ERROR_INPUT,
             "say where the robot is, as in --link serial:/dev/ttyUSB0:115200 or --rig rig.yaml");
@@ -68,9 +73,10 @@ static bool run(const Arguments *arguments, Error *error) {
     Bridge *bridge = NULL;
     if (world_source_open(arguments, &world, error) &&
         read_web_options(arguments, &setup.web, error) &&
-        (rig = read_robot_options(arguments, world.scene, &robot, error)) &&
+        (rig = read_robot_or_vehicle_options(arguments, world.scene, &robot, error)) &&
         read_link_options(arguments, rig, error) && read_setup(arguments, rig, &setup, error)) {
         keep_fusion_safe(arguments, rig, &robot);
+        world.step = rig->protocol == PROTOCOL_ARDUPILOT ? ARDUPILOT_STEP : 0;
         // A check is of the mark and the mounts, which a correction would hide.
         setup.aligns = setup.check_for > 0 && robot.localize;
         if (setup.aligns)
@@ -100,7 +106,7 @@ const Command BRIDGE_COMMAND = {
     1,
     "Fuses a robot's readings live",
     {{"link", "LINK", "serial:PATH:BAUD, pty:PATH, or udpin|udpout|tcpin|tcpout:HOST:PORT"},
-     {"protocol", "NAME", "native (the default) or text"},
+     {"protocol", "NAME", "native (the default), text, or for a virtual vehicle ardupilot"},
      WORLD_OPTIONS,
      ROBOT_OPTIONS,
      {"allow", "MODE", "lets a server's scene ask for open, or virtual, fusion"},

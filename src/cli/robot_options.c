@@ -1,6 +1,7 @@
 #include "cli/robot_options.h"
 
 #include "link/spec.h"
+#include "scene/rig_pick.h"
 #include "synth/synthesizer.h"
 
 #include <stdlib.h>
@@ -14,12 +15,11 @@ static Rig *open_rig(const Arguments *arguments, const Scene *scene, Error *erro
     const char *path = option_text(arguments, "rig"), *name = option_text(arguments, "robot");
     if (path)
         return rig_load(path, scene, name, check_link, error);
-    const RobotSpec *listed = scene_pick_robot(scene, name, error);
-    return listed ? rig_new(listed) : NULL;
+    return rig_pick(scene, name, error);
 }
 
-Rig *read_robot_options(const Arguments *arguments, const Scene *scene, RobotSpec *robot,
-                        Error *error) {
+Rig *read_robot_or_vehicle_options(const Arguments *arguments, const Scene *scene, RobotSpec *robot,
+                                   Error *error) {
     Rig *rig = open_rig(arguments, scene, error);
     if (!rig)
         return NULL;
@@ -38,7 +38,17 @@ Rig *read_robot_options(const Arguments *arguments, const Scene *scene, RobotSpe
         free(rig);
         return NULL;
     }
-    robot->fusion = (FusionMode)fusion;
-    robot->localize = (LocalizeMode)localize;
+    robot->fusion = rig->vehicle[0] ? FUSION_VIRTUAL : (FusionMode)fusion;
+    robot->localize = rig->vehicle[0] ? LOCALIZE_NONE : (LocalizeMode)localize;
     return rig;
+}
+
+Rig *read_robot_options(const Arguments *arguments, const Scene *scene, RobotSpec *robot,
+                        Error *error) {
+    Rig *rig = read_robot_or_vehicle_options(arguments, scene, robot, error);
+    if (!rig || !rig->vehicle[0])
+        return rig;
+    scene_pick_robot(scene, rig->vehicle, error); // for its refusal
+    free(rig);
+    return NULL;
 }

@@ -19,5 +19,8 @@
 // before the rig, whose `pose_timeout` is then set. The caller frees it. NULL with ERROR_INPUT.
 Rig *read_robot_options(const Arguments *arguments, const Scene *scene, RobotSpec *robot,
                         Error *error);
+// The same, but the robot may be a virtual vehicle.
+Rig *read_robot_or_vehicle_options(const Arguments *arguments, const Scene *scene, RobotSpec *robot,
+                                   Error *error);
 
 #endif

@@ -1,6 +1,8 @@
 // The demo's robot, as a process of its own on the far end of a link.
 #include "agents/stand_in_log.h"
+#include "agents/stand_in_port.h"
 #include "base/clock.h"
+#include "base/process.h"
 #include "cli/command.h"
 #include "link/link.h"
 #include "scene/vehicle_file.h"
@@ -9,41 +11,92 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    Scene *scene;
+    const RobotSpec *robot;
+    VehicleModel *model;
+    Link *link, *controller; // these and the log may be NULL
+    FILE *log;
+    bool fast;
+    int signals; // -1 unless it has a controller, and so runs until it is stopped
+    bool stopped;
+    StandInPort port;
+} Outing;
 
 static void take_bytes(void *stand_in, int peer, const uint8_t *bytes, size_t size, bool datagram) {
     (void)peer, (void)datagram;
     stand_in_receive(stand_in, bytes, size);
 }
 
-typedef struct {
-    Scene *scene;
-    const RobotSpec *robot;
-    VehicleModel *model;
-    Link *link; // this and the log may be NULL
-    FILE *log;
-    bool fast;
-} Outing;
-
-// In real time it goes on when the step is up, answered or not. When fast, it goes on as soon as it
-// is answered.
-static bool await_answer(StandIn *stand_in, const Outing *outing, double *step_ends, Error *error) {
-    const double patience = 10;
-    *step_ends = outing->fast ? clock_now() + patience : *step_ends + STAND_IN_STEP;
-    while (clock_now() < *step_ends && !(outing->fast && stand_in_answered(stand_in))) {
-        struct pollfd polls[LINK_MOST_POLLS];
-        double wake_at = *step_ends;
-        size_t count = link_prepare(outing->link, polls, &wake_at);
-        clock_poll_until(polls, count, wake_at);
-        link_service(outing->link, polls, clock_now(), &(LinkHandler){take_bytes, NULL, stand_in});
-    }
-    return !outing->fast || stand_in_answered(stand_in) ||
-           FAIL(error, ERROR_LINK, "the stand-in robot got no answer from the bridge");
+static void take_orders(void *port, int peer, const uint8_t *bytes, size_t size, bool datagram) {
+    (void)peer, (void)datagram;
+    stand_in_port_receive(port, bytes, size);
 }
 
-static bool swim(StandIn *stand_in, const Outing *outing, Error *error) {
+static void tell_controller(void *link, const uint8_t *bytes, size_t size) {
+    link_write(link, LINK_ALL_PEERS, bytes, size);
+}
+
+// Serves the links until `done`, and is false if the time is up first.
+static bool serve(Outing *outing, double until, bool (*done)(const Outing *outing)) {
+    while (clock_now() < until && !outing->stopped && !done(outing)) {
+        struct pollfd polls[1 + 2 * LINK_MOST_POLLS] = {{outing->signals, POLLIN, 0}};
+        double wake_at = until;
+        size_t first = 1 + link_prepare(outing->link, polls + 1, &wake_at), count = first;
+        if (outing->controller)
+            count += link_prepare(outing->controller, polls + first, &wake_at);
+        clock_poll_until(polls, count, wake_at);
+        outing->stopped = polls[0].revents;
+        link_service(outing->link, polls + 1, clock_now(),
+                     &(LinkHandler){take_bytes, NULL, outing->port.stand_in});
+        if (outing->controller)
+            link_service(outing->controller, polls + first, clock_now(),
+                         &(LinkHandler){take_orders, NULL, &outing->port});
+    }
+    return outing->stopped || done(outing);
+}
+
+static bool may_hurry(const Outing *outing) {
+    return (outing->fast || outing->port.lockstep) && stand_in_answered(outing->port.stand_in);
+}
+
+static bool may_step(const Outing *outing) {
+    return !outing->port.lockstep || outing->port.owed > 0;
+}
+
+// In real time it goes on when the step is up, answered or not. When fast or in lockstep, it goes
+// on as soon as it is answered.
+static bool await_answer(Outing *outing, double *step_ends, Error *error) {
+    const double patience = 10;
+    bool hurries = outing->fast || outing->port.lockstep;
+    *step_ends = hurries ? clock_now() + patience : *step_ends + STAND_IN_STEP;
+    bool answered = serve(outing, *step_ends, may_hurry) || !hurries;
+    stand_in_port_settle(&outing->port);
+    if (outing->port.lockstep && !serve(outing, clock_now() + patience / 2, may_step))
+        outing->port.lockstep = false;
+    if (hurries || outing->port.lockstep)
+        *step_ends = clock_now();
+    return answered || FAIL(error, ERROR_LINK, "the stand-in robot got no answer from the bridge");
+}
+
+static bool move_on(Outing *outing) {
+    if (!outing->controller)
+        return stand_in_swim(outing->port.stand_in);
+    stand_in_port_step(&outing->port);
+    return !outing->stopped;
+}
+
+static bool swim(StandIn *stand_in, Outing *outing, Error *error) {
     double step_ends = clock_now();
+    outing->port =
+        (StandInPort){stand_in, outing->model, tell_controller, .context = outing->controller};
     if (outing->log)
         stand_in_log_header(outing->log, outing->robot);
+    if (outing->controller)
+        notify(&NOTIFY_STDERR, "ready: %s awaits its controller on %s", outing->robot->name,
+               link_name(outing->controller));
     do {
         uint8_t report[GPFW_MAX_WIRE_BYTES];
         size_t size = stand_in_report(stand_in, report);
@@ -54,10 +107,21 @@ static bool swim(StandIn *stand_in, const Outing *outing, Error *error) {
         }
         if (outing->link)
             link_write(outing->link, LINK_ALL_PEERS, report, size);
-        if (outing->link && !await_answer(stand_in, outing, &step_ends, error))
+        if (outing->link && !await_answer(outing, &step_ends, error))
             return false;
-    } while (stand_in_swim(stand_in));
+    } while (move_on(outing));
     return true;
+}
+
+static bool open_controller(Outing *outing, const Arguments *arguments, Error *error) {
+    const char *controller = option_text(arguments, "controller");
+    if (!controller)
+        return true;
+    if (!outing->link || outing->fast || option_text(arguments, "wander"))
+        return FAIL(error, ERROR_INPUT,
+                    "--controller needs a link to a bridge, and neither --fast nor --wander");
+    outing->signals = signals_open();
+    return (outing->controller = link_open(controller, NULL, error));
 }
 
 static bool prepare(Outing *outing, const Arguments *arguments, Error *error) {
@@ -86,14 +150,15 @@ static bool prepare(Outing *outing, const Arguments *arguments, Error *error) {
 
 static bool run(const Arguments *arguments, Error *error) {
     StandInSetup setup = {.seed = 1, .faulty = option_text(arguments, "faults")};
-    Outing outing = {.fast = option_text(arguments, "fast")};
+    Outing outing = {.fast = option_text(arguments, "fast"), .signals = -1};
     bool done = option_whole(arguments, "seed", &setup.seed, error) &&
                 option_seconds(arguments, "wander", 86400, &setup.wander, error) &&
-                prepare(&outing, arguments, error);
+                prepare(&outing, arguments, error) && open_controller(&outing, arguments, error);
     Pool *pool = done ? load_pool(outing.scene, &NOTIFY_STDERR, error) : NULL;
     done = pool;
     if (pool) {
         setup.model = outing.model;
+        setup.scans_each_step = outing.controller;
         StandIn *stand_in = stand_in_new(outing.robot, pool, setup);
         done = swim(stand_in, &outing, error);
         stand_in_free(stand_in);
@@ -101,6 +166,9 @@ static bool run(const Arguments *arguments, Error *error) {
     if (outing.log && (ferror(outing.log) | fclose(outing.log)) && done)
         done = FAIL(error, ERROR_INPUT, "cannot write the log: %s", strerror(errno));
     link_close(outing.link);
+    link_close(outing.controller);
+    if (outing.signals >= 0)
+        close(outing.signals);
     pool_release(pool);
     free(outing.model);
     scene_free(outing.scene);
@@ -115,6 +183,7 @@ const Command STAND_IN_COMMAND = {
     "Plays a robot in a bare pool, for a bridge or a log",
     {{"scene", "SCENE", "its pool and its robot (demo)"},
      {"model", "VEHICLE", "whose dynamics move it (twin-burger)"},
+     {"controller", "LINK", "takes actuator commands there, instead of steering itself"},
      {"faults", NULL, "drift, 0.2 s of lag, noise, and lost and false echoes"},
      {"wander", "SECONDS", "roams for this long, instead of crossing the pool"},
      {"log", "CSV", "writes what it reports, and its true pose"},

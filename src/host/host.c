@@ -5,6 +5,7 @@
 #include "host/managers.h"
 #include "host/navigation.h"
 #include "host/pacing.h"
+#include "host/rider.h"
 #include "host/sonars.h"
 #include "net/messages.h"
 
@@ -123,6 +124,8 @@ static void welcome(const Call *call, const Ghost *ghost) {
 
 static bool read_joiner(const Call *call, const Gpool__Join *asked, RobotSpec *spec) {
     Error error;
+    if (rider_describe(call->host->world, asked->robot, spec))
+        return true;
     const RobotSpec *listed =
         scene_pick_robot(call->host->world->scene, asked->robot[0] ? asked->robot : NULL, &error);
     if (!listed) {
@@ -152,8 +155,8 @@ static void join(Call *call, const Gpool__Join *asked) {
         call_refuse(call, CAUSE(BUSY), error.text);
         return;
     }
-    Ghost *ghost = resuming ? driver->ghost : world_add_ghost(host->world, &spec, &error);
-    if (!ghost) {
+    Ghost *ghost = resuming ? driver->ghost : rider_new(host->world, spec.name);
+    if (!ghost && !(ghost = world_add_ghost(host->world, &spec, &error))) {
         call_refuse(call, CAUSE(BAD_INPUT), error.text);
         return;
     }
@@ -183,12 +186,18 @@ static void sense(const Call *call, Ghost *ghost, const Gpool__Sense *asked) {
     }
     tell_witness(call, &request);
     SenseReply sensed;
-    managers_answer(call->host->world, ghost, &request, &sensed);
+    bool rides = ghost_rides(call->host->world, ghost);
+    if (rides)
+        rider_answer(call->host->world, ghost, &request, &sensed);
+    else
+        managers_answer(call->host->world, ghost, &request, &sensed);
     SensedDraft draft;
     Gpool__Reply reply = GPOOL__REPLY__INIT;
     reply.body_case = GPOOL__REPLY__BODY_SENSED;
     reply.sensed = draft_sensed(&draft, &sensed);
     call_answer(call, &reply);
+    if (rides) // the fleet records its vehicles, and tells of their collisions
+        return;
     record_sense(call, &request, &sensed);
     watch_take_sense(&call->host->watch, call->host->world, ghost, &request, &sensed, call->now);
     for (size_t i = 0; i < sensed.contact_count; i++)

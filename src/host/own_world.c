@@ -12,16 +12,17 @@ static bool launch(OwnWorld *world, double now, Error *error) {
     Gpool__WorldStart start = GPOOL__WORLD_START__INIT;
     start.path = world->scene->path;
     start.text = world->scene->text;
-    start.tick = world->has_served ? (uint64_t)((now - world->first_served) / WORLD_STEP) : 0;
+    start.tick = world->has_served ? (uint64_t)((now - world->first_served) / world->step) : 0;
+    start.step = world->step;
     world->started = now;
     world->answered = -INFINITY;
     return world_process_start(&world->process, world->listener, &start, error);
 }
 
-bool own_world_start(OwnWorld *world, const Scene *scene, Notifier notifier, double now,
-                     Error *error) {
-    *world =
-        (OwnWorld){.scene = scene, .notifier = notifier, .listener = world_listener_open(error)};
+bool own_world_start(OwnWorld *world, const Scene *scene, double step, Notifier notifier,
+                     double now, Error *error) {
+    *world = (OwnWorld){scene, notifier, world_listener_open(error),
+                        .step = step > 0 ? step : WORLD_STEP};
     if (world->listener < 0)
         return false;
     world_listener_address(world->listener, world->address);

@@ -12,6 +12,7 @@ typedef struct {
     const Scene *scene; // borrowed
     Notifier notifier;  // gets the world's warnings and errors too
     int listener;
+    double step;
     char address[WORLD_ADDRESS_SIZE];
     Process process;
     bool has_served;
@@ -19,8 +20,9 @@ typedef struct {
     unsigned failures; // in a row
 } OwnWorld;
 
-bool own_world_start(OwnWorld *world, const Scene *scene, Notifier notifier, double now,
-                     Error *error);
+// `step` is in seconds, or 0 for the usual.
+bool own_world_start(OwnWorld *world, const Scene *scene, double step, Notifier notifier,
+                     double now, Error *error);
 void own_world_stop(OwnWorld *world);
 
 // What to poll; lowers `*wake_at`.

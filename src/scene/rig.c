@@ -5,12 +5,13 @@
 #include "base/text.h"
 #include "base/text_file.h"
 #include "scene/parts.h"
+#include "scene/rig_pick.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
-const char *const ROBOT_PROTOCOL_NAMES[] = {"native", "text", NULL};
+const char *const ROBOT_PROTOCOL_NAMES[] = {"native", "text", "ardupilot", NULL};
 const char *const TAP_PROTOCOL_NAMES[] = {"ping1d", "ping360", "mavlink", "nmea", "dvl", NULL};
 const char *const POSE_PROTOCOL_NAMES[] = {"mavlink", "dvl", "text", "fixed", NULL};
 
@@ -261,21 +262,22 @@ static void read_rig(Reader *self, const char *robot_name) {
         return;
     Error error;
     const char *name = robot_name ? robot_name : field_text(yaml, root, "robot");
-    const RobotSpec *robot = scene_pick_robot(self->scene, name, &error);
-    if (!robot) {
+    Rig *rig = self->rig = rig_pick(self->scene, name, &error);
+    if (!rig) {
         yaml_complain(yaml, field_place(root, "robot"), "%s", error.text);
         return;
     }
-    Rig *rig = self->rig = rig_new(robot);
     read_safety(yaml, root, rig);
     read_link(self, root, "link", "robot", true, rig->link);
     refuse_unless(yaml, root, "protocol", rig->link[0], "a rig with a 'link' to the robot");
     rig->protocol = (RobotProtocol)field_choice(yaml, root, "protocol", ROBOT_PROTOCOL_NAMES, 0);
     const YamlNode *taps = field_list(yaml, root, "taps", MOST_TAPS);
     for (size_t i = 0; i < taps->count; i++)
-        if (!read_video_tap(yaml, taps->children[i], self->scene, robot->name, self->check,
+        if (!read_video_tap(yaml, taps->children[i], self->scene, rig->robot->name, self->check,
                             &rig->videos))
             read_tap(self, taps->children[i]);
+    if (rig->vehicle[0]) // the rest says where a real robot is
+        return;
     read_pose(self, root);
     read_own_pool(self, yaml_find(root, "pool"));
     read_start(self, yaml_find(root, "start"));
@@ -295,6 +297,8 @@ Rig *rig_new(const RobotSpec *robot) {
 
 RobotSpec rig_robot(const Rig *rig) {
     RobotSpec robot = *rig->robot;
+    if (rig->vehicle[0])
+        name_copy(robot.name, rig->vehicle);
     if (rig->has_pool) {
         robot.pool = rig->pool;
         robot.pool_file = rig->pool_file;

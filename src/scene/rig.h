@@ -10,10 +10,16 @@ enum { RIG_FORMAT = 1, MOST_TAPS = 16, LINK_TEXT_SIZE = 600 };
 // A Ping1D with no lock has been seen to report a confidence of up to 65.
 enum { DEFAULT_LEAST_CONFIDENCE = 70 };
 
-typedef enum { PROTOCOL_NATIVE, PROTOCOL_TEXT } RobotProtocol;
+typedef enum { PROTOCOL_NATIVE, PROTOCOL_TEXT, PROTOCOL_ARDUPILOT } RobotProtocol;
 typedef enum { TAP_PING1D, TAP_PING360, TAP_MAVLINK, TAP_NMEA, TAP_DVL } TapProtocol;
-// Without a `pose`, it comes from the robot's own link.
-typedef enum { POSE_MAVLINK, POSE_DVL, POSE_TEXT, POSE_FIXED, POSE_FROM_ROBOT } PoseProtocol;
+typedef enum {
+    POSE_MAVLINK,
+    POSE_DVL,
+    POSE_TEXT,
+    POSE_FIXED,
+    POSE_FROM_ROBOT, // on its own link, where the rig has no `pose`
+    POSE_OF_VEHICLE, // the world's, whatever the rig says
+} PoseProtocol;
 
 extern const char *const ROBOT_PROTOCOL_NAMES[];
 extern const char *const TAP_PROTOCOL_NAMES[];
@@ -38,8 +44,9 @@ typedef struct {
 } TapSpec;
 
 typedef struct {
-    const RobotSpec *robot; // the scene's
-    bool has_pool;          // in place of the scene's
+    const RobotSpec *robot;  // the scene's
+    char vehicle[NAME_SIZE]; // "" unless that is a virtual vehicle, or a group with this one
+    bool has_pool;           // in place of the scene's
     PoolSpec pool;
     PoolFile pool_file;
     Pose origin; // what the rig's places count from: its own pool's middle, or the scene's origin

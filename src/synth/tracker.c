@@ -27,7 +27,8 @@ void tracker_do_without_position(Tracker *tracker) {
 }
 
 double tracker_time(const Tracker *tracker, double now) {
-    return now - tracker->setup.epoch;
+    return tracker->setup.stands_between_reports ? greater(tracker->position.stamp, 0)
+                                                 : now - tracker->setup.epoch;
 }
 
 // When a pose was measured, on the samples' clock.

@@ -16,10 +16,11 @@ typedef struct {
     double pose_timeout;
     const char *remedy; // what a person can do once the source has jumped
     Pose frame;
-    bool aligned;              // `frame` was measured, so it places a source with no position too
-    double wrap;               // of the source's clock, as in clock_sync.h
-    bool keeps_stamps;         // the samples are on the source's own clock
-    bool compass, no_position; // as in Prior
+    bool aligned;                // `frame` was measured, so it places a source with no position too
+    double wrap;                 // of the source's clock, as in clock_sync.h
+    bool keeps_stamps;           // the samples are on the source's own clock
+    bool compass, no_position;   // as in Prior
+    bool stands_between_reports; // the samples' clock is the newest position's stamp
 } TrackerSetup;
 
 typedef enum {

@@ -2,8 +2,10 @@
 
 import struct
 import zlib
+from collections import namedtuple
 
 CLEAR = 0xFFFFFF
+Motion = namedtuple("Motion", "sequence flags time position rpy velocity spin navigation")
 
 
 def frame(kind, sequence, body, version=1):
@@ -37,3 +39,23 @@ def read_reply(cable):
     assert kind == 2
     items = [body[i : i + 4] for i in range(3, len(body), 4)]
     return sequence, body[0], [(int.from_bytes(i[:3], "little"), "rvs"[i[3]]) for i in items]
+
+
+def drive(sequence, shares=(), step_ms=0):
+    """This and what follows are from docs/bench-testing.md."""
+    commands = [round(10000 * share) for share in shares]
+    return frame(3, sequence, struct.pack(f"<H{len(commands)}h", step_ms, *commands))
+
+
+def read_motion(cable):
+    """Metres, seconds and radians; `navigation` has (type, milliseconds, values) by sensor."""
+    navigation = {}
+    while (got := read_frame(cable))[0] == 5:
+        sensor, kind, clock, *values = struct.unpack(f"<BBI{(len(got[2]) - 6) // 4}i", got[2])
+        navigation[sensor] = kind, clock, values
+    assert got[0] == 4, got
+    flags, clock, *numbers = struct.unpack("<BI3i9h", got[2])
+    position, rpy, velocity, spin = (
+        [n / unit for n in numbers[3 * i :][:3]] for i, unit in enumerate([1e3, 1e4, 1e3, 1e3])
+    )
+    return Motion(got[1], flags, clock / 1000, position, rpy, velocity, spin, navigation)
