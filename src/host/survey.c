@@ -67,16 +67,25 @@ static void walk_to(Walk *walk, double time, Pose pose, Error *error) {
     walk->elapsed += span;
 }
 
+// False for a row that is another robot's or has no pose, and for a fault.
+static bool read_row(const Survey *survey, Csv *csv, Sample *sample, Error *error) {
+    Cell cells[POSE_CELLS];
+    if (csv_has(csv, POSE_CELLS) && strcmp(csv_text(csv, POSE_CELLS), survey->robot->name) != 0)
+        return false;
+    if (!reading_log_cells(csv, POSE_CELLS, cells, error))
+        return false;
+    text_cells_sample(&(TextLayout){.frame = survey->scene->frame}, cells, sample);
+    return sample->has_pose && pose_is_sane(sample->pose);
+}
+
 static void walk_csv(Walk *walk, Error *error) {
-    const Survey *survey = walk->survey;
-    ReadingLog log;
-    TextLayout poses_only = {.robot = survey->robot, .frame = survey->scene->frame};
-    if (!reading_log_open(&log, survey->csv, poses_only, true, error))
-        return;
-    for (Sample sample; !walk->over && reading_log_next(&log, &sample, error) == CSV_ROW;)
-        if (sample.has_pose && pose_is_sane(sample.pose))
+    CsvColumn columns[POSE_CELLS + 1] = {[POSE_CELLS] = {"robot", NULL, true}};
+    memcpy(columns, POSE_COLUMNS, sizeof POSE_COLUMNS);
+    Csv *csv = csv_open(walk->survey->csv, columns, COUNT_OF(columns), error);
+    for (Sample sample; csv && !walk->over && !error->kind && csv_next(csv, error) == CSV_ROW;)
+        if (read_row(walk->survey, csv, &sample, error))
             walk_to(walk, sample.time, sample.pose, error);
-    reading_log_close(&log);
+    csv_close(csv);
 }
 
 static const Gpool__RecordedPing *own_ping(const Survey *survey, const Record *record) {

@@ -79,12 +79,14 @@ static size_t bin_after(const SonarLayout *layout, double range) {
 static void erase_pool_echoes(const Line *line, PoolEchoes pool) {
     const SonarLayout *layout = line->layout;
     size_t wall = sonar_bin_at(layout, pool.wall_near), wall_end = bin_after(layout, pool.wall_far);
-    erase_floor(line, sonar_bin_at(layout, pool.floor_near), bin_after(layout, pool.floor_far));
+    size_t floor_end = bin_after(layout, pool.floor_far);
+    erase_floor(line, sonar_bin_at(layout, pool.floor_near), floor_end);
     bool heard = false;
     for (size_t bin = wall; bin < wall_end; bin++)
         heard |= line->real[bin] > line->water + LEAST_ECHO;
     for (size_t bin = wall; heard && bin < layout->bins; bin++)
-        erase(line, bin);
+        if (bin < wall_end || bin >= floor_end)
+            erase(line, bin);
 }
 
 // A shadow goes no lower than `dark`.

@@ -206,6 +206,18 @@ TEST(the_pool_hides_in_min_echoes_in_virtual_and_is_gone_in_open) {
     ASSERT_NEAR(echo->explained->floor_far, 0, 1e-9);
 }
 
+TEST(in_open_a_diver_below_a_side_scan_is_not_taken_for_the_wall_beside_it) {
+    const Heard *own = hear(0, "pool: {size: [60, 4, 16]}", SIDESCAN, (How){.fusion = FUSION_OPEN});
+    uint8_t real[2000], fused[2000];
+    memset(real, 9, sizeof real);
+    memset(real + 80, 220, 5);   // the wall, at 2 m
+    memset(real + 160, 200, 10); // the diver, at 4 m
+    memset(real + 400, 150, 10); // a reflection, from outside the pool
+    sonar_fuse_picture(&own->ping, &(SonarReal){.levels = real}, &own->echo, fused);
+    ck_assert(fused[82] == 9 && fused[405] == 9);
+    ck_assert_mem_eq(fused + 160, real + 160, 10);
+}
+
 TEST(too_close_is_never_clear) {
     const char *sensor = "type: imaging, beams: 1, bins: 100, min: 0.55, max: 10";
     ck_assert_uint_eq(first_lit(levels_of(wall(0.2, 0, 1, ""), sensor), 0, 100), 5);

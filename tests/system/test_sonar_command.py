@@ -152,3 +152,21 @@ def test_a_preset_sets_the_layout_and_keys_replace_it():
     assert width / height == approx(2 * math.sin(math.radians(40)), abs=0.01)
     sonar(scene % ", bins: 77", "s", "raw.png", "--raw")
     assert read_png("raw.png").shape == (512, 77)
+
+
+def test_a_virtual_vehicles_trace_is_a_track():
+    scene = """
+format: 1
+seabed: {depth: 15}
+robots:
+  - name: auv
+    model: remus100
+    position: [0, 0, 10]
+    commands: [{at: 0, set: {rpm: 1200}}]
+    sensors: [{name: down, type: multibeam, beams: 3, fov: 30, beam: 0, rpy: [0, -90, 0]}]
+  - {name: other, model: kinematic, position: [0, 500, 5]}
+"""
+    run("run", write("scene.yaml", scene), "--duration", 3, "--fast", "--trace", "trace.csv")
+    sonar(scene, "down", "bed.xyz", "trace.csv", "--robot", "auv")
+    x, y, z, _ = np.loadtxt("bed.xyz").T
+    assert len(z) >= 90 and z == approx(15, abs=1e-3) and x.max() > 0.3 and abs(y).max() < 3

@@ -9,6 +9,9 @@
 
 #include <string.h>
 
+// A wall's face reaches this many times as far as its nearest point: 20 degrees up and down.
+static const double WALL_FACE = 1.065;
+
 // One thread's scratch space.
 typedef struct {
     Tile tile;
@@ -148,35 +151,42 @@ static void shade_beam(const Imaging *self, Hand *hand, size_t column, uint8_t *
             loss = receiver_loss(&self->receiver, open);
             hand->blocked[bin] = 0;
         }
-        float all = hand->all.bins[bin];
-        shade[bin] = all > 0 ? receiver_loss(&self->receiver, hand->left.bins[bin] / all) : loss;
+        float all = hand->all.bins[bin], left = hand->left.bins[bin];
+        if (left < all)
+            shade[bin] = left > 0 ? receiver_loss(&self->receiver, left / all) : UINT8_MAX;
+        else if (all == 0)
+            shade[bin] = loss;
     }
     clear_row(&hand->all, bins);
     clear_row(&hand->left, bins);
 }
 
+// The hits that one of the tile's rays could get from the pool, at any heading that may be true.
+static Stretch explain_ray(const Aperture *aperture, const Tile *tile, size_t ray) {
+    const Pinging *pinging = aperture->pinging;
+    Vec3 way = tile_direction(aperture, tile, ray);
+    Quat turn = quat_from_rpy((Vec3){0, -asin(clamp(way.z, -1, 1)), atan2(way.y, way.x)});
+    return explain_hit((Beam){.pose = {pinging->eye.position, turn}, .max = INFINITY},
+                       pinging->outlook.pool, pinging->ping.doubt, 0);
+}
+
+// A wall that a tall beam meets at a slant shares bins with open water, so only its face counts as
+// the wall, and the rest as floor.
 static PoolEchoes explain_beam(const Imaging *self, const Tile *tile, size_t column) {
     const Aperture *aperture = &self->aperture;
-    const Pinging *pinging = aperture->pinging;
-    Stretch wall = {0}, level = {0};
-    size_t nearest = SIZE_MAX;
-    for (size_t i = column; i < TILE_COLUMNS * aperture->rays; i += TILE_COLUMNS) {
-        const Landing *own = &tile->pool[i];
-        bool on_wall = own->id == ID_POOL;
-        explain_echo(on_wall ? &wall : &level, (Echo){own->range, own->incidence, ID_POOL},
-                     on_wall ? pinging->ping.doubt : (Uncertainty){0}, 0);
-        if (on_wall && (nearest == SIZE_MAX || own->range < tile->pool[nearest].range))
+    const Landing *pool = tile->pool;
+    size_t end = TILE_COLUMNS * aperture->rays, nearest = end;
+    for (size_t i = column; i < end; i += TILE_COLUMNS)
+        if (pool[i].id == ID_POOL && pool[i].range < (nearest < end ? pool[nearest].range : INFINITY))
             nearest = i;
+    Stretch wall = nearest < end ? explain_ray(aperture, tile, nearest) : (Stretch){0}, floor = {0};
+    double face = nearest < end ? pool[nearest].range : INFINITY;
+    for (size_t i = column; i < end; i += TILE_COLUMNS) {
+        bool on_face = pool[i].range >= face && pool[i].range <= face * WALL_FACE;
+        explain_echo(on_face ? &wall : &floor, (Echo){pool[i].range, pool[i].incidence, ID_POOL},
+                     (Uncertainty){0}, 0);
     }
-    if (wall.far > 0) { // it may be met at another heading than the pose says
-        Vec3 way = tile_direction(aperture, tile, nearest);
-        Quat turn = quat_from_rpy((Vec3){0, -asin(clamp(way.z, -1, 1)), atan2(way.y, way.x)});
-        Stretch turned = explain_hit((Beam){.pose = {pinging->eye.position, turn}, .max = INFINITY},
-                                     pinging->outlook.pool, pinging->ping.doubt, 0);
-        if (turned.far > 0)
-            wall = (Stretch){lesser(wall.near, turned.near), greater(wall.far, turned.far)};
-    }
-    return (PoolEchoes){(float)wall.near, (float)wall.far, (float)level.near, (float)level.far};
+    return (PoolEchoes){(float)wall.near, (float)wall.far, (float)floor.near, (float)floor.far};
 }
 
 static void listen_to_tile(void *context, size_t index, size_t hand_index) {

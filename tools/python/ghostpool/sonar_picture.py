@@ -85,7 +85,8 @@ def _pool_echoes(real: Array, explained: Array, layout: Layout, water: int) -> A
     to_wall, to_floor = (bins < _bin_after(layout, explained[:, [i]]) for i in (1, 3))
     # With no wall where one should be, what lies beyond is not known to be its reflection.
     heard = (past_wall & to_wall & (real > water + LEAST_ECHO)).any(axis=1, keepdims=True)
-    found: Array = (past_wall & heard) | _even_floor(real, past_floor & to_floor, layout)
+    wall = heard & past_wall & (to_wall | ~to_floor)
+    found: Array = wall | _even_floor(real, past_floor & to_floor, layout)
     return found
 
 
