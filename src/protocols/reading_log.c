@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const CsvColumn POSE_COLUMNS[POSE_CELLS] = {
+const CsvColumn POSE_COLUMNS[POSE_CELLS] = {
     {"t", "s", false},      {"x", "m", false},       {"y", "m", false},    {"z", "m", false},
     {"roll", "deg", false}, {"pitch", "deg", false}, {"yaw", "deg", false}};
 
@@ -17,18 +17,21 @@ bool reading_log_open(ReadingLog *log, const char *path, TextLayout layout, bool
     return log->csv;
 }
 
+bool reading_log_cells(Csv *csv, size_t count, Cell *cells, Error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!text_blank_cell(csv_text(csv, i), &cells[i]) &&
+            !csv_number(csv, i, &cells[i].number, error))
+            return false;
+    return isfinite(cells[0].number) ||
+           csv_fail(csv, 0, error, "this row has no time; give 't' in seconds");
+}
+
 CsvStatus reading_log_next(ReadingLog *log, Sample *sample, Error *error) {
     CsvStatus status = csv_next(log->csv, error);
     if (status != CSV_ROW)
         return status;
-    for (size_t i = 0; i < POSE_CELLS + log->layout.count; i++)
-        if (!text_blank_cell(csv_text(log->csv, i), &log->cells[i]) &&
-            !csv_number(log->csv, i, &log->cells[i].number, error))
-            return CSV_FAILED;
-    if (!isfinite(log->cells[0].number)) {
-        csv_fail(log->csv, 0, error, "this row has no time; give 't' in seconds");
+    if (!reading_log_cells(log->csv, POSE_CELLS + log->layout.count, log->cells, error))
         return CSV_FAILED;
-    }
     text_cells_sample(&log->layout, log->cells, sample);
     return CSV_ROW;
 }

@@ -19,6 +19,10 @@ bool reading_log_open(ReadingLog *log, const char *path, TextLayout layout, bool
 CsvStatus reading_log_next(ReadingLog *log, Sample *sample, Error *error);
 void reading_log_close(ReadingLog *log);
 
+// For a reader with columns of its own after these: the first `count` cells of the present row.
+extern const CsvColumn POSE_COLUMNS[POSE_CELLS];
+bool reading_log_cells(Csv *csv, size_t count, Cell *cells, Error *error);
+
 void fused_log_write_header(FILE *output, const TextLayout *layout);
 void fused_log_write_row(FILE *output, const TextLayout *layout, WrittenPose pose,
                          const Result *result);

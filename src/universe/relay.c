@@ -193,7 +193,8 @@ bool relay_reply(Universe *universe, zmq_msg_t *message) {
     Client *client = gate_find(universe->gate, badge.connection);
     bool frequent =
         badge.body == GPOOL__REPLY__BODY_SENSED || badge.body == GPOOL__REPLY__BODY_SNAPSHOT ||
-        badge.body == GPOOL__REPLY__BODY_DRIVEN || badge.body == GPOOL__REPLY__BODY_SEEN;
+        badge.body == GPOOL__REPLY__BODY_DRIVEN || badge.body == GPOOL__REPLY__BODY_SEEN ||
+        badge.body == GPOOL__REPLY__BODY_SONAR_ECHO || badge.body == GPOOL__REPLY__BODY_PICTURES;
     Gpool__Reply *reply = frequent ? NULL
                                    : unpack(&universe->unpacker, &gpool__reply__descriptor,
                                             zmq_msg_data(message), zmq_msg_size(message));
