@@ -56,9 +56,10 @@ static bool open_sources(const Arguments *arguments, Export *self, Error *error)
 
 static bool pick_sonar(const Arguments *arguments, Survey *survey, Error *error) {
     const char *name = option_text(arguments, "sensor"), *names[MOST_SENSORS + 1] = {0};
-    if (!(survey->robot = scene_pick_robot(survey->scene, option_text(arguments, "robot"), error)))
+    if (!scene_pick_any_robot(survey->scene, option_text(arguments, "robot"), &survey->robot,
+                              error))
         return false;
-    const Devices *devices = scene_devices(survey->scene, survey->robot->name);
+    const Devices *devices = survey->robot.devices;
     size_t count = 0;
     for (size_t i = 0; i < devices->count && count < MOST_SENSORS; i++)
         if (devices->items[i].kind == &SONAR_DEVICE)
@@ -70,7 +71,7 @@ static bool pick_sonar(const Arguments *arguments, Survey *survey, Error *error)
         return FAIL(error, ERROR_INPUT,
                     "'%s' has no imaging sonar; give it a sensor of type multibeam, imaging, "
                     "sidescan or profiler",
-                    survey->robot->name);
+                    survey->robot.name);
     char advice[512];
     text_suggest(name ? name : "", names, advice, sizeof advice);
     return name ? FAIL(error, ERROR_INPUT, "there is no sonar '%s'; %s", name, advice)

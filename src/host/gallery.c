@@ -1,6 +1,7 @@
 #include "host/gallery.h"
 
 #include "base/memory.h"
+#include "scene/any_robot.h"
 
 #include <string.h>
 
@@ -10,7 +11,8 @@ enum { MOST_WATCHED = 32, WATERFALL_ROWS = 200, STAGES = GPOOL__THUMBNAIL__STAGE
 static const double INTEREST = 2, LEAST_GAP = 0.1;
 
 typedef struct {
-    const Device *device; // the scene's, so it names the robot too
+    char robot[NAME_SIZE];
+    const Device *device; // the scene's
     double asked, promised, time;
     uint64_t serial;
     Picture pictures[STAGES];
@@ -40,13 +42,13 @@ static const Device *device_named(const Devices *devices, const char *name) {
     return NULL;
 }
 
-// Also takes down what nobody watches any more. A NULL device finds a free place.
-static Exhibit *exhibit_of(const Call *call, const Device *device) {
+// Also takes down what nobody watches any more. A NULL device of the robot "" finds a free place.
+static Exhibit *exhibit_of(const Call *call, const char *robot, const Device *device) {
     for (size_t i = 0; call->host->gallery && i < MOST_WATCHED; i++) {
         Exhibit *exhibit = &call->host->gallery->exhibits[i];
         if (exhibit->device && call->now > exhibit->asked + INTEREST)
             take_down(exhibit);
-        if (exhibit->device == device)
+        if (exhibit->device == device && strcmp(exhibit->robot, robot) == 0)
             return exhibit;
     }
     return NULL;
@@ -55,7 +57,7 @@ static Exhibit *exhibit_of(const Call *call, const Device *device) {
 static Exhibit *callers_exhibit(const Call *call, const char *sensor) {
     const Ghost *ghost = call->agent ? call->agent->ghost : NULL;
     const Device *device = ghost ? device_named(ghost->devices, sensor) : NULL;
-    return device ? exhibit_of(call, device) : NULL;
+    return device ? exhibit_of(call, ghost->spec.name, device) : NULL;
 }
 
 bool gallery_is_watched(const Call *call, const char *sensor) {
@@ -122,28 +124,25 @@ static void send_pictures(const Call *call, const Exhibit *exhibit, uint64_t kno
     call_answer(call, &reply);
 }
 
-static const Device *find_watched(const Scene *scene, const Gpool__Peek *peek, Error *error) {
-    const RobotSpec *robot = scene_pick_robot(scene, peek->robot[0] ? peek->robot : NULL, error);
-    const Device *device =
-        robot ? device_named(scene_devices(scene, robot->name), peek->sensor) : NULL;
-    if (robot && !device)
-        error_set(error, ERROR_INPUT, "'%s' has no camera or imaging sonar '%s'", robot->name,
-                  peek->sensor);
-    return device;
-}
-
 void answer_peek(const Call *call, const Gpool__Peek *peek) {
     Error error;
-    const Device *device = find_watched(call->host->world->scene, peek, &error);
+    AnyRobot robot;
+    bool found = scene_pick_any_robot(call->host->world->scene, peek->robot, &robot, &error);
+    const Device *device = found ? device_named(robot.devices, peek->sensor) : NULL;
+    if (found && !device)
+        error_set(&error, ERROR_INPUT, "'%s' has no camera or imaging sonar '%s'", robot.name,
+                  peek->sensor);
     if (!device) {
         call_refuse(call, CAUSE(BAD_INPUT), error.text);
         return;
     }
     if (!call->host->gallery)
         call->host->gallery = memory_new(1, sizeof(struct Gallery));
-    Exhibit *exhibit = exhibit_of(call, device);
-    if (!exhibit && (exhibit = exhibit_of(call, NULL)))
+    Exhibit *exhibit = exhibit_of(call, robot.name, device);
+    if (!exhibit && (exhibit = exhibit_of(call, "", NULL))) {
         *exhibit = (Exhibit){.device = device, .promised = -INFINITY};
+        name_copy(exhibit->robot, robot.name);
+    }
     if (!exhibit) {
         call_refuse(call, CAUSE(QUOTA), "too many sensors are being watched; close a picture");
         return;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "host/rerun.h"
+#include "host/rider.h"
 #include "net/sonar_messages.h"
 #include "protocols/reading_log.h"
 
@@ -52,7 +53,7 @@ static void walk_to(Walk *walk, double time, Pose pose, Error *error) {
         SonarPing ping = {.time = time - (1 - share) * span,
                           .number = walk->number,
                           .pose = pose,
-                          .fusion = survey->robot->fusion,
+                          .fusion = survey->robot.spec->fusion,
                           .layout = ((const SonarSpec *)survey->device->settings)->layout};
         if (span > 0)
             ping.pose = (Pose){vec_between(walk->pose.position, pose.position, share),
@@ -70,7 +71,7 @@ static void walk_to(Walk *walk, double time, Pose pose, Error *error) {
 // False for a row that is another robot's or has no pose, and for a fault.
 static bool read_row(const Survey *survey, Csv *csv, Sample *sample, Error *error) {
     Cell cells[POSE_CELLS];
-    if (csv_has(csv, POSE_CELLS) && strcmp(csv_text(csv, POSE_CELLS), survey->robot->name) != 0)
+    if (csv_has(csv, POSE_CELLS) && strcmp(csv_text(csv, POSE_CELLS), survey->robot.name) != 0)
         return false;
     if (!reading_log_cells(csv, POSE_CELLS, cells, error))
         return false;
@@ -91,7 +92,7 @@ static void walk_csv(Walk *walk, Error *error) {
 static const Gpool__RecordedPing *own_ping(const Survey *survey, const Record *record) {
     const Gpool__RecordedPing *kept = (const Gpool__RecordedPing *)record->message;
     bool own = record->message->descriptor == &gpool__recorded_ping__descriptor && kept->ping &&
-               strcmp(kept->robot, survey->robot->name) == 0 &&
+               strcmp(kept->robot, survey->robot.name) == 0 &&
                strcmp(kept->ping->sensor, survey->device->name) == 0;
     return own ? kept : NULL;
 }
@@ -131,10 +132,11 @@ static void walk_recording(Walk *walk, Error *error) {
                             strcmp(recording->scene_text, survey->scene->text) == 0,
                         survey->notifier};
     Rerun rerun = {0};
-    if (recording_pick_robot(recording, survey->robot->name, &setup.robot, error) &&
+    if (recording_pick_robot(recording, survey->robot.name, &setup.robot, error) &&
         rerun_open(&rerun, &setup, error)) {
         walk->world = rerun.world;
-        walk->ghost = rerun.ghost;
+        Ghost *rider = rider_new(rerun.world, survey->robot.name);
+        walk->ghost = rider ? rider : rerun.ghost;
         bool pinged = has_pings(survey);
         for (Record record; !walk->over && recording_next(recording, &record);) {
             const Result *result = rerun_take(&rerun, &record);
@@ -144,6 +146,8 @@ static void walk_recording(Walk *walk, Error *error) {
             else if (!pinged && result && result->placed && result->stale != STALE_LOST)
                 walk_to(walk, result->time, result->pose, error);
         }
+        if (rider)
+            world_remove_ghost(rerun.world, rider);
     }
     rerun_close(&rerun);
 }
@@ -151,15 +155,20 @@ static void walk_recording(Walk *walk, Error *error) {
 static void walk_scene(Walk *walk, Error *error) {
     const Survey *survey = walk->survey;
     walk->world = world_new(survey->scene, &survey->notifier, error);
-    walk->ghost = walk->world ? world_add_ghost(walk->world, survey->robot, error) : NULL;
+    if (!walk->world)
+        return;
+    Ghost *rider = rider_new(walk->world, survey->robot.name);
+    walk->ghost = rider ? rider : world_add_ghost(walk->world, survey->robot.spec, error);
     walk->keeps_time = true;
     if (walk->ghost && survey->csv) {
         walk_csv(walk, error);
     } else if (walk->ghost) { // it waits at its start until the first ping that is wanted
         walk->number = (uint64_t)ceil(survey->from * survey->device->rate - 1e-9);
         walk->elapsed = (double)walk->number / survey->device->rate;
-        walk_to(walk, walk->elapsed, survey->robot->start, error);
+        walk_to(walk, walk->elapsed, walk->ghost->spec.start, error);
     }
+    if (rider)
+        world_remove_ghost(walk->world, rider);
     world_free(walk->world);
 }
 
@@ -170,7 +179,7 @@ bool survey_run(const Survey *survey, Error *error) {
     if (error->kind || walk.taken > 0)
         return !error->kind;
     if (!walk.placed)
-        return FAIL(error, ERROR_INPUT, "the track has no pose of '%s'", survey->robot->name);
+        return FAIL(error, ERROR_INPUT, "the track has no pose of '%s'", survey->robot.name);
     return FAIL(error, ERROR_INPUT, "there is no ping from %g s on; the track lasts %g s",
                 survey->from, walk.elapsed);
 }

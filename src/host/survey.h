@@ -5,10 +5,11 @@
 
 #include "managers/sonar/pinging.h"
 #include "record/recording.h"
+#include "scene/any_robot.h"
 
 typedef struct {
     const Scene *scene;
-    const RobotSpec *robot;
+    AnyRobot robot;
     const Device *device; // a SONAR_DEVICE of that robot
     int fusion;           // a FusionMode; or -1 for each recorded ping's, and else the robot's
     double from;          // pings before this many seconds into the track are passed over

@@ -8,6 +8,7 @@
 
 // The floor's echo is taken to be even over this many metres of range.
 static const double EVEN_FLOOR = 2;
+enum { SHORTEST_BLOCK = 16 }; // bins
 // Seconds between pings, until a second one tells.
 static const double FIRST_PING_GAP = 1;
 
@@ -50,23 +51,35 @@ static void erase(const Line *line, size_t bin) {
         line->fused[bin] = line->water;
 }
 
-// A diver shares bins with the floor, so what stands out from the floor around it stays.
+static int median_of(const uint8_t *levels, size_t count) {
+    size_t tally[256] = {0};
+    for (size_t i = 0; i < count; i++)
+        tally[levels[i]]++;
+    return level_of_rank(tally, count / 2);
+}
+
+// A diver shares bins with the floor, so what stands out from the floor around it stays. Each block
+// of bins is also held against the one before. The first has none, and is dim where the floor's
+// echo begins, so the first two may go by the block after.
 static void erase_floor(const Line *line, size_t first, size_t end) {
     const SonarLayout *layout = line->layout;
-    size_t block = (size_t)clamp(EVEN_FLOOR * (double)layout->bins / (layout->end - layout->start),
-                                 16, MOST_BINS);
-    for (int before = 255; first < end;) {
-        size_t until = (first / block + 1) * block, tally[256] = {0};
-        until = until < end ? until : end;
-        for (size_t bin = first; bin < until; bin++)
-            tally[line->real[bin]]++;
-        int median = level_of_rank(tally, (until - first) / 2);
-        int limit = (median < before ? median : before) + LEAST_ECHO;
-        for (size_t bin = first; bin < until; bin++)
+    size_t length = (size_t)clamp(EVEN_FLOOR * (double)layout->bins / (layout->end - layout->start),
+                                  SHORTEST_BLOCK, MOST_BINS);
+    int medians[MOST_BINS / SHORTEST_BLOCK + 2];
+    size_t starts[MOST_BINS / SHORTEST_BLOCK + 2] = {first}, count = 0;
+    for (; starts[count] < end; count++) {
+        size_t from = starts[count], until = (from / length + 1) * length;
+        starts[count + 1] = until < end ? until : end;
+        medians[count] = median_of(line->real + from, starts[count + 1] - from);
+    }
+    for (size_t i = 0; i < count; i++) {
+        int beside = i > 0 ? medians[i - 1] : count > 1 ? 0 : 255;
+        if (i < 2 && i + 1 < count && medians[i + 1] > beside)
+            beside = medians[i + 1];
+        int limit = (medians[i] < beside ? medians[i] : beside) + LEAST_ECHO;
+        for (size_t bin = starts[i]; bin < starts[i + 1]; bin++)
             if (smoothed(line, bin) <= limit && line->real[bin] <= limit + LEAST_ECHO)
                 erase(line, bin);
-        before = median;
-        first = until;
     }
 }
 

@@ -51,10 +51,11 @@ TEST(open_takes_out_the_wall_and_its_reflections_but_never_inside_the_guard) {
 TEST(open_takes_out_the_floor_but_not_a_diver_over_it) {
     for (size_t i = 40; i < BINS; i++)
         real[i] = (uint8_t)(90 + i * 7 % 30);
+    memset(real + 40, 30, 15); // where it begins
     memset(real + 100, 190, 15);
     fuse(FUSION_OPEN, 1, (PoolEchoes){0, 0, 4, 25});
     for (size_t i = 0; i < BINS; i++)
-        if (i < 99 || i > 115)
+        if (i < 55 || (i >= 60 && i < 99) || i > 115)
             ck_assert_uint_eq(fused[i], WATER);
     ck_assert_mem_eq(fused + 100, real + 100, 15);
 }

@@ -83,7 +83,7 @@ def test_a_picture_is_fused_by_echo_and_shadow_alike_in_both_clients(ada, mode):
     assert turned == fused_wide.T.tobytes()
 
 
-# The beams are at -40, -20, 0, 20 and 40 degrees. The second hears a diver, and the fourth is blind.
+# At -40, -20, 0, 20 and 40 degrees. The second hears a diver, and the fourth is blind.
 REAL_RANGES = [6.527, 3, 5, math.nan, math.inf]
 RANGES = {
     "min": ["6.527 r", "3.000 r", "2.050 v", "nan r", "inf r"],

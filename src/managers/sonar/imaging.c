@@ -177,7 +177,8 @@ static PoolEchoes explain_beam(const Imaging *self, const Tile *tile, size_t col
     const Landing *pool = tile->pool;
     size_t end = TILE_COLUMNS * aperture->rays, nearest = end;
     for (size_t i = column; i < end; i += TILE_COLUMNS)
-        if (pool[i].id == ID_POOL && pool[i].range < (nearest < end ? pool[nearest].range : INFINITY))
+        if (pool[i].id == ID_POOL &&
+            pool[i].range < (nearest < end ? pool[nearest].range : INFINITY))
             nearest = i;
     Stretch wall = nearest < end ? explain_ray(aperture, tile, nearest) : (Stretch){0}, floor = {0};
     double face = nearest < end ? pool[nearest].range : INFINITY;

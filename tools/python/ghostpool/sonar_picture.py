@@ -96,12 +96,24 @@ def _even_floor(real: Array, floor: Array, layout: Layout) -> Array:
     strength = np.maximum(
         (wide[:, :-2] + wide[:, 1:-1] + wide[:, 2:]) // 3, wide[:, 1:-1] - LEAST_ECHO
     )
-    block = max(int(EVEN_FLOOR * layout.bins / (layout.end - layout.start)), 16)
-    even, before = floor.copy(), np.full((layout.beams, 1), 255)
-    for first in range(0, layout.bins, block):
-        part = np.s_[:, slice(first, first + block)]
-        ranked = np.sort(np.where(floor[part], real[part], 255), axis=1, kind="stable")
-        median = np.take_along_axis(ranked, floor[part].sum(axis=1, keepdims=True) // 2, axis=1)
-        even[part] &= strength[part] <= np.minimum(median, before).astype(int) + LEAST_ECHO
-        before = median
+    length = max(int(EVEN_FLOOR * layout.bins / (layout.end - layout.start)), 16)
+    limits = np.repeat(_floor_levels(real, floor, length) + LEAST_ECHO, length, axis=1)
+    even: Array = floor & (strength <= limits[:, : layout.bins])
     return even
+
+
+def _floor_levels(real: Array, floor: Array, length: int) -> Array:
+    """For each block of bins, its median or that of the block before, whichever is less.
+
+    The first has none before it and is dim, so the first two may go by the block after.
+    """
+    padding, shape = ((0, 0), (0, -real.shape[1] % length)), (len(real), -1, length)
+    floor = np.pad(floor, padding).reshape(shape)
+    ranked = np.sort(np.where(floor, np.pad(real, padding).reshape(shape), 255), kind="stable")
+    counts = floor.sum(axis=2, keepdims=True)
+    medians = np.where(counts, np.take_along_axis(ranked, counts // 2, 2).astype(int), -1)[:, :, 0]
+    around = np.pad(medians, ((0, 0), (1, 1)), constant_values=-1)
+    early = np.cumsum(medians >= 0, axis=1) <= 2
+    beside = np.maximum(around[:, :-2], np.where(early, around[:, 2:], -1))
+    levels: Array = np.where(beside < 0, medians, np.minimum(medians, beside))
+    return levels
