@@ -240,3 +240,13 @@ def test_a_servers_recording_gives_each_ping_again(start):
     assert (again(7, "--show", "real") == reduced).all()
     run("sonar", path, "--sensor", "swath", "--out", "swath.xyz")
     assert np.loadtxt("swath.xyz")[:, 0] == approx([5, 3 * math.cos(math.radians(20)), 2.05], 1e-3)
+
+
+def test_a_client_that_rides_a_virtual_vehicle_gets_its_pings(server):
+    scene = POOL.replace("  - name: a\n", "  - name: a\n    model: kinematic\n")
+    server.create(ada := server.invite("ada", "blue"), scene=scene)
+    with ghostpool.connect(ada, "w", timeout=PATIENCE) as world:
+        robot = world.join("a", deadline=5)
+        readings = fuse(robot, robot.sonar("swath", deadline=10), None).readings
+    assert readings[2] == Reading(approx(2.05), "virtual")
+    assert Raw(ada).ask(world="w", peek=dict(sensor="fls")).HasField("pictures")
