@@ -134,7 +134,8 @@ BENCH_CASE(sonar, "sonar") {
     Scene *scene = scene_parse("sonar.yaml", SCENE, &error);
     World *world = memory_checked(scene ? world_new(scene, &NOTIFY_STDERR, &error) : NULL);
     Body seabed = {make_seabed(), POSE_IDENTITY, world->next_id++};
-    world_set_view(world, view_new(2, INFINITY, &(Obstacle){.reflectivity = 0.5}, &seabed, 1));
+    world_set_view(
+        world, view_new(2, INFINITY, &(Terrain){0}, &(Obstacle){.reflectivity = 0.5}, &seabed, 1));
     uint8_t *real = memory_new(SAMPLES, 1);
     for (size_t i = 0; i < SAMPLES; i++)
         real[i] = (uint8_t)(i * 2654435761U >> 13 & 63);
