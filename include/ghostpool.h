@@ -180,6 +180,7 @@ const gpool_event *gpool_snapshot_event(gpool_client *client, size_t index);
 #endif
 
 #include "ghostpool/camera.h"
+#include "ghostpool/fleet.h"
 #include "ghostpool/navigation.h"
 #include "ghostpool/sonar.h"
 

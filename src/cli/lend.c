@@ -6,13 +6,29 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <sys/epoll.h>
+#include <sys/signalfd.h>
 #include <unistd.h>
 
+// Readable once the input closes or SIGTERM comes, so that a recording ends whole either way.
+static int watch_for_the_end(void) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGTERM);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    int both = epoll_create1(EPOLL_CLOEXEC);
+    epoll_ctl(both, EPOLL_CTL_ADD, STDIN_FILENO, &(struct epoll_event){.events = EPOLLIN});
+    epoll_ctl(both, EPOLL_CTL_ADD, signalfd(-1, &set, SFD_CLOEXEC),
+              &(struct epoll_event){.events = EPOLLIN});
+    return both;
+}
+
 static bool run(const Arguments *arguments, Error *error) {
-    signal(SIGINT, SIG_IGN); // that is for the controller, and a recording must end whole
+    signal(SIGINT, SIG_IGN); // that is for the controller
+    int ends = watch_for_the_end();
     Scene *scene = NULL;
     World *world = open_stepped_world(arguments, &scene, error);
-    WorldRecording recording = {read_record_options(arguments), STDIN_FILENO};
+    WorldRecording recording = {read_record_options(arguments), ends};
     recording.setup.waits = true;
     const char *path = recording.setup.path;
     bool fine = world && (!path || check_files_differ(arguments->operands[0], path, error));

@@ -19,7 +19,8 @@ static void take_sensed(void *context, uint64_t id, const SenseReply *reply, dou
 
 static void take_reply(void *context, const Gpool__Reply *reply) {
     for (LibraryPart *part = ((gpool_client *)context)->parts; part; part = part->next)
-        part->take_reply(part, reply);
+        if (part->take_reply)
+            part->take_reply(part, reply);
 }
 
 static void watch_channel(gpool_client *client) {
@@ -28,26 +29,50 @@ static void watch_channel(gpool_client *client) {
     client->renewals = client->connection.renewals;
 }
 
+void *library_part(gpool_client *client, void (*free_part)(LibraryPart *part), size_t size) {
+    LibraryPart *part = client->parts;
+    while (part && part->free != free_part)
+        part = part->next;
+    if (!part && (part = calloc(1, size))) {
+        *part = (LibraryPart){.free = free_part, .next = client->parts};
+        client->parts = part;
+    }
+    if (!part)
+        error_set(&client->error, ERROR_INPUT, "out of memory");
+    return part;
+}
+
+gpool_client *library_new(void) {
+    gpool_client *client = calloc(1, sizeof *client);
+    if (client)
+        client->events = epoll_create1(EPOLL_CLOEXEC);
+    return client;
+}
+
+gpool_status library_connect(gpool_client *client, const Identity *identity, const char *world) {
+    if (!connection_open(&client->connection, identity, world, &client->error))
+        return GPOOL_BAD_INPUT;
+    client->connection.session.listener =
+        (SessionListener){{pass_line, client}, take_sensed, library_take_snapshot, client};
+    client->connection.take_reply = take_reply;
+    client->connection.context = client;
+    watch_channel(client);
+    return GPOOL_OK;
+}
+
 gpool_status gpool_open(gpool_client **client, const char *identity_file, const char *server,
                         const char *world) {
-    gpool_client *self = *client = calloc(1, sizeof **client);
+    gpool_client *self = *client = library_new();
     if (!self)
         return GPOOL_BAD_INPUT;
-    self->events = epoll_create1(EPOLL_CLOEXEC);
     Identity identity;
     if (!identity_file || !world || !world[0]) {
         error_set(&self->error, ERROR_INPUT, "give an identity file and a world's name");
         return GPOOL_BAD_INPUT;
     }
-    if (!identity_load(identity_file, server, &identity, &self->error) ||
-        !connection_open(&self->connection, &identity, world, &self->error))
-        return GPOOL_BAD_INPUT;
-    self->connection.session.listener =
-        (SessionListener){{pass_line, self}, take_sensed, library_take_snapshot, self};
-    self->connection.take_reply = take_reply;
-    self->connection.context = self;
-    watch_channel(self);
-    return GPOOL_OK;
+    return identity_load(identity_file, server, &identity, &self->error)
+               ? library_connect(self, &identity, world)
+               : GPOOL_BAD_INPUT;
 }
 
 void gpool_close(gpool_client *client) {
@@ -86,7 +111,8 @@ double gpool_process(gpool_client *client) {
     if (client->synthesizer)
         due = lesser(due, synthesizer_expire(client->synthesizer, now));
     for (LibraryPart *part = client->parts; part; part = part->next)
-        due = lesser(due, part->expire(part, now));
+        if (part->expire)
+            due = lesser(due, part->expire(part, now));
     return greater(0, due - now);
 }
 

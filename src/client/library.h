@@ -40,6 +40,14 @@ struct gpool_client {
     gpool_event event;
 };
 
+// The part with this `free_part`, made zeroed if there is none yet; its other functions may stay
+// NULL. NULL, with the client's error set, if memory has run out.
+void *library_part(gpool_client *client, void (*free_part)(LibraryPart *part), size_t size);
+
+// The two halves of gpool_open. The first is NULL if memory has run out.
+gpool_client *library_new(void);
+gpool_status library_connect(gpool_client *client, const Identity *identity, const char *world);
+
 // Far beyond those of connection_call, so that a refusal does not count as losing the world.
 static inline uint64_t library_request_id(gpool_client *client) {
     return FIRST_CALL_ID + FIRST_CALL_ID / 2 + ++client->part_requests;
@@ -49,6 +57,7 @@ static inline uint64_t library_request_id(gpool_client *client) {
 gpool_status library_call(gpool_client *client, Question question, double timeout);
 
 Pose pose_from_public(const gpool_pose *pose);
+gpool_pose pose_to_public(const Gpool__Pose *message);
 
 // Waits for `done`, or for the session to be refused.
 gpool_status library_wait(gpool_client *client, bool (*done)(const gpool_client *client),

@@ -26,6 +26,12 @@ static void drop_oldest(gpool_client *client) {
         from->n_obstacles = 0;
         from->obstacles = NULL;
     }
+    if (to->n_groups == 0 && from->n_groups > 0) {
+        to->n_groups = from->n_groups;
+        to->groups = from->groups;
+        from->n_groups = 0;
+        from->groups = NULL;
+    }
     free_reply(oldest);
 }
 
@@ -109,7 +115,7 @@ const gpool_snapshot *gpool_next_snapshot(gpool_client *client, double timeout) 
     return &client->snapshot;
 }
 
-static gpool_pose public_pose(const Gpool__Pose *message) {
+gpool_pose pose_to_public(const Gpool__Pose *message) {
     Pose pose;
     read_pose_message(message, &pose);
     Vec3 rpy = quat_to_rpy(pose.attitude);
@@ -122,7 +128,7 @@ const gpool_thing *gpool_snapshot_robot(gpool_client *client, size_t index) {
     const Gpool__Ghost *ghost = client->current->snapshot->ghosts[index];
     double across = 2 * ghost->radius;
     client->thing =
-        (gpool_thing){ghost->name, "sphere", public_pose(ghost->pose), {across, across, across}};
+        (gpool_thing){ghost->name, "sphere", pose_to_public(ghost->pose), {across, across, across}};
     return &client->thing;
 }
 
@@ -133,7 +139,7 @@ const gpool_thing *gpool_snapshot_obstacle(gpool_client *client, size_t index) {
     const Gpool__Obstacle *obstacle = client->listing->snapshot->obstacles[index];
     client->thing = (gpool_thing){obstacle->name,
                                   shapes[(unsigned)obstacle->shape < 3 ? obstacle->shape : 3],
-                                  public_pose(obstacle->pose),
+                                  pose_to_public(obstacle->pose),
                                   {0}};
     for (size_t i = 0; i < 3 && i < obstacle->n_size; i++)
         client->thing.size[i] = obstacle->size[i];

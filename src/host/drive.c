@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "host/drive_orders.h"
 #include "host/fleet_messages.h"
+#include "host/managers.h"
 #include "host/pacing.h"
 
 static const double USUAL_PATIENCE = 1; // seconds
@@ -113,10 +114,11 @@ static void carry_out(const Call *call, Driver *driver, const DriveOrders *order
     if (drive->restart) {
         if (drive->reseed_case == GPOOL__DRIVE__RESEED_SEED)
             host->world->fleet->seed = drive->seed;
-        host_rewind(host, call->now);
+        host_rewind_halfway(host, call->now);
         host_note_event(host, "reset", "", call->route->badge.who);
     }
     drive_orders_obey(orders, host->world, driver->number);
+    managers_advance(host->world, host->world->tick);
     driver->route = *call->route;
     driver->has_orders |= drive->n_orders > 0 || drive->place;
     driver->patience = drive->timeout > 0 ? drive->timeout : USUAL_PATIENCE;

@@ -37,12 +37,16 @@ static bool check_form(const Gpool__VehicleOrder *message, Error *error) {
            FAIL(error, ERROR_INPUT, "the distance to follow at, or to avoid things by, is absurd");
 }
 
-// A vehicle that the scene has anew after a restart is in its group's motion again.
-static Motion motion_for(const Vehicle *vehicle, const Gpool__VehicleOrder *message,
-                         bool restarts) {
-    return message->motion ? (Motion)(message->motion - 1)
-           : restarts      ? vehicle->squad->group->motion
-                           : vehicle->motion;
+// As it will be once a restart and the earlier orders have been carried out.
+static Motion motion_for(const DriveOrders *orders, const Vehicle *vehicle, size_t index) {
+    Gpool__VehicleOrder *const *messages = orders->drive->orders;
+    for (size_t i = orders->motion_count; i-- > 0;) {
+        size_t order = orders->motion_orders[i];
+        if (orders->vehicles[order] == orders->vehicles[index])
+            return messages[order]->release ? vehicle->squad->group->motion
+                                            : (Motion)(messages[order]->motion - 1);
+    }
+    return orders->drive->restart ? vehicle->squad->group->motion : vehicle->motion;
 }
 
 static bool read_order(DriveOrders *orders, const World *world, size_t index, Error *error) {
@@ -51,7 +55,9 @@ static bool read_order(DriveOrders *orders, const World *world, size_t index, Er
         !check_form(message, error))
         return false;
     const Vehicle *vehicle = &world->fleet->vehicles[orders->vehicles[index]];
-    Motion motion = motion_for(vehicle, message, orders->drive->restart);
+    if (message->motion || message->release)
+        orders->motion_orders[orders->motion_count++] = index;
+    Motion motion = motion_for(orders, vehicle, index);
     if (motion == MOTION_FORCES && !vehicle->squad->group->model)
         return FAIL(error, ERROR_INPUT, "'%s' has no mass for forces to move", vehicle->name);
     size_t actuators = motion == MOTION_FORCES ? vehicle->squad->model->actuator_count : 0;
@@ -82,6 +88,7 @@ bool drive_orders_read(DriveOrders *orders, const World *world, const Gpool__Dri
     *orders = (DriveOrders){drive, .count = drive->n_orders};
     orders->vehicles =
         scratch_new(&orders->scratch, orders->count + drive->n_observe, sizeof(size_t));
+    orders->motion_orders = scratch_new(&orders->scratch, orders->count, sizeof(size_t));
     orders->plans = scratch_new(&orders->scratch, orders->count, sizeof(Directive));
     for (size_t i = 0; i < orders->count; i++)
         if (!read_order(orders, world, i, error))
@@ -134,9 +141,6 @@ static void obey(World *world, size_t vehicle, const Gpool__VehicleOrder *messag
 void drive_orders_obey(const DriveOrders *orders, World *world, uint64_t driver) {
     const Gpool__Drive *drive = orders->drive;
     Vehicle *vehicles = world->fleet->vehicles;
-    Motion *motions = memory_new(orders->count, sizeof *motions); // those that were checked
-    for (size_t i = 0; i < orders->count; i++)
-        motions[i] = motion_for(&vehicles[orders->vehicles[i]], drive->orders[i], false);
     for (size_t i = 0; i < orders->count; i++) {
         size_t vehicle = orders->vehicles[i];
         if (drive->orders[i]->release) {
@@ -144,10 +148,10 @@ void drive_orders_obey(const DriveOrders *orders, World *world, uint64_t driver)
             continue;
         }
         vehicles[vehicle].driver = driver;
-        change_motion(world, vehicle, motions[i]);
+        if (drive->orders[i]->motion)
+            change_motion(world, vehicle, (Motion)(drive->orders[i]->motion - 1));
         obey(world, vehicle, drive->orders[i], &orders->plans[i]);
     }
-    free(motions);
     for (size_t i = 0; i < traffic_count(drive->place); i++) {
         size_t vehicle = drive->place->first + i;
         Order order = {.avoid = NAN, .has_pose = true};

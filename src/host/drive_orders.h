@@ -10,6 +10,7 @@ typedef struct {
     size_t count;
     size_t *vehicles; // for each order, and then for each that is only observed
     Directive *plans;
+    size_t motion_count, *motion_orders; // the orders that change a motion
     Scratch scratch;
 } DriveOrders;
 

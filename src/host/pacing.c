@@ -115,9 +115,14 @@ double pacing_advance(Host *host, double now) {
 }
 
 void host_rewind(Host *host, double now) {
+    host_rewind_halfway(host, now);
+    managers_advance(host->world, 0);
+}
+
+void host_rewind_halfway(Host *host, double now) {
     world_stop_managers(host->world);
     world_set_tick(host->world, 0);
-    managers_advance(host->world, 0);
+    fleet_restart(host->world);
     host->started = now;
     host->pacing->diverged = 0;
 }

@@ -43,6 +43,8 @@ bool pacing_postpones(Host *host, const Route *route, const Gpool__Request *requ
 
 // Sets the clock to zero, and starts the managers afresh.
 void host_rewind(Host *host, double now);
+// The managers wait for managers_advance, so vehicles can be moved before their first readings.
+void host_rewind_halfway(Host *host, double now);
 // Fails with ERROR_LINK if that would put a vehicle, or a moving obstacle, on a live ghost.
 bool host_may_rewind(const Host *host, Error *error);
 bool vehicles_may_restart(const World *world, Error *error);

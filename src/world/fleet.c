@@ -18,6 +18,7 @@ Pose fleet_start_of(const World *world, size_t vehicle) {
 void fleet_restart(World *world) {
     Fleet *fleet = world->fleet;
     fleet->epoch = world->tick;
+    fleet->fresh = true;
     if (fleet->count == 0)
         return;
     Crowd *crowd = fleet_own_crowd(fleet);

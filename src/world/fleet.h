@@ -64,6 +64,7 @@ struct Fleet {
     Crowd *crowd;      // their hulls as rays see them; NULL if there are none
     uint64_t showings; // counts its changes
     uint64_t epoch;    // the tick at which they started; commands are timed from it
+    bool fresh;        // they have been put at their starts, and their manager has not begun
     uint64_t seed;     // of their sensors' noise
     Crew *crew;        // NULL for one thread, as in a live world; the fleet frees it
     Pool *open_water;

@@ -114,12 +114,14 @@ bool plan_order(const World *world, const Squad *squad, Motion motion, const Ord
     return fine;
 }
 
-void vehicle_end_detour(Drone *drone, Helm *helm) {
+void vehicle_end_detour(Drone *drone, VehicleState *state) {
+    Helm *helm = &state->helm;
     if (!drone->evading)
         return;
     drone->evading = false;
     helm->guidance = drone->guidance;
     helm->station = drone->station;
+    helm->from = state->pose.position; // going back to the old leg would cut across what it avoided
 }
 
 // As with forces, a rate turns off whatever held its axis, and a heading ends a course.
@@ -173,7 +175,7 @@ void vehicle_obey(const World *world, size_t vehicle, const Directive *plan, con
     if (order->has_pose)
         put_at(world, own, state, order->pose);
     if (order->course || order->setting_count > 0 || order->avoid == 0)
-        vehicle_end_detour(drone, &state->helm);
+        vehicle_end_detour(drone, state);
     if (order->course == COURSE_STOP)
         vehicle_stand_down(world, vehicle);
     for (size_t i = 0; i < order->setting_count; i++) {

@@ -30,6 +30,6 @@ void vehicle_suffer(const World *world, size_t vehicle, const Directive *plan);
 void vehicle_stand_down(const World *world, size_t vehicle);
 
 // Puts back the course that a drone's detour took the place of.
-void vehicle_end_detour(Drone *drone, Helm *helm);
+void vehicle_end_detour(Drone *drone, VehicleState *state);
 
 #endif

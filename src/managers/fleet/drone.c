@@ -81,20 +81,21 @@ static void ignore(void *context, uint32_t id, double distance, double distance_
     (void)context, (void)id, (void)distance, (void)distance_at_end;
 }
 
-static double still_clearance(const Sight *sight, Vec3 to) {
+static double still_clearance(const Sight *sight, Segment way) {
     const World *world = sight->around->world;
     Surroundings still = {.fixed = world->view->space, .seabed = INFINITY};
-    double least = surroundings_sweep(&still, (Segment){sight->at, to}, 0, ignore, NULL);
+    double least = surroundings_sweep(&still, way, 0, ignore, NULL);
     // Only the pool's walls count, so it is asked high up, where the floor is far.
     const Pool *pool = fleet_pool_of(world, sight->index);
-    double to_wall = pool_clearance(pool, (Vec3){to.x, to.y, -WORLD_REACH});
+    double to_wall = pool_clearance(pool, (Vec3){way.to.x, way.to.y, -WORLD_REACH});
     return lesser(least, to_wall) - sight->reach;
 }
 
 // By how much this velocity keeps the margin; 0 is as good as need be.
 static double shortfall(const Sight *sight, Vec3 velocity, double horizon) {
-    double worst = lesser(0, still_clearance(sight, vec_along(sight->at, velocity, horizon)) -
-                                 sight->still_margin);
+    double worst = lesser(
+        0, still_clearance(sight, (Segment){sight->at, vec_along(sight->at, velocity, horizon)}) -
+               sight->still_margin);
     for (const Threat *threat = sight->threats; threat < sight->threats + sight->count; threat++) {
         Segment way = {threat->offset,
                        vec_along(threat->offset, vec_sub(threat->velocity, velocity), horizon)};
@@ -126,7 +127,20 @@ static void look_around(Sight *sight, double range) {
         const Passer *passer = &around->response->passers[i];
         add_threat(sight, passer->body.pose.position, passer->velocity, body_reach(&passer->body));
     }
-    sight->still_margin = lesser(sight->margin, still_clearance(sight, sight->at) - 1e-6);
+    sight->still_margin =
+        lesser(sight->margin, still_clearance(sight, (Segment){sight->at, sight->at}) - 1e-6);
+}
+
+// A waypoint that something is sitting on counts as passed, or the drone would circle it for ever.
+static void pass_blocked_waypoint(const Sight *sight, Helm *helm) {
+    if (helm->guidance != GUIDE_ROUTE ||
+        (helm->next + 1 == helm->route.count && !helm->route.loops))
+        return;
+    Vec3 point = helm->route.points[helm->next];
+    double spare = still_clearance(sight, (Segment){point, point});
+    if (spare < sight->still_margin &&
+        vec_distance(point, sight->at) < 2 * (sight->margin + sight->reach))
+        helm->next = (helm->next + 1) % helm->route.count;
 }
 
 static void avoid(const Lookaround *around, size_t index, Vehicle *vehicle, VehicleState *state) {
@@ -141,6 +155,7 @@ static void avoid(const Lookaround *around, size_t index, Vehicle *vehicle, Vehi
     double least = shortfall(&sight, wanted, horizon);
     if (least == 0)
         return;
+    pass_blocked_waypoint(&sight, helm);
     double course = hypot(wanted.x, wanted.y) > 1e-3 ? atan2(wanted.y, wanted.x)
                                                      : quat_to_rpy(state->pose.attitude).z;
     for (int i = 1; i <= 2 * HEADINGS_A_SIDE && least < 0; i++) {
@@ -167,7 +182,7 @@ void drone_steer(const Lookaround *around, size_t vehicle) {
     if ((world->tick - world->fleet->epoch + vehicle) % period != 0 ||
         own->motion == MOTION_REPORTED)
         return;
-    vehicle_end_detour(&own->drone, &state->helm);
+    vehicle_end_detour(&own->drone, state);
     if (own->drone.leader != NO_LEADER)
         follow(around, own, state);
     const Helm *helm = &state->helm;

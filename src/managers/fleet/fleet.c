@@ -128,7 +128,9 @@ static void step(World *world, void *state) {
 
 static void *start(World *world) {
     size_t count = world->fleet->count;
-    fleet_restart(world);
+    if (!world->fleet->fresh || world->fleet->epoch != world->tick)
+        fleet_restart(world);
+    world->fleet->fresh = false;
     if (count == 0)
         return NULL;
     Stepper *stepper = memory_new(1, sizeof *stepper);

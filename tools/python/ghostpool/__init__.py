@@ -1,24 +1,32 @@
 """A client for Ghostpool's server. docs/python.md is its manual."""
 
 from .camera import Camera, Frame, Thing
+from .env import Env
 from .errors import BadIdentity, Cause, Error, Refused, Timeout, UnknownKey
+from .fleet import Fleet
 from .fusion import Mode, Reading, Source
 from .localize import Localized
 from .navigation import Measurement
+from .own_world import BadScene, open_scene
 from .pose import Pose
 from .robot import Result, Robot, Sensor
 from .snapshot import Event, Ghost, Obstacle, Snapshot
 from .sonar import Sonar, SonarResult
 from .subscription import Subscription
+from .traffic import SeenVehicle
+from .vehicle import Vehicle, VehicleState
 from .world import World, connect
 
 __all__ = [
     "BadIdentity",
     "Camera",
+    "BadScene",
     "Cause",
+    "Env",
     "Error",
     "Event",
     "Frame",
+    "Fleet",
     "Ghost",
     "Localized",
     "Measurement",
@@ -29,6 +37,7 @@ __all__ = [
     "Refused",
     "Result",
     "Robot",
+    "SeenVehicle",
     "Sensor",
     "Snapshot",
     "Sonar",
@@ -38,6 +47,9 @@ __all__ = [
     "Thing",
     "Timeout",
     "UnknownKey",
+    "Vehicle",
+    "VehicleState",
     "World",
     "connect",
+    "open_scene",
 ]

@@ -123,9 +123,10 @@ class Link:
         socket.linger = 0
         socket.immediate = 1
         socket.ipv6 = "[" in self.identity.server
-        socket.curve_serverkey = self.identity.server_key.encode()
-        socket.curve_publickey = self.identity.public_key.encode()
-        socket.curve_secretkey = self.identity.secret_key.encode()
+        if self.identity.server_key:  # a world of one's own has none
+            socket.curve_serverkey = self.identity.server_key.encode()
+            socket.curve_publickey = self.identity.public_key.encode()
+            socket.curve_secretkey = self.identity.secret_key.encode()
         events = zmq.EVENT_HANDSHAKE_FAILED_AUTH | zmq.EVENT_DISCONNECTED
         self._monitor = socket.get_monitor_socket(events, f"inproc://monitor-{self.breaks}")
         for each in socket, self._monitor:

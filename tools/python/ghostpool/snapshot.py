@@ -1,12 +1,13 @@
 """What a spectator sees."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Mapping
 
 from . import ghostpool_pb2 as pb
 from . import world_pb2
 from .enums import enum_name
 from .pose import Pose, from_wire
+from .traffic import Roll, SeenVehicle, SeenVehicles
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class Snapshot:
     obstacles: Mapping[str, Obstacle]
     ghosts: Mapping[str, Ghost]
     events: tuple[Event, ...]
+    # A fleet of thousands is left out of some snapshots.
+    vehicles: Mapping[str, SeenVehicle] = field(default_factory=dict)
 
 
 def read_obstacle(wire: world_pb2.Obstacle) -> Obstacle:
@@ -53,7 +56,7 @@ def read_obstacle(wire: world_pb2.Obstacle) -> Obstacle:
     return Obstacle(wire.name, *form, wire.file, wire.scale, wire.colour, wire.reflectivity)
 
 
-def read_snapshot(reply: pb.Reply, listed: Mapping[int, Obstacle]) -> Snapshot:
+def read_snapshot(reply: pb.Reply, listed: Mapping[int, Obstacle], roll: Roll) -> Snapshot:
     """`listed` is the last list of obstacles, by id."""
     wire = reply.snapshot
     moved = {mover.id: from_wire(mover.pose) for mover in wire.movers}
@@ -64,4 +67,5 @@ def read_snapshot(reply: pb.Reply, listed: Mapping[int, Obstacle]) -> Snapshot:
         {o.name: replace(o, pose=moved[id]) if id in moved else o for id, o in listed.items()},
         {g.name: Ghost(g.name, from_wire(g.pose), g.radius, g.driver) for g in wire.ghosts},
         tuple(Event(e.number, e.time, e.kind, e.subject, e.detail) for e in wire.events),
+        SeenVehicles(roll, wire.traffic),
     )

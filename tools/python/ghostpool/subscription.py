@@ -11,6 +11,7 @@ from .errors import Refused, Timeout, refusal_in
 from .link import ignore
 from .session import RETRY, Session
 from .snapshot import Obstacle, Snapshot, read_obstacle, read_snapshot
+from .traffic import Roll
 
 MOST_UNREAD = 16
 
@@ -22,6 +23,7 @@ class Subscription:
         self._session, self._period = session, period
         self._listed: dict[int, Obstacle] | None = None
         self._revision = 0
+        self._roll = Roll()
         self._unread: deque[Snapshot] = deque()
         self._refusal: Refused | None = None
         session.link.on_snapshot = self._receive  # first, as one may overtake the reply
@@ -78,5 +80,6 @@ class Subscription:
         if reply.snapshot.has_obstacles:
             self._listed = {wire.id: read_obstacle(wire) for wire in reply.snapshot.obstacles}
             self._revision = reply.revision
+            self._roll = Roll(reply.snapshot.groups)
         if self._listed is not None:
-            self._unread.append(read_snapshot(reply, self._listed))
+            self._unread.append(read_snapshot(reply, self._listed, self._roll))

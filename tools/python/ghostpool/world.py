@@ -7,6 +7,7 @@ from typing import Mapping, Sequence
 
 from . import ghostpool_pb2 as pb
 from .errors import Error
+from .fleet import Fleet
 from .fusion import Mode
 from .identity import FilePath, read_identity
 from .link import Link
@@ -40,6 +41,7 @@ class World:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._robot: Robot | None = None
+        self._fleet: Fleet | None = None
         self._subscription: Subscription | None = None
 
     def __enter__(self) -> "World":
@@ -54,7 +56,11 @@ class World:
             return
         self._session.tasks.clear()
         try:
-            if self._subscription or (self._robot and self._robot.joined):
+            if (
+                self._fleet is not None
+                or self._subscription
+                or (self._robot and self._robot.joined)
+            ):
                 with suppress(Error):
                     self._session.ask(pb.Request(leave=pb.Empty()), seconds=FAREWELL)
         finally:
@@ -71,6 +77,13 @@ class World:
             raise Error(f"this connection drives {self._robot.name}; connect again for another")
         self._robot = Robot(self._session, robot, mode, guard, deadline)
         return self._robot
+
+    @property
+    def fleet(self) -> Fleet:
+        """The virtual vehicles, by name."""
+        if self._fleet is None:
+            self._fleet = Fleet(self._session)
+        return self._fleet
 
     def subscribe(self, period: float = 0.1) -> Subscription:
         """Asks for a snapshot every `period` seconds, in place of any earlier subscription."""
