@@ -132,12 +132,14 @@ const Command REVOKE_COMMAND = {
     "revoke",         "TEAM/NAME|KEY|FILE", 1, 1, "Shuts a person out, and cuts their connections",
     {SERVER_OPTIONS}, revoke_person};
 
-static bool token_works(Connection *connection, Identity *own) {
+// Fails if the server does not say, since a token that works must not be replaced by accident.
+static bool check_token(Connection *connection, Identity *own, bool *works, Error *error) {
     Gpool__Visit visit = GPOOL__VISIT__INIT;
     visit.token = own->token;
-    Error ignored;
-    return own->token[0] &&
-           connection_call(connection, ASK(NULL, VISIT, &visit, STATUS), SERVER_PATIENCE, &ignored);
+    *works = connection_call(connection, ASK(NULL, VISIT, &visit, STATUS), SERVER_PATIENCE, error);
+    const Gpool__Reply *answer = connection->answer;
+    return *works || (answer && answer->body_case == GPOOL__REPLY__BODY_REFUSAL &&
+                      answer->refusal->cause == GPOOL__REFUSAL__CAUSE__FORBIDDEN);
 }
 
 // The file is written first, so that no token is put in force and then lost.
@@ -165,7 +167,10 @@ static bool show_token(const Arguments *arguments, Connection *connection, Error
         return false;
     char page[ADDRESS_SIZE];
     snprintf(page, sizeof page, "%s", reply->status->page);
-    if ((option_text(arguments, "new") || !token_works(connection, &own)) &&
+    bool works = false;
+    if (!check_token(connection, &own, &works, error))
+        return false;
+    if ((option_text(arguments, "new") || !works) &&
         !renew_token(connection, path, &own, page, error))
         return false;
     note_page(&own, page);

@@ -125,3 +125,4 @@ def test_a_bridge_s_page_fits_a_phone_and_shows_its_alarms(bridge, browser):
     wait_for_text(browser, "REAL WALL", "#alarms", at(-4.7, 1, -1))
     running.process.send_signal(signal.SIGUSR1)
     wait_for_text(browser, "fusion is off", "#alarms", at(-2, 1, -1))
+    wait_for_text(browser, "tb: silent", "#alarms")

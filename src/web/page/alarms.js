@@ -11,6 +11,9 @@ const STATES = {
   "WALLS BACK": ["warning", "its pose is too uncertain to hide the walls"],
 };
 const MOST_ALARMS = 3;
+const SILENCE = 3; // seconds
+
+export const isSilent = (robot, frame) => robot?.senses && frame.at > robot.senses.heard + SILENCE;
 
 // Unless the world is `live`, only a bridge's own word is believed.
 export function alarmsOf(world, live) {
@@ -20,6 +23,8 @@ export function alarmsOf(world, live) {
   add(bridge?.robot, STATES[bridge?.state]);
   for (const robot of (live && world.frame?.robots) || []) {
     if (robot.wall) add(robot.name, STATES["REAL WALL"]);
+    if (isSilent(robot, world.frame))
+      add(robot.name, ["warning", "silent; shown where it last was"]);
     if (robot.touching) add(robot.name, ["alarm", "collision with something virtual"]);
   }
   for (const robot of (live && world.robots) || []) add(robot.name, STATES[robot.health.state]);

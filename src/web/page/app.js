@@ -41,7 +41,10 @@ const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
 
 function broke(code, reason) {
   if (code === 401) {
-    askForToken("This token does not work", "It is wrong, or has been revoked. Ask for a new link.");
+    askForToken(
+      "This token does not work",
+      "It is wrong, or has been revoked. Ask for a new link.",
+    );
   } else if ([403, 404, 429].includes(code)) {
     const heading = element("h2", "Nothing to show");
     const back = Object.assign(element("a.real", "All worlds"), { href: "#" });

@@ -27,18 +27,18 @@ export class Camera {
     const [low, high] = this.#bounds;
     for (const point of layers.flatMap((layer) => layer.extent?.(world) ?? []))
       this.turned(point).forEach((value, i) => {
-        low[i] = Math.min(low[i], value);
-        high[i] = Math.max(high[i], value);
+        if (value < low[i]) low[i] = value;
+        if (value > high[i]) high[i] = value;
       });
-    if (low[0] > high[0]) return;
     this.depths = [Math.min(low[2], 0), Math.max(high[2], 1)];
-    if (!this.#steered) {
+    if (!this.#steered && low[0] <= high[0]) {
       const room = [canvas.clientWidth, canvas.clientHeight];
       const fit = (i) => Math.max(room[i] - 2 * MARGIN, 1) / Math.max(high[i] - low[i], 3);
       this.centre = [0, 1].map((i) => (low[i] + high[i]) / 2);
       this.scale = Math.min(fit(0), fit(1));
     }
-    if (this.following && world.robot?.pose) this.centre = this.turned(world.robot.pose).slice(0, 2);
+    if (this.following && world.robot?.pose)
+      this.centre = this.turned(world.robot.pose).slice(0, 2);
   }
 
   reset() {

@@ -35,7 +35,9 @@ export const circle = (count) =>
 const RING = circle(64);
 
 export const boxCorners = (low, high) =>
-  [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => low.map((value, i) => (bits & (1 << i) ? high[i] : value)));
+  [0, 1, 2, 3, 4, 5, 6, 7].map((bits) =>
+    low.map((value, i) => (bits & (1 << i) ? high[i] : value)),
+  );
 
 // Points whose outline along any of the world's axes is that of the solid that fills this box.
 export function solidPoints(shape, low, high) {

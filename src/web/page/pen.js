@@ -1,7 +1,7 @@
 // Draws on a canvas in CSS pixels. A tone is the name of one of style.css's colours.
 
 const DASHES = { virtual: [7, 4], stale: [1.5, 4] };
-const scheme = matchMedia("(prefers-color-scheme: light)");
+export const scheme = matchMedia("(prefers-color-scheme: light)");
 const colours = new Map();
 scheme.addEventListener("change", () => colours.clear());
 
@@ -45,7 +45,11 @@ export class Pen {
 
   // The tones "virtual" and "stale" bring their dashes with them.
   stroke(path, tone, { width = 1.5, alpha = 1, dash = DASHES[tone] ?? [] } = {}) {
-    Object.assign(this.context, { strokeStyle: colour(tone), lineWidth: width, globalAlpha: alpha });
+    Object.assign(this.context, {
+      strokeStyle: colour(tone),
+      lineWidth: width,
+      globalAlpha: alpha,
+    });
     this.context.setLineDash(dash);
     this.context.stroke(path);
   }
@@ -73,7 +77,12 @@ export class Pen {
   // A reading: a dot if it is real, a diamond if virtual, and a ring if stale.
   mark([x, y], source, size = 4) {
     const reach = 1.35 * size;
-    const corners = [[x - reach, y], [x, y - reach], [x + reach, y], [x, y + reach]];
+    const corners = [
+      [x - reach, y],
+      [x, y - reach],
+      [x + reach, y],
+      [x, y + reach],
+    ];
     const path = source === "virtual" ? pathThrough(corners, true) : ellipse([x, y], size);
     this.stroke(path, source === "stale" ? source : "panel", { width: 2, dash: [] });
     if (source !== "stale") this.fill(path, source);

@@ -5,7 +5,7 @@ const RETRY = 700;
 
 async function readEvents(body, heard, take) {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let part, rest = ""; !(part = await reader.read()).done; ) {
+  for (let part, rest = ""; !(part = await reader.read()).done;) {
     heard();
     rest += part.value;
     if (!part.value.includes("\n")) continue;

@@ -97,7 +97,10 @@ export class View extends Pen {
   // All that is below a depth, in the depth view, and the line at its top.
   below(depth) {
     const y = Math.max(this.pixel([0, 0, depth])[1], -10);
-    const line = [[-10, y], [this.width + 10, y]];
+    const line = [
+      [-10, y],
+      [this.width + 10, y],
+    ];
     const floor = Math.max(this.height, y) + 10;
     return pathThrough([...line, [this.width + 10, floor], [-10, floor]], true);
   }

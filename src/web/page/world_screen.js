@@ -7,7 +7,7 @@ import { button, clockText, element } from "./dom.js";
 import { showAlarms, showClock, showLink } from "./header.js";
 import { LAYERS } from "./layers/index.js";
 import { PANELS } from "./panels/index.js";
-import { Pen } from "./pen.js";
+import { Pen, scheme } from "./pen.js";
 import { View } from "./view.js";
 
 const FRAME_SILENCE = 2000;
@@ -59,7 +59,10 @@ export function worldScreen(id) {
     const trouble = lost ?? (cause ? `Nothing here is live: ${cause}.` : null);
     root.classList.toggle("lost", Boolean(trouble));
     showLink(trouble ? "lost" : fresh ? "live" : "joining");
-    showAlarms([...(trouble ? [["alarm", trouble]] : []), ...(lost ? [] : alarmsOf(world, !trouble))]);
+    showAlarms([
+      ...(trouble ? [["alarm", trouble]] : []),
+      ...(lost ? [] : alarmsOf(world, !trouble)),
+    ]);
     if (world.frame)
       showClock(`${world.frame.paused ? "‖ paused " : ""}${clockText(world.frame.time)}`);
   }
@@ -96,6 +99,7 @@ export function worldScreen(id) {
 
   const resizes = new ResizeObserver(redraw);
   resizes.observe(root);
+  scheme.addEventListener("change", redraw);
   return {
     root,
     take,
@@ -105,6 +109,7 @@ export function worldScreen(id) {
     },
     close() {
       resizes.disconnect();
+      scheme.removeEventListener("change", redraw);
       cancelAnimationFrame(pending);
     },
   };

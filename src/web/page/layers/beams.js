@@ -31,7 +31,13 @@ function drawBeam(view, beam) {
 }
 
 const sample = (source) => (pen) => {
-  pen.stroke(pathThrough([[1, 8], [22, 8]]), source);
+  pen.stroke(
+    pathThrough([
+      [1, 8],
+      [22, 8],
+    ]),
+    source,
+  );
   pen.mark([23, 8], source);
 };
 

@@ -18,8 +18,24 @@ function ticks(view, axis) {
 export const grid = () => ({
   draw(view) {
     const path = new Path2D();
-    for (const [, x] of ticks(view, 0)) pathThrough([[x, 0], [x, view.height]], false, path);
-    for (const [, y] of ticks(view, 1)) pathThrough([[0, y], [view.width, y]], false, path);
+    for (const [, x] of ticks(view, 0))
+      pathThrough(
+        [
+          [x, 0],
+          [x, view.height],
+        ],
+        false,
+        path,
+      );
+    for (const [, y] of ticks(view, 1))
+      pathThrough(
+        [
+          [0, y],
+          [view.width, y],
+        ],
+        false,
+        path,
+      );
     view.stroke(path, "dim", { width: 1, alpha: 0.16 });
   },
 });

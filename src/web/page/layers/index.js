@@ -2,7 +2,7 @@
 //
 //   draw(view, world)    called for each of the two views; see view.js and world_screen.js
 //   take(topic, world)   optional: a topic has a new value
-//   extent(world)        optional: points that the camera should keep in sight
+//   extent(world)        optional: points that the camera should keep in sight; NaN is anywhere
 //   legend               optional: for each caption, a function that draws its sample with a Pen
 
 import { beams } from "./beams.js";

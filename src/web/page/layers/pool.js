@@ -5,8 +5,12 @@ import { detailsOf } from "../panels/card.js";
 import { pathThrough } from "../pen.js";
 
 function pointsOf({ shape, size: [length, width, depth], pose }, outline) {
-  const [low, high] = [[-length / 2, -width / 2, 0], [length / 2, width / 2, depth]];
-  const own = outline && shape === "round" ? solidPoints("cylinder", low, high) : boxCorners(low, high);
+  const [low, high] = [
+    [-length / 2, -width / 2, 0],
+    [length / 2, width / 2, depth],
+  ];
+  const own =
+    outline && shape === "round" ? solidPoints("cylinder", low, high) : boxCorners(low, high);
   return shape === "none" ? [] : own.map((point) => place(pose, point));
 }
 
@@ -27,7 +31,19 @@ export function pool() {
   let shadows = {}; // of a mesh
   return {
     legend: {
-      "real pool": (pen) => paint(pen, pathThrough([[4, 3], [26, 3], [26, 13], [4, 13]], true)),
+      "real pool": (pen) =>
+        paint(
+          pen,
+          pathThrough(
+            [
+              [4, 3],
+              [26, 3],
+              [26, 13],
+              [4, 13],
+            ],
+            true,
+          ),
+        ),
     },
     take(topic) {
       if (topic === "scene" || topic === "meshes") shadows = {};

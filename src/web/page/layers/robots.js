@@ -10,13 +10,27 @@ function drawRobot(view, { pose, radius, touching, wall, senses }, least) {
   const size = view.scale.map((scale) => Math.max(radius * scale, least));
   const ring = (wider) => ellipse(at, ...size.map((each, i) => each + wider(i)));
   if (senses?.sigma > 0 && view.kind === "plan")
-    view.fill(ring((i) => 2 * senses.sigma * view.scale[i]), "text", 0.16);
-  if (touching || wall) view.stroke(ring(() => 6), "alarm", { width: 4 });
+    view.fill(
+      ring((i) => 2 * senses.sigma * view.scale[i]),
+      "text",
+      0.16,
+    );
+  if (touching || wall)
+    view.stroke(
+      ring(() => 6),
+      "alarm",
+      { width: 4 },
+    );
   const body = ring(() => 0);
   view.fill(body, "real");
   view.stroke(body, "text");
   const [ahead, aside] = view.flat(rotate(pose, [1, 0, 0]));
-  const arrow = [[0.85, 0], [-0.45, 0.5], [-0.15, 0], [-0.45, -0.5]].map(([along, across]) => [
+  const arrow = [
+    [0.85, 0],
+    [-0.45, 0.5],
+    [-0.15, 0],
+    [-0.45, -0.5],
+  ].map(([along, across]) => [
     at[0] + size[0] * (along * ahead - across * aside),
     at[1] + size[1] * (along * aside + across * ahead),
   ]);

@@ -9,8 +9,22 @@ const STEP = 0.04; // metres
 const BREAK = 2; // seconds without a frame, after which the way is not known
 
 function cross(pen, [x, y]) {
-  const path = pathThrough([[x - 6, y - 6], [x + 6, y + 6]]);
-  pen.stroke(pathThrough([[x - 6, y + 6], [x + 6, y - 6]], false, path), "alarm", { width: 3 });
+  const path = pathThrough([
+    [x - 6, y - 6],
+    [x + 6, y + 6],
+  ]);
+  pen.stroke(
+    pathThrough(
+      [
+        [x - 6, y + 6],
+        [x + 6, y - 6],
+      ],
+      false,
+      path,
+    ),
+    "alarm",
+    { width: 3 },
+  );
 }
 
 const paint = (pen, path) => pen.stroke(path, "text", { width: 1.5, alpha: 0.55 });
@@ -29,7 +43,16 @@ export function trails() {
 
   return {
     legend: {
-      trail: (pen) => paint(pen, pathThrough([[2, 12], [11, 5], [19, 11], [28, 4]])),
+      trail: (pen) =>
+        paint(
+          pen,
+          pathThrough([
+            [2, 12],
+            [11, 5],
+            [19, 11],
+            [28, 4],
+          ]),
+        ),
       collision: (pen) => cross(pen, [15, 8]),
     },
     take(topic, { frame }) {

@@ -4,7 +4,13 @@ import { clockText, element } from "../dom.js";
 import { listCard } from "./card.js";
 
 const SHOWN = 6;
-const VERBS = { add: "added", move: "moved", remove: "removed", pause: "paused", resume: "resumed" };
+const VERBS = {
+  add: "added",
+  move: "moved",
+  remove: "removed",
+  pause: "paused",
+  resume: "resumed",
+};
 
 function row({ time, kind, subject, detail }) {
   const when = element("span.dim", `${clockText(time)} `);

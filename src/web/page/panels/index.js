@@ -1,4 +1,4 @@
-// The cards beside the views, in order. Each of these takes the `world` and makes a panel, which has
+// The cards beside the views, in order. Each of these makes a panel from the `world`, which has
 //
 //   root                 its element
 //   update()             called before each picture; `world.robot` is the chosen one in the frame

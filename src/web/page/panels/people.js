@@ -12,7 +12,9 @@ export function presence({ agents = [], browsers }) {
     .filter(({ person }) => person !== PAGE)
     .map(({ person, robot }) => (robot ? `${person} drives ${robot}` : `${person} watches`));
   if (browsers > 0) lines.push(`${counted(browsers, "browser")} watching`);
-  return lines.length ? lines.map((line) => element("li", line)) : [element("li.dim", "Nobody is here")];
+  return lines.length
+    ? lines.map((line) => element("li", line))
+    : [element("li.dim", "Nobody is here")];
 }
 
 export const people = (world) =>

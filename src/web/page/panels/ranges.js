@@ -34,7 +34,15 @@ function plot(pen, past, now) {
   };
   for (const { at, source } of past) {
     const [x] = point(at, 0);
-    if (source === "stale") pen.stroke(pathThrough([[x, 0], [x, height]]), "stale", { alpha: 0.6 });
+    if (source === "stale")
+      pen.stroke(
+        pathThrough([
+          [x, 0],
+          [x, height],
+        ]),
+        "stale",
+        { alpha: 0.6 },
+      );
   }
   pen.stroke(line("fused"), "text", { width: 5, alpha: 0.25 });
   pen.stroke(line("real"), "real");
@@ -62,7 +70,12 @@ function sensorRow() {
 
 export function ranges(world) {
   const grid = element("div.sensors");
-  const key = element("span.dim", element("span.real", "━ real  "), element("span.virtual", "╍ ghost  "), "▬ fused");
+  const key = element(
+    "span.dim",
+    element("span.real", "━ real  "),
+    element("span.virtual", "╍ ghost  "),
+    "▬ fused",
+  );
   const top = element("div.row", element("h2", `Ranges, ${SPAN} s`), key);
   const root = element("section.card.ranges", top, grid);
   const rows = [];

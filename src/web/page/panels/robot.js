@@ -1,5 +1,6 @@
 // The chosen robot: where it is, how near to things, and how its links are.
 
+import { isSilent } from "../alarms.js";
 import { element, fill } from "../dom.js";
 import { written, writtenYaw } from "../geometry.js";
 import { detailsOf } from "./card.js";
@@ -56,8 +57,9 @@ export function robot(world) {
   function update() {
     offer(world.frame?.robots.map(({ name }) => name) ?? []);
     const { health, fusion } = detailsOf(world) ?? {};
-    const fusing = health?.state === "fusing";
-    fill(state, fusing ? `fusing: ${fusion}` : health?.state);
+    const silent = isSilent(world.robot, world.frame);
+    const fusing = health?.state === "fusing" && !silent;
+    fill(state, fusing ? `fusing: ${fusion}` : silent ? "SILENT" : health?.state);
     state.className = `pill ${fusing ? "good" : "caution"}`;
     const shown = {
       ...(world.robot && placeFigures(world.robot, world.scene?.frame)),
