@@ -108,11 +108,11 @@ static inline bool front_is_of_bridge(const Front *front) {
     return front->handover->source.kind == SITE_OF_BRIDGE;
 }
 
-// routes.c
-enum MHD_Result route_request(void *front, struct MHD_Connection *connection, const char *path,
+// routes.c: libmicrohttpd's callbacks, whose context is the Front.
+enum MHD_Result route_request(void *context, struct MHD_Connection *connection, const char *path,
                               const char *method, const char *version, const char *upload,
                               size_t *upload_size, void **exchange);
-void conclude_request(void *front, struct MHD_Connection *connection, void **exchange,
+void conclude_request(void *context, struct MHD_Connection *connection, void **state,
                       enum MHD_RequestTerminationCode why);
 
 // streams.c

@@ -31,7 +31,8 @@ const box = (points) => [0, 1].map((axis) => points.reduce(
   ([low, high], point) => [Math.min(low, point[axis]), Math.max(high, point[axis])], [1e9, -1e9]));
 const bottom = box(blue)[1][1];
 const pool = [box(blue.filter(([, y]) => y > bottom - 4))[0], box(blue)[1]];
-const inside = blue.filter((point) => point.every((v, i) => v > pool[i][0] + 6 && v < pool[i][1] - 6));
+const inside = blue.filter((point) =>
+  point.every((v, i) => v > pool[i][0] + 6 && v < pool[i][1] - 6));
 return inside.length && box(inside).map(
   ([low, high], i) => ((low + high) / 2 - pool[i][0]) / (pool[i][1] - pool[i][0]));
 """
