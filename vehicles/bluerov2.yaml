@@ -1,5 +1,6 @@
 # BlueROV2 Heavy. Mass, inertia, added mass and drag are from von Benzon et al. 2022, the thrusters'
-# places from Wu 2018, and their curve from Blue Robotics' table for the T200 at 16 V.
+# places from Wu 2018, and their curve from Blue Robotics' table for the T200 at 16 V, all by way of
+# public transcriptions.
 # Estimates: the lag, the power, the hotel load, the wind's drag and the handling.
 format: 1
 name: bluerov2

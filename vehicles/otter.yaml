@@ -1,5 +1,5 @@
-# Otter, a catamaran of 55 kg with a payload of 25 kg, as modelled in Fossen 2021 (Handbook of Marine
-# Craft Hydrodynamics and Motion Control). Its origin is at the unladen waterline.
+# Otter, a catamaran of 55 kg with a payload of 25 kg, as modelled in Fossen's
+# PythonVehicleSimulator. Its origin is at the unladen waterline.
 # Estimates: the hull's height, the battery, the power, the wind's drag and the handling.
 format: 1
 name: otter

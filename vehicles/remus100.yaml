@@ -1,4 +1,4 @@
-# REMUS 100, as modelled in Fossen 2021 (Handbook of Marine Craft Hydrodynamics and Motion Control):
+# REMUS 100, as modelled in Fossen's PythonVehicleSimulator:
 # a spheroid of 1.6 m by 0.19 m. Positive rudder turns to starboard; positive stern dives.
 # Estimates: the battery, the power, the wind's drag and the handling.
 format: 1

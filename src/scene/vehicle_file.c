@@ -228,7 +228,9 @@ static void read_vehicle(Yaml *yaml, Manifest *files, VehicleModel *model) {
 
     Error impossible = {0};
     if (!yaml->failed && !vehicle_model_prepare(model, &impossible)) {
-        const char *key = vehicle_model_displaces(model) ? "inertia" : "buoyancy";
+        const char *key = !vehicle_model_displaces(model) ? "buoyancy"
+                          : vehicle_model_is_solid(model) ? "added_mass"
+                                                          : "inertia";
         yaml_complain(yaml, field_place(root, key), "%s", impossible.text);
     }
 }

@@ -45,6 +45,19 @@ static void find_masses(VehicleModel *model) {
     }
 }
 
+bool vehicle_model_is_solid(const VehicleModel *model) {
+    double inertia[AXES][AXES] = {0}, unused[AXES][AXES];
+    bool symmetric = true;
+    for (int i = 0; i < 3; i++) {
+        inertia[i][i] = model->mass;
+        for (int j = 0; j < 3; j++) {
+            inertia[ROLL + i][ROLL + j] = model->inertia[i][j];
+            symmetric &= model->inertia[i][j] == model->inertia[j][i];
+        }
+    }
+    return symmetric && invert(inertia, unused) < 0;
+}
+
 static bool check_masses(VehicleModel *model, Error *error) {
     static const char *const names[] = {"surge", "sway", "heave", "roll", "pitch", "yaw"};
     for (int i = 0; i < AXES; i++)

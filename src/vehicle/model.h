@@ -103,6 +103,9 @@ typedef struct {
 // Whether it has a volume.
 bool vehicle_model_displaces(const VehicleModel *model);
 
+// Whether its mass matrix is sound before any mass is added.
+bool vehicle_model_is_solid(const VehicleModel *model);
+
 // Fills in what is derived. Fails with ERROR_INPUT, naming the vehicle, if it is impossible.
 bool vehicle_model_prepare(VehicleModel *model, Error *error);
 

@@ -11,3 +11,4 @@ system-test-parts: $(BUILD)/examples/course
 $(BUILD)/examples/course: $(wildcard firmware-bridge/examples/course/* firmware-bridge/src/*)
 	@mkdir -p $(@D)
 	@$(LINK) -std=c99 -D_DEFAULT_SOURCE $(WARNINGS) -Ifirmware-bridge/src -o $@ $(filter %.c,$^)
+system-test-parts: $(BUILD)/examples/navigation_user
