@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -43,3 +44,17 @@ static void say_on_stderr(void *context, const char *line) {
 }
 
 const Notifier NOTIFY_STDERR = {.say = say_on_stderr};
+
+// An error in a file starts with its place, so that an editor can go there.
+static bool starts_with_place(const char *text) {
+    const char *end = strstr(text, ": "), *start = end;
+    while (start && start > text && (isdigit((unsigned char)start[-1]) || start[-1] == ':'))
+        start--;
+    return start && start < end && *start == ':' &&
+           memchr(start + 1, ':', (size_t)(end - start - 1));
+}
+
+void error_print(const Error *error) {
+    if (error->text[0])
+        fprintf(stderr, "%s%s\n", starts_with_place(error->text) ? "" : "ghostpool: ", error->text);
+}

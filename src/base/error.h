@@ -28,6 +28,9 @@ void error_set(Error *error, ErrorKind kind, const char *format, ...) PRINTF_LIK
 // Puts text, such as "FILE:LINE:COLUMN: ", before what the error already says.
 void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
+// As a program's last words, on standard error. One with no text says nothing.
+void error_print(const Error *error);
+
 // Where a part sends lines for the person: warnings and changes of state. A zeroed one is silent.
 typedef struct {
     void (*say)(void *context, const char *line);

@@ -188,6 +188,14 @@ const SynthesizerTotals *bridge_totals(const Bridge *bridge) {
     return synthesizer_totals(bridge->synthesizer);
 }
 
+const char *bridge_world_address(const Bridge *bridge) {
+    return world_line_own_address(bridge->world);
+}
+
+bool bridge_has_audience(const Bridge *bridge) {
+    return world_line_has_audience(bridge->world);
+}
+
 bool bridge_source_frame(const Bridge *bridge, Pose *frame) {
     const Tracker *tracker = &bridge->rigging->tracker;
     *frame = tracker->frame;

@@ -46,6 +46,10 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error);
 
 const SynthesizerTotals *bridge_totals(const Bridge *bridge);
 
+// Of the world that it started itself, or "".
+const char *bridge_world_address(const Bridge *bridge);
+bool bridge_has_audience(const Bridge *bridge);
+
 // Where the pose source's frame lies in the scene. False if the robot is not placed, or has jumped.
 bool bridge_source_frame(const Bridge *bridge, Pose *frame);
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "client/connection.h"
+#include "host/beacon.h"
 #include "host/own_world.h"
 
 #include <stdio.h>
@@ -45,8 +46,9 @@ WorldLine *world_line_open(const WorldLineSetup *setup, double now, Error *error
     Identity identity = source->identity;
     line->setup = *setup;
     line->own = !source->name;
-    bool opened = !line->own || own_world_start(&line->world, source->scene, source->step,
-                                                setup->notifier, now, error);
+    bool opened = !line->own || own_world_start(&line->world, source->scene,
+                                                beacon_listen(source->scene->path, error),
+                                                source->step, setup->notifier, now, error);
     if (line->own)
         snprintf(identity.server, sizeof identity.server, "%s", line->world.address);
     else

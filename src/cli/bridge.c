@@ -1,6 +1,7 @@
 #include "bridge/bridge.h"
 #include "cli/robot_options.h"
 #include "cli/trial_options.h"
+#include "cli/view_window.h"
 #include "cli/web_options.h"
 #include "cli/world_options.h"
 #include "protocols/ardupilot.h"
@@ -85,8 +86,12 @@ static bool run(const Arguments *arguments, Error *error) {
         bridge = bridge_open(&setup, error);
     }
     BridgeState state = bridge ? BRIDGE_STARTING : BRIDGE_FAILED;
+    Process viewer = {0};
+    if (bridge && option_text(arguments, "view"))
+        view_start(&viewer, bridge, arguments, world.scene->path, NULL);
     while (state < BRIDGE_STOPPED)
-        state = bridge_turn(bridge, NULL, error);
+        state = bridge_turn(bridge, &viewer, error);
+    process_stop(&viewer);
     bool done = state == BRIDGE_STOPPED;
     if (done && setup.check_for > 0 && !bridge_report_check(bridge, stdout))
         done =
@@ -113,6 +118,7 @@ const Command BRIDGE_COMMAND = {
      RECORD_OPTIONS,
      WEB_OPTIONS,
      VERDICT_OPTION,
+     VIEW_OPTION,
      {"check", NULL, "runs for 3 s, and reports on the links, the pose and the walls"},
      {"quiet", NULL, "shows no status line"}},
     run};

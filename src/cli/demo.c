@@ -1,10 +1,12 @@
 #include "agents/stand_in.h"
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "bridge/bridge.h"
 #include "cli/command.h"
 #include "cli/demo_truth.h"
 #include "cli/trial_options.h"
+#include "cli/view_window.h"
 #include "report/figure.h"
 
 #include <errno.h>
@@ -16,12 +18,14 @@
 static const double FARTHEST_GHOST = 0.15;
 // A stand-in with faults stops where its dead reckoning says that the finish is.
 static const double FINISH_SLACK = 0.75;
+static const double WINDOW_PATIENCE = 20;
 
 typedef struct {
     Scene *scene;
     uint64_t seed;
     RecorderSetup record;
-    bool fast, fusion_off, faults;
+    bool fast, fusion_off, faults, shown, finished;
+    Process viewer;
     char *log; // the stand-in's, if it has faults
     Trace trace, truth;
     SynthesizerTotals totals;
@@ -31,10 +35,36 @@ static void keep_result(void *trace, const Result *result) {
     trace_add(trace, result);
 }
 
+// The robot sets off once the window is up, or has failed.
+static BridgeState open_window(Demo *demo, Bridge *bridge, Error *error) {
+    view_start(&demo->viewer, bridge, NULL, demo->scene->path, "The trial is over");
+    BridgeState state = BRIDGE_SERVING;
+    for (double until = clock_now() + WINDOW_PATIENCE; state == BRIDGE_SERVING && demo->viewer.id &&
+                                                       !bridge_has_audience(bridge) && clock_now() < until;)
+        state = bridge_turn(bridge, &demo->viewer, error);
+    return state;
+}
+
+// Somebody who typed the command may want to look on; a script wants it to end.
+static void leave_window_open(Demo *demo) {
+    int signals = signals_open();
+    struct pollfd polls[] = {{demo->viewer.output, POLLIN, 0}, {signals, POLLIN, 0}};
+    bool waits = demo->finished && isatty(STDIN_FILENO);
+    fflush(stdout);
+    if (demo->viewer.id && waits)
+        fputs("close the window, or press Ctrl+C\n", stderr);
+    while (demo->viewer.id && waits && clock_poll_until(polls, 2, INFINITY) >= 0 && !polls[1].revents)
+        process_read(&demo->viewer, &NOTIFY_STDERR);
+    process_stop(&demo->viewer);
+    close(signals);
+}
+
 static bool swim(Demo *demo, Bridge *bridge, const char *pty, Error *error) {
     BridgeState state = BRIDGE_STARTING;
     while (state == BRIDGE_STARTING)
         state = bridge_turn(bridge, NULL, error);
+    if (demo->shown && state == BRIDGE_SERVING)
+        state = open_window(demo, bridge, error);
     char *link = string_format("serial:%s:9600", pty);
     char *seed = string_format("--seed=%" PRIu64, demo->seed);
     const char *words[8] = {"stand-in", link, seed}, **word = words + 3;
@@ -53,6 +83,7 @@ static bool swim(Demo *demo, Bridge *bridge, const char *pty, Error *error) {
     if (state == BRIDGE_SERVING && robot.status != 0)
         return FAIL(error, ERROR_LINK, "the stand-in robot failed");
     demo->totals = *bridge_totals(bridge);
+    demo->finished = state == BRIDGE_SERVING;
     return state != BRIDGE_FAILED;
 }
 
@@ -64,6 +95,12 @@ static bool run_trial(Demo *demo, Error *error) {
     Rig *rig = rig_new(&demo->scene->robots[0]);
     snprintf(rig->link, sizeof rig->link, "pty:%s/robot", folder);
     demo->log = string_format("%s/log.csv", folder);
+    // Only for those who watch: the verdict is judge's.
+    Checks checks = {.any = true, .no_collision = true, .clearance = 0, .within = NAN, .stale = NAN, .zone_count = 1};
+    double finish = stand_in_finish_line(rig->robot) - (demo->faults ? FINISH_SLACK : 0);
+    checks.zones[0] = (Zone){"the far end", {finish + 50, 0, 0}, {100, 100, 100}, 0};
+    Trial trial;
+    trial_start(&trial, &checks);
     // A fast run is in lockstep, so the robot's clock stands still while the world thinks.
     BridgeSetup setup = {.world = &(WorldSource){.scene = demo->scene},
                          .robot = rig->robot,
@@ -74,7 +111,8 @@ static bool run_trial(Demo *demo, Error *error) {
                          .quiet = demo->fast,
                          .observe = keep_result,
                          .context = &demo->trace,
-                         .record = demo->record};
+                         .record = demo->record,
+.trial = &trial};
     setup.record.seed = demo->seed;
     setup.record.robot_clock = demo->fast;
     Bridge *bridge = done ? bridge_open(&setup, error) : NULL;
@@ -156,6 +194,7 @@ static bool run(const Arguments *arguments, Error *error) {
                  .seed = 1,
                  .record = read_record_options(arguments),
                  .fast = option_text(arguments, "fast"),
+                 .shown = !option_text(arguments, "fast") && !option_text(arguments, "headless") && view_is_possible(),
                  .faults = option_text(arguments, "faults"),
                  .fusion_off = option_text(arguments, "no-fusion")};
     bool done = scene && option_whole(arguments, "seed", &demo.seed, error) &&
@@ -171,6 +210,7 @@ static bool run(const Arguments *arguments, Error *error) {
             done = false;
         }
     }
+    leave_window_open(&demo);
     trace_free(&demo.trace);
     trace_free(&demo.truth);
     scene_free(scene);
@@ -183,7 +223,7 @@ const Command DEMO_COMMAND = {
     0,
     0,
     "Runs the 1995 pool trial, with a stand-in robot on a pty",
-    {{"fast", NULL, "runs as fast as it can, not in real time"},
+    {{"fast", NULL, "runs as fast as it can, with no window"},
      {"headless", NULL, "opens no window"},
      {"seed", "N", "varies the start, the drift and the noise (1)"},
      {"no-fusion", NULL, "gives the robot only its real readings"},

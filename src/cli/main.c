@@ -3,7 +3,6 @@
 #include "base/version.h"
 #include "cli/command.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -76,15 +75,6 @@ static bool run(char **words, Error *error) {
            command->run(&arguments, error);
 }
 
-// An error in a file starts with its place, so that an editor can go there.
-static bool starts_with_place(const char *text) {
-    const char *end = strstr(text, ": "), *start = end;
-    while (start && start > text && (isdigit((unsigned char)start[-1]) || start[-1] == ':'))
-        start--;
-    return start && start < end && *start == ':' &&
-           memchr(start + 1, ':', (size_t)(end - start - 1));
-}
-
 int main(int count, char **words) {
     // With a standard stream closed, a robot's link would take its number and get our messages.
     for (int stream = 0; stream < 3; stream++)
@@ -99,7 +89,7 @@ int main(int count, char **words) {
     bool done = run(words + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && done)
         done = FAIL(&error, ERROR_INPUT, "cannot write the output: %s", strerror(errno));
-    if (!done && error.text[0])
-        fprintf(stderr, "%s%s\n", starts_with_place(error.text) ? "" : "ghostpool: ", error.text);
+    if (!done)
+        error_print(&error);
     return done ? 0 : (int)error.kind;
 }

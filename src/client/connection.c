@@ -103,16 +103,26 @@ static bool is_answered(const void *connection) {
     return ((const Connection *)connection)->answer;
 }
 
-const Gpool__Reply *connection_call(Connection *connection, Question question, double timeout,
-                                    Error *error) {
-    Gpool__Empty empty = GPOOL__EMPTY__INIT;
+static Gpool__Request next_call(Connection *connection, Question question) {
+    static const Gpool__Empty empty = GPOOL__EMPTY__INIT;
     Gpool__Request request = GPOOL__REQUEST__INIT;
     request.id = ++connection->call_id;
     request.world = question.world ? (char *)question.world : request.world;
     request.body_case = question.kind;
     request.heartbeat =
-        question.body ? (void *)question.body : &empty; // the bodies share one pointer
+        (void *)(question.body ? question.body : &empty); // the bodies share one pointer
     forget_answer(connection);
+    return request;
+}
+
+bool connection_begin_call(Connection *connection, Question question) {
+    Gpool__Request request = next_call(connection, question);
+    return session_send(&connection->session, &request, clock_now());
+}
+
+const Gpool__Reply *connection_call(Connection *connection, Question question, double timeout,
+                                    Error *error) {
+    Gpool__Request request = next_call(connection, question);
     double start = clock_now();
     if (!connection_wait(connection, try_sending, &(Sending){connection, &request},
                          lesser(timeout, 10), error))

@@ -47,4 +47,7 @@ typedef struct {
 const Gpool__Reply *connection_call(Connection *connection, Question question, double timeout,
                                     Error *error);
 
+// Sends it without waiting, or is false. Pumping then sets `answer`.
+bool connection_begin_call(Connection *connection, Question question);
+
 #endif

@@ -116,7 +116,12 @@ static bool apply(const Site *site, Draft *draft, const Gpool__Edit *edit, bool 
 
 bool apply_edits(World *world, const char *asset_folder, Gpool__Edit *const *edits, size_t count,
                  uint64_t revision, Error *error) {
-    Draft draft = draft_from(world, world->first_view);
+    return apply_edits_to(world, world->first_view, asset_folder, edits, count, revision, error);
+}
+
+bool apply_edits_to(World *world, const View *view, const char *asset_folder,
+                    Gpool__Edit *const *edits, size_t count, uint64_t revision, Error *error) {
+    Draft draft = draft_from(world, view);
     bool applied = true;
     for (size_t i = 0; applied && i < count; i++) {
         Settled settled;

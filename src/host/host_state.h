@@ -89,8 +89,11 @@ void answer_edit(const Call *call, const Gpool__Edit *edit);
 // Makes the world its scene with these stored edits. Fails with ERROR_INPUT.
 bool apply_edits(World *world, const char *asset_folder, Gpool__Edit *const *edits, size_t count,
                  uint64_t revision, Error *error);
+bool apply_edits_to(World *world, const View *view, const char *asset_folder,
+                    Gpool__Edit *const *edits, size_t count, uint64_t revision, Error *error);
 
 // witness.c
+void *message_copy(const ProtobufCMessage *message); // free it as one that was unpacked
 void history_add(Host *host, const Gpool__Edit *edit);
 void history_clear(History *history);
 // Sends a driver that records whatever has changed around it, before the answer to `request`

@@ -19,10 +19,9 @@ static bool launch(OwnWorld *world, double now, Error *error) {
     return world_process_start(&world->process, world->listener, &start, error);
 }
 
-bool own_world_start(OwnWorld *world, const Scene *scene, double step, Notifier notifier,
-                     double now, Error *error) {
-    *world = (OwnWorld){scene, notifier, world_listener_open(error),
-                        .step = step > 0 ? step : WORLD_STEP};
+bool own_world_start(OwnWorld *world, const Scene *scene, int listener, double step,
+                     Notifier notifier, double now, Error *error) {
+    *world = (OwnWorld){scene, notifier, listener, .step = step > 0 ? step : WORLD_STEP};
     if (world->listener < 0)
         return false;
     world_listener_address(world->listener, world->address);

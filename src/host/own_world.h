@@ -20,9 +20,10 @@ typedef struct {
     unsigned failures; // in a row
 } OwnWorld;
 
-// `step` is in seconds, or 0 for the usual.
-bool own_world_start(OwnWorld *world, const Scene *scene, double step, Notifier notifier,
-                     double now, Error *error);
+// Takes over the listener, which may be -1 with the error set already. `step` is in seconds, or 0
+// for the usual.
+bool own_world_start(OwnWorld *world, const Scene *scene, int listener, double step,
+                     Notifier notifier, double now, Error *error);
 void own_world_stop(OwnWorld *world);
 
 // What to poll; lowers `*wake_at`.

@@ -7,9 +7,10 @@
 
 #include <string.h>
 
-static Gpool__Edit *edit_copy(const Gpool__Edit *edit) {
-    uint8_t *bytes = memory_new(gpool__edit__get_packed_size(edit) + 1, 1);
-    Gpool__Edit *copy = gpool__edit__unpack(NULL, gpool__edit__pack(edit, bytes), bytes);
+void *message_copy(const ProtobufCMessage *message) {
+    uint8_t *bytes = memory_new(protobuf_c_message_get_packed_size(message) + 1, 1);
+    void *copy = protobuf_c_message_unpack(message->descriptor, NULL,
+                                           protobuf_c_message_pack(message, bytes), bytes);
     free(bytes);
     return memory_checked(copy);
 }
@@ -39,11 +40,11 @@ void history_add(Host *host, const Gpool__Edit *edit) {
     history->edits = memory_reserve(history->edits, &history->capacity, kept + 1, sizeof(void *));
     if (edit->action == ACTION(ADD) || edit->action == ACTION(MOVE) ||
         (edit->action == ACTION(REMOVE) && !was_added))
-        history->edits[kept++] = edit_copy(edit);
+        history->edits[kept++] = message_copy(&edit->base);
     history->count = kept;
     if (history->latest)
         gpool__edit__free_unpacked(history->latest, NULL);
-    history->latest = edit_copy(edit);
+    history->latest = message_copy(&edit->base);
 }
 
 void history_clear(History *history) {

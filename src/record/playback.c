@@ -33,6 +33,11 @@ void playback_seek(Playback *playback, double position, double now) {
     recording_seek(playback->recording, playback->position - LEAD);
 }
 
+void playback_hurry(Playback *playback, double position, double now) {
+    playback->position = greater(playback_position(playback, now), position);
+    playback->since = now;
+}
+
 static bool is_wanted(const Playback *playback, const Record *record) {
     return record->time >= playback->skip_until ||
            ((record->kind == RECORD_WITNESS || record->kind == RECORD_EDITS) &&

@@ -27,6 +27,9 @@ void playback_pause(Playback *playback, bool paused, double now);
 // The edits that were made before that position are given first.
 void playback_seek(Playback *playback, double position, double now);
 
+// Goes forward to there at once, giving all that lies between.
+void playback_hurry(Playback *playback, double position, double now);
+
 // The next record if it is due, until the next call. Else NULL, and it lowers `*wake_at`.
 const Record *playback_next(Playback *playback, double now, double *wake_at);
 

@@ -11,6 +11,8 @@
 // Further than this between two snapshots, a robot that reports no samples did not swim.
 static const double LEAP = 20;
 
+enum { MOST_DEPARTED = 8 };
+
 static Vec3 read_vector(const double *numbers, size_t count) {
     Vec3 vector = count == 3 ? (Vec3){numbers[0], numbers[1], numbers[2]} : (Vec3){0};
     return vec_length(vector) <= 4 * WORLD_REACH ? vector : (Vec3){0};
@@ -137,9 +139,13 @@ static bool take_robots(Replica *replica, const Gpool__Snapshot *snapshot, doubl
         take_ghost(robot, snapshot->ghosts[i], now);
         robot->listed = replica->snapshots;
     }
-    for (size_t i = replica->robot_count; i-- > 0;)
-        if (replica->robots[i]->listed != replica->snapshots)
+    for (size_t i = replica->robot_count, departed = 0; i-- > 0;) {
+        Activity *robot = replica->robots[i];
+        robot->departed = robot->listed != replica->snapshots;
+        if (robot->departed &&
+            (!replica->keeps_departed || !robot->placed || ++departed > MOST_DEPARTED))
             replica_remove_robot(replica, i);
+    }
     return complete;
 }
 

@@ -7,7 +7,6 @@
 
 // So that an alarm of one sample is seen.
 static const double ALARM_HOLD = 1;
-static const double TRAIL_STEP = 0.04;
 // A sonar that steps further than this many rows has jumped, and leaves the rest as it was.
 enum { WIDEST_STEP = 26 };
 

@@ -79,6 +79,7 @@ typedef struct {
 } ShownSensor;
 
 enum { TRAIL_KEPT = 2048 };
+#define TRAIL_STEP 0.04 // the least between two points
 
 typedef struct {
     Vec3 position;
@@ -92,6 +93,7 @@ typedef struct {
     RobotSpec spec;
     char driver[NAME_SIZE];
     bool placed;
+    bool departed; // see Replica.keeps_departed
     Pose pose;
     // From the newest sample.
     uint64_t samples;

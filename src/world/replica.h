@@ -27,6 +27,7 @@ typedef struct {
 
 // A zeroed one is empty.
 typedef struct {
+    bool keeps_departed; // the last few robots to leave stay where they were last seen
     uint64_t snapshots;
     double heard; // when the last came, on the watcher's clock
     double time;  // the world's, then

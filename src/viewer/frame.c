@@ -1,0 +1,105 @@
+// Puts one frame together.
+#include "viewer/viewer.h"
+
+// A pool is never shown smaller than this share of what is seen at first, however far the rest of
+// the world reaches.
+static const double LEAST_POOL_SHARE = 0.25;
+
+const Activity *viewer_robot(const Viewer *viewer) {
+    const Replica *replica = &viewer->feed->replica;
+    const Activity *chosen = replica_find_robot(replica, viewer->robot, 0);
+    for (size_t i = 0; !chosen && i < replica->robot_count; i++)
+        if (replica->robots[i]->described && !replica->robots[i]->departed)
+            chosen = replica->robots[i];
+    return chosen || replica->robot_count == 0 ? chosen : replica->robots[0];
+}
+
+static Bounds include_ball(Bounds bounds, Vec3 centre, double radius) {
+    Vec3 reach = {radius, radius, radius};
+    return bounds_include(bounds_include(bounds, vec_sub(centre, reach)), vec_add(centre, reach));
+}
+
+Bounds viewer_bounds(const Viewer *viewer) {
+    const World *world = viewer->feed->mirror.world;
+    const View *view = world->first_view->count > 0 ? world->first_view : world->view;
+    Bounds pool = world->pool->bounds, bounds = pool;
+    for (size_t i = 0; i < view->count; i++) {
+        Bounds own = shape_bounds(view->bodies[i].shape, view->bodies[i].pose);
+        bounds = bounds_include(bounds_include(bounds, own.low), own.high);
+    }
+    for (size_t i = 0; i < world->scene->robot_count; i++)
+        bounds = include_ball(bounds, world->scene->robots[i].start.position,
+                              world->scene->robots[i].radius);
+    for (size_t i = 0; i < world->scene->checks.zone_count; i++)
+        bounds = bounds_include(bounds, world->scene->checks.zones[i].centre);
+    if (world->pool->side_count == 0)
+        return include_ball(bounds, isfinite(bounds.low.x) ? bounds_centre(bounds) : (Vec3){0}, 2);
+    Bounds most = include_ball(pool, bounds_centre(pool),
+                               vec_length(bounds_size(pool)) / LEAST_POOL_SHARE / 2);
+    return (Bounds){vec_max(bounds.low, most.low), vec_min(bounds.high, most.high)};
+}
+
+void viewer_set_mode(Viewer *viewer, ViewMode mode) {
+    Viewpoint *viewpoint = &viewer->viewpoint;
+    if (viewpoint->mode == VIEW_FOLLOW)
+        viewpoint->yaw += viewpoint->heading;
+    // Flying starts from the view as it is. The others start afresh.
+    viewer->steered = mode == VIEW_FLY;
+    viewpoint->mode = mode;
+    viewer->stage = (Area){0};
+}
+
+static void aim(Viewer *viewer, const Activity *robot, Area stage, double seconds) {
+    Viewpoint *viewpoint = &viewer->viewpoint;
+    bool follows = viewpoint->mode == VIEW_FOLLOW && robot && robot->placed;
+    bool changed = stage.x != viewer->stage.x || stage.width != viewer->stage.width ||
+                   stage.height != viewer->stage.height;
+    if (follows && !viewer->steered) {
+        *viewpoint = (Viewpoint){VIEW_FOLLOW, .distance = clamp(14 * robot->spec.radius, 2, 1000),
+                                 .tilt = 32 * DEGREE, .plan_yaw = viewpoint->plan_yaw};
+        viewer->steered = true;
+        seconds = INFINITY;
+    } else if (!viewer->steered && changed) {
+        viewpoint_reset(viewpoint, viewer_bounds(viewer), stage);
+    }
+    if (follows)
+        viewpoint_follow(viewpoint, robot->pose, seconds);
+    viewer->stage = stage;
+    viewer->gaze = gaze_of(viewpoint, stage);
+}
+
+void viewer_draw(Viewer *viewer, double seconds) {
+    const Feed *feed = viewer->feed;
+    Sight sight = {.feed = feed,
+                   .replica = &feed->replica,
+                   .world = feed->mirror.world,
+                   .robot = viewer_robot(viewer),
+                   .screen = window_screen(&viewer->window),
+                   .easel = viewer->easel,
+                   .solids = viewer->solids,
+                   .labels = viewer->labels,
+                   .clock = viewer->options.screenshot ? 0 : viewer->clock};
+    Area between = {0, BAR_HEIGHT, sight.screen.width,
+                    sight.screen.height - BAR_HEIGHT - (feed->playback ? TIME_BAR_HEIGHT : 0)};
+    aim(viewer, sight.robot,
+        viewer->options.panels ? panels_lay_out(&sight, between, false) : between, seconds);
+    sight.gaze = viewer->gaze;
+    Ray pointer = gaze_ray(&sight.gaze, viewer->pointer);
+    bool hovers =
+        viewer->pointing && viewer->drag == DRAG_NONE && area_holds(viewer->stage, viewer->pointer);
+    sight.grasp = editor_grasp(&viewer->editor, hovers ? &pointer : NULL);
+
+    window_begin(&viewer->window);
+    easel_begin(viewer->easel, sight.screen);
+    viewer->triangles = layers_draw(&sight, viewer->options.wireframe);
+    glDisable(GL_DEPTH_TEST);
+    if (viewer->options.panels)
+        panels_lay_out(&sight, between, true);
+    hud_draw(viewer, &sight);
+    if (feed->playback)
+        time_bar_draw(&sight);
+    easel_flush(viewer->easel);
+    if (viewer->help)
+        keys_draw_help(&sight);
+    easel_flush(viewer->easel);
+}

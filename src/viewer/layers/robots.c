@@ -1,0 +1,172 @@
+// The robots: their bodies, hulls, trails, names and alarms.
+#include "base/memory.h"
+#include "viewer/sight.h"
+#include "viewer/signs.h"
+
+#include <stdio.h>
+
+// In a crowd, only the chosen robot and those in trouble get more than a body.
+enum { CROWD = 24 };
+
+static const Colour BODY = 0xf2f6faffu, TRIM = 0x2d7fc1ffu, ABSENT = 0x66727effu;
+
+// In hull radii.
+static const struct {
+    Form form;
+    Vec3 position, size;
+    bool lies, trim; // a cylinder that lies along x
+} PARTS[] = {
+    {FORM_SPHERE, {0, 0, 0}, {1.9, 0.8, 0.72}, false, false},
+    {FORM_SPHERE, {0.62, 0, -0.03}, {0.72, 0.56, 0.52}, false, true},
+    {FORM_CYLINDER, {-0.3, 0.56, 0.05}, {0.32, 0.32, 0.72}, true, true},
+    {FORM_CYLINDER, {-0.3, -0.56, 0.05}, {0.32, 0.32, 0.72}, true, true},
+    {FORM_BOX, {-0.25, 0, 0.05}, {0.36, 1.1, 0.07}, false, false},
+    {FORM_BOX, {-0.62, 0, -0.36}, {0.42, 0.06, 0.44}, false, true},
+};
+
+static bool is_touching(const Sight *sight, const Activity *robot) {
+    return sight->feed->now < robot->touched_until && !robot->departed;
+}
+
+static bool is_warned(const Sight *sight, const Activity *robot) {
+    return sight->feed->now < robot->warned_until && !robot->departed;
+}
+
+static bool is_singled_out(const Sight *sight, const Activity *robot) {
+    return robot->placed && (sight->replica->robot_count <= CROWD || robot == sight->robot ||
+                             is_touching(sight, robot) || is_warned(sight, robot));
+}
+
+static void add_body(const Sight *sight, Pose pose, double radius, Colour body, Colour trim) {
+    size_t parts = radius * gaze_scale(&sight->gaze, pose.position) < 6 ? 1 : COUNT_OF(PARTS);
+    for (size_t i = 0; i < parts; i++) {
+        Pose part = {vec_scale(PARTS[i].position, radius),
+                     PARTS[i].lies ? (Quat){sqrt(0.5), 0, sqrt(0.5), 0} : (Quat){.w = 1}};
+        solids_add_form(sight->solids, PARTS[i].form, pose_compose(pose, part),
+                        vec_scale(PARTS[i].size, radius),
+                        (Finish){PARTS[i].trim ? trim : body, false});
+    }
+}
+
+// One that the scene has, but nobody has placed.
+static bool is_awaited(const Sight *sight, size_t index) {
+    const Scene *scene = sight->world->scene;
+    if (scene->robot_count > CROWD || sight->feed->playback)
+        return false;
+    const Activity *robot = replica_find_robot(sight->replica, scene->robots[index].name, index);
+    return !robot || !robot->placed;
+}
+
+static void add_robots(const Sight *sight, void *state) {
+    (void)state;
+    for (size_t i = 0; i < sight->replica->robot_count; i++) {
+        const Activity *robot = sight->replica->robots[i];
+        bool absent = robot->departed && !sight->feed->has_ended;
+        Colour body = is_touching(sight, robot) ? COLOUR_ALARM : absent ? ABSENT : BODY;
+        if (robot->placed)
+            add_body(sight, robot->pose, robot->spec.radius, body, absent ? ABSENT : TRIM);
+    }
+    const Scene *scene = sight->world->scene;
+    for (size_t i = 0; i < scene->robot_count; i++)
+        if (is_awaited(sight, i))
+            add_body(sight, scene->robots[i].start, scene->robots[i].radius, ABSENT, ABSENT);
+}
+
+static void sketch_trail(const Sight *sight, const Activity *robot) {
+    uint64_t kept = robot->trail_count < TRAIL_KEPT ? robot->trail_count : TRAIL_KEPT;
+    Vec3 from = robot->pose.position;
+    for (uint64_t age = 0; age < kept; age++) {
+        const TrailPoint *point = &robot->trail[(robot->trail_count - 1 - age) % TRAIL_KEPT];
+        bool last = age + 1 == kept;
+        bool leaps = !last && point->jumped;
+        if (!point->contact && !leaps && !last &&
+            vec_distance(from, point->position) * gaze_scale(&sight->gaze, from) < 5)
+            continue;
+        Stroke stroke = {colour_faded(BODY, 0.9 - 0.7 * (double)age / TRAIL_KEPT), 2, LINE_SOLID};
+        if (point->contact)
+            sketch_line(sight_overlay(sight), from, point->position,
+                        (Stroke){COLOUR_ALARM, 6, LINE_SOLID});
+        else
+            sketch_line(sight_sketch(sight), from, point->position, stroke);
+        from = leaps ? robot->trail[(robot->trail_count - 2 - age) % TRAIL_KEPT].position
+                     : point->position;
+    }
+}
+
+// A shadow straight below, and a line to it, show how deep it is.
+static void sketch_footing(const Sight *sight, const Activity *robot) {
+    Vec3 at = robot->pose.position, below = at;
+    const PoolSpec *pool = &robot->spec.pool;
+    below.z = lesser(sight->world->view->seabed, pool->size.z > 0 ? pool->size.z : INFINITY);
+    if (sight->gaze.flat)
+        return;
+    Stroke plumb = {colour_faded(BODY, 0.4), 1, LINE_SOLID};
+    if (isfinite(below.z) && below.z > at.z) {
+        double radius = 1.3 * robot->spec.radius;
+        sketch_disc(sight_sketch(sight), (Pose){below, {.w = 1}}, radius, radius, 0x000000a0u, 0);
+        sketch_line(sight_sketch(sight), at, below, plumb);
+    } else {
+        sketch_line(sight_sketch(sight), at, (Vec3){at.x, at.y, 0}, plumb);
+    }
+}
+
+static void sketch_robots(const Sight *sight, void *state) {
+    (void)state;
+    for (size_t i = 0; i < sight->replica->robot_count; i++) {
+        const Activity *robot = sight->replica->robots[i];
+        if (!is_singled_out(sight, robot))
+            continue;
+        sketch_footing(sight, robot);
+        sketch_trail(sight, robot);
+        Pose level = {robot->pose.position, {.w = 1}};
+        double radius = robot->spec.radius, doubt = radius + 2 * robot->uncertainty.position;
+        // Also seen through what hides the body.
+        sketch_ellipse(sight_overlay(sight), level, radius, radius,
+                       (Stroke){colour_faded(BODY, 0.5), 1, LINE_SOLID});
+        if (doubt > radius)
+            sketch_ellipse(sight_overlay(sight), level, doubt, doubt,
+                           (Stroke){colour_faded(COLOUR_CAUTION, 0.8), 1.5, LINE_DASHED});
+    }
+}
+
+static void draw_alarm(const Sight *sight, const Activity *robot) {
+    Point at;
+    if (!gaze_project(&sight->gaze, robot->pose.position, &at))
+        return;
+    double radius =
+        clamp(robot->spec.radius * gaze_scale(&sight->gaze, robot->pose.position), 8, 400);
+    easel_disc(sight->easel, at, radius + 8, colour_faded(COLOUR_ALARM, 0.22));
+    easel_ring(sight->easel, at, radius + 8,
+               (Stroke){colour_faded(COLOUR_ALARM, sight_pulse(sight)), 4, LINE_SOLID});
+    warning_sign(sight->easel, (Point){at.x + radius + 24, at.y}, 11, COLOUR_CAUTION, COLOUR_DEEP);
+}
+
+static void name_robot(const Sight *sight, Pose pose, const RobotSpec *spec, const char *remark,
+                       Colour colour) {
+    char text[2 * NAME_SIZE];
+    snprintf(text, sizeof text, "%s%s", spec->name, remark);
+    sketch_label(sight_overlay(sight), vec_along(pose.position, sight->gaze.up, spec->radius),
+                 colour, text);
+}
+
+static void name_robots(const Sight *sight, void *state) {
+    (void)state;
+    for (size_t i = 0; i < sight->replica->robot_count; i++) {
+        const Activity *robot = sight->replica->robots[i];
+        if (!is_singled_out(sight, robot))
+            continue;
+        if (is_touching(sight, robot) || is_warned(sight, robot))
+            draw_alarm(sight, robot);
+        bool absent = robot->departed && !sight->feed->has_ended;
+        if (sight->labels)
+            name_robot(sight, robot->pose, &robot->spec, absent ? " (has left)" : "",
+                       absent ? COLOUR_DIM : COLOUR_TEXT);
+    }
+    const Scene *scene = sight->world->scene;
+    for (size_t i = 0; sight->labels && i < scene->robot_count; i++)
+        if (is_awaited(sight, i))
+            name_robot(sight, scene->robots[i].start, &scene->robots[i], " (not here yet)",
+                       COLOUR_DIM);
+}
+
+LAYER(robots, .order = 50, .solids = add_robots, .sketch = sketch_robots, .labels = name_robots)
