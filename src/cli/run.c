@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "base/process.h"
+#include "cli/run_messages.h"
 #include "cli/run_output.h"
 #include "cli/trial_options.h"
 #include "host/fleet_log.h"
@@ -128,8 +129,12 @@ static bool run_scene(const Arguments *arguments, Error *error) {
     int signals = signals_open();
     signal(SIGXFSZ, SIG_IGN);
     bool done = prepare(&run, arguments, error);
-    if (done)
+    RunMessages messages;
+    if (done) {
+        run_messages_start(&messages, run.world, &run.output, run.log.recorder);
         step_through(&run, signals);
+        run_messages_tell_totals(&messages);
+    }
     if (run.interrupted)
         recorder_note_gap(run.log.recorder);
     done &= run_output_close(&run.output, done ? error : NULL);

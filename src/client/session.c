@@ -1,5 +1,6 @@
 #include "client/session.h"
 
+#include "client/courier.h"
 #include "net/route.h"
 
 #include <stdio.h>
@@ -146,6 +147,8 @@ const Gpool__Reply *session_receive(Session *session, const uint8_t *bytes, size
     SenseReply sensed;
     if (reply->body_case == GPOOL__REPLY__BODY_AUDIENCE)
         session->audience = reply->audience->present;
+    if (session->courier && courier_receive(session->courier, session, reply, now))
+        return NULL;
     if (reply->id >= FIRST_CALL_ID)
         return reply;
     if (reply->body_case == GPOOL__REPLY__BODY_SENSED) {
@@ -178,6 +181,8 @@ double session_advance(Session *session, double now) {
             session->subscribed = now;
         due = session->subscribed + PERIOD;
     }
+    if (session->courier)
+        due = lesser(due, courier_advance(session->courier, session, now));
     if (now >= session->spoke + PERIOD) {
         send_body(session, UPKEEP_ID, GPOOL__REQUEST__BODY_HEARTBEAT,
                   &(Gpool__Empty)GPOOL__EMPTY__INIT, now);

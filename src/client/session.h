@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     Outlet outlet;
     SessionListener listener;
+    struct Courier *courier; // NULL unless it uses the command link
     char world[2 * SHORT_NAME_SIZE];
     uint64_t token;  // random
     double patience; // seconds without an answer after which the world counts as lost

@@ -5,6 +5,7 @@
 #include "host/managers.h"
 #include "host/navigation.h"
 #include "host/pacing.h"
+#include "host/post_office.h"
 #include "host/rider.h"
 #include "host/sonars.h"
 #include "net/messages.h"
@@ -18,6 +19,7 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
     host->outlet = outlet;
     host->asset_folder = start->folder;
     pacing_open(host, start->step);
+    post_office_open(host, now);
     world->paused = start->paused;
     world_set_tick(world, start->tick);
     host->started = now - world_time(world);
@@ -36,6 +38,7 @@ void host_free(Host *host) {
     crew_free(host->errand_crew);
     gallery_free(host->gallery);
     pacing_close(host);
+    post_office_close(host);
     unpacker_clear(&host->unpacker);
     history_clear(&host->history);
     watch_clear(&host->watch);
@@ -242,6 +245,10 @@ static void answer(Call *call, const Gpool__Request *request) {
     } else if (body == GPOOL__REQUEST__BODY_DRIVE) {
         admit(call);
         answer_drive(call, request->drive);
+    } else if (body == GPOOL__REQUEST__BODY_POST) {
+        answer_post(call, request->post);
+    } else if (body == GPOOL__REQUEST__BODY_COLLECT) {
+        answer_collect(call, request->collect);
     } else if (body == GPOOL__REQUEST__BODY_LEAVE) {
         if (call->agent) {
             drivers_farewell(call->host, call->agent, true);
@@ -272,6 +279,7 @@ void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t s
 double host_advance(Host *host, double now) {
     host->now = now;
     double due = pacing_advance(host, now);
+    due = lesser(due, post_office_advance(host, now));
     if (host->errands && worker_backlog(host->errands) > 0)
         worker_finish(host->errands);
     for (size_t i = host->agent_count; i-- > 0;) {

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t revision, next_event; // what it has been sent
     double obstacles_sent;
     double traffic_due;
+    uint64_t next_fate;
     Watcher watcher;
 } Subscription;
 
@@ -59,6 +60,7 @@ struct Host {
     Worker *errands;    // NULL until the first
     Crew *errand_crew;
     struct Pacing *pacing;
+    struct PostOffice *post_office;
     struct Gallery *gallery; // NULL until someone first watches a sensor
     double now;              // when it last advanced
 };

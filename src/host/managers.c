@@ -1,6 +1,7 @@
 #include "host/managers.h"
 
 #include "base/memory.h"
+#include "managers/command_link/command_link.h"
 #include "managers/fleet/fleet.h"
 #include "managers/manager.h"
 #include "managers/navigation/navigation.h"
@@ -15,6 +16,7 @@ static const Manager *const MANAGERS[] = {
     &LOCALIZE_MANAGER,
     &SONAR_MANAGER,
     &COLLISION_MANAGER,
+    &COMMAND_LINK_MANAGER,
 };
 // clang-format on
 _Static_assert(COUNT_OF(MANAGERS) <= MOST_MANAGERS, "the world has no room for their states");

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "host/host_state.h"
 #include "host/pacing.h"
+#include "host/post_office.h"
 #include "net/messages.h"
 
 #include <stdio.h>
@@ -152,6 +153,7 @@ static void send_snapshot(Host *host, Agent *agent, double now) {
     if (by_edits && snapshot.has_obstacles)
         snapshot.edits = draft_edits(host, &scratch);
     snapshot_add_fleet(host, &snapshot, &subscription->traffic_due, &scratch, now);
+    post_office_draft(host, &subscription->next_fate, &snapshot, &scratch);
     uint64_t untold = host->event_count - subscription->next_event;
     snapshot.n_events = untold < EVENTS_KEPT ? untold : EVENTS_KEPT;
     List lists[] = {draft_obstacles(world, snapshot.n_obstacles), draft_movers(world),

@@ -52,7 +52,7 @@ void field_write(TextFrame *text, Field field, double value, int decimals) {
 }
 
 // NMEA's is the XOR of what follows the `$`. Water Linked's is a CRC-8 that includes the `w`.
-static uint8_t checksum(const char *line, size_t size) {
+uint8_t sentence_checksum(const char *line, size_t size) {
     if (line[0] == '$')
         return line_checksum(line + 1, size - 1);
     uint8_t crc = 0;
@@ -77,7 +77,7 @@ Scan sentence_scan(const uint8_t *bytes, size_t size) {
         end++;
     if (end == size || (line[end] == '*' && size < end + 3))
         return (Scan){SCAN_PARTIAL, size < USUAL_LONGEST ? USUAL_LONGEST : size + 1};
-    if (line[end] == '*' && line_read_hex(line + end + 1) == checksum(line, end))
+    if (line[end] == '*' && line_read_hex(line + end + 1) == sentence_checksum(line, end))
         return (Scan){SCAN_FRAME, line_with_ending(bytes, end + 3, size)};
     size_t whole = line_with_ending(bytes, end, size);
     return (Scan){whole > end ? SCAN_FRAME : SCAN_OTHER, whole};
@@ -99,7 +99,7 @@ void sentence_seal(TextFrame *text) {
     if (!star)
         return;
     const char *digits = text->bytes[0] == '$' ? "0123456789ABCDEF" : "0123456789abcdef";
-    uint8_t sum = checksum(text->bytes, (size_t)(star - text->bytes));
+    uint8_t sum = sentence_checksum(text->bytes, (size_t)(star - text->bytes));
     star[1] = digits[sum >> 4];
     star[2] = digits[sum & 15];
 }

@@ -37,6 +37,8 @@ Scan sentence_scan(const uint8_t *bytes, size_t size);
 
 // Field 1 is the first after the sentence's name.
 Field sentence_field(const TextFrame *text, size_t number);
+// Of the `size` bytes before the `*`.
+uint8_t sentence_checksum(const char *line, size_t size);
 // Mends the checksum, if there is one.
 void sentence_seal(TextFrame *text);
 // Adds a checksum and a line ending.

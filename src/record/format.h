@@ -10,7 +10,8 @@ enum { RECORDING_FORMAT = 1 };
 
 #define RUN_METADATA "ghostpool.run"
 #define SCENE_ATTACHMENT "scene.yaml"
-#define FILE_ATTACHMENT "files/" // and then its name in the scene
+#define MESSAGES_TOPIC "/messages" // of gpool.Fate
+#define FILE_ATTACHMENT "files/"   // and then its name in the scene
 
 // Keys of a samples channel. Every chunk repeats its channels, so no one loss takes these away.
 #define FORMAT_KEY "format"

@@ -37,6 +37,7 @@ static const struct {
              {&gpool__recorded_ping__descriptor, RECORD_OTHER},
              {&gpool__traffic__descriptor, RECORD_OTHER},
              {&gpool__nearby__descriptor, RECORD_OTHER},
+             {&gpool__fate__descriptor, RECORD_OTHER},
              {&gpool__record__alignment__descriptor, RECORD_OTHER},
              {&gpool__robot__descriptor, RECORD_OTHER}};
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "scene/camera.h"
+#include "scene/modem.h"
 #include "scene/navigation_device.h"
 #include "scene/read_sonar.h"
 
@@ -16,6 +17,8 @@ static const DeviceKind *const KINDS[] = {
     &SONAR_DEVICE,
     &NAVIGATION_DEVICE,
     &CAMERA_KIND,
+    &MODEM_DEVICE,
+    &PINGER_DEVICE,
     NULL,
 };
 // clang-format on
@@ -27,7 +30,8 @@ static void read_device(const DeviceText *text, size_t number, Device *device) {
     device->mount = frame_read_mount(text->frame, field_pose(text->yaml, text->map));
     device->rate = DEFAULT_RATE;
     field_number(text->yaml, text->map, "rate", (Span){1e-3, 1e4}, &device->rate);
-    field_number(text->yaml, text->map, "latency", (Span){0, 5}, &device->latency);
+    field_number(text->yaml, text->map, "latency",
+                 (Span){0, greater(5, device->kind->longest_latency)}, &device->latency);
     device->settings = memory_new(1, device->kind->settings_size);
     device->kind->read(text, device);
 }

@@ -28,6 +28,7 @@ typedef struct {
     void (*clear)(void *settings); // frees what they point to; may be NULL
     // Reads the files that the settings name, as a world starts. May be NULL.
     bool (*load)(Manifest *files, Device *device, Error *error);
+    double longest_latency; // seconds; 0 for as long as a beam's may be
 } DeviceKind;
 
 struct Device {

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "scene/order.h"
+#include "scene/send.h"
 
 #include <string.h>
 
@@ -7,6 +8,7 @@ const char *const FAULT_NAMES[] = {"dead", "stuck", "silent", "mend", NULL};
 
 // clang-format off
 static const CueKind *const KINDS[] = {
+    &SEND_CUE,
     NULL,
 };
 // clang-format on

@@ -8,6 +8,7 @@
 #include "scene/parts.h"
 #include "scene/read_checks.h"
 #include "scene/read_sea.h"
+#include "scene/send.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -62,6 +63,8 @@ static void read_scene(Yaml *yaml, Scene *scene) {
     refuse_twin_names(yaml, list, scene->obstacles[0].name, sizeof(Obstacle));
 
     read_robots(yaml, field_list(yaml, root, "robots", MOST_ROBOTS), scene);
+    if (!yaml->failed)
+        sends_check(yaml, scene);
     read_checks(yaml, yaml_find(root, "checks"), scene->frame, &scene->checks);
 }
 

@@ -33,6 +33,8 @@ static const Rule RULES[] = {
     {KIND(PEEK), ROLE(SPECTATOR), true, false, 5, relay_request},
     {KIND(SHOW), ROLE(MEMBER), true, false, 2, relay_request},
     {KIND(DRIVE), ROLE(MEMBER), true, false, 1, relay_request},
+    {KIND(POST), ROLE(MEMBER), true, false, 1, relay_request},
+    {KIND(COLLECT), ROLE(MEMBER), true, false, 1, relay_request},
     {KIND(HEARTBEAT), ROLE(SPECTATOR), true, false, 1, relay_request},
     {KIND(POOLSIDE), ROLE(MEMBER), true, false, 1, relay_request},
     {KIND(SUBSCRIBE), ROLE(SPECTATOR), true, false, 1, relay_request},

@@ -36,6 +36,13 @@ typedef struct {
 
 typedef struct Fleet Fleet; // see fleet.h
 
+// Hears what becomes of every packet on the command link. There are too many for an Audience.
+struct Fate;
+typedef struct {
+    void (*hear)(void *context, const struct Fate *fate); // may be NULL
+    void *context;
+} Eavesdropper;
+
 // What a manager remembers.
 typedef struct {
     const void *manager;
@@ -61,6 +68,7 @@ typedef struct {
     ManagerState states[MOST_MANAGERS];
     Fleet *fleet; // the virtual vehicles; never NULL
     Audience audience;
+    Eavesdropper eavesdropper;
 } World;
 
 // Loads the scene's meshes: see load.h. The scene must outlive the world.

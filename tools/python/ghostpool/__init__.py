@@ -6,6 +6,7 @@ from .errors import BadIdentity, Cause, Error, Refused, Timeout, UnknownKey
 from .fleet import Fleet
 from .fusion import Mode, Reading, Source
 from .localize import Localized
+from .modem import Fate, Fix, Message, Modem
 from .navigation import Measurement
 from .own_world import BadScene, open_scene
 from .pose import Pose
@@ -25,12 +26,16 @@ __all__ = [
     "Env",
     "Error",
     "Event",
+    "Fate",
+    "Fix",
     "Frame",
     "Fleet",
     "Ghost",
     "Localized",
     "Measurement",
+    "Message",
     "Mode",
+    "Modem",
     "Obstacle",
     "Pose",
     "Reading",

@@ -31,6 +31,7 @@ class Link:
         self.key_refused = False
         self.breaks = 0  # counts lost connections, each of which took its requests with it
         self.on_snapshot: Handler = ignore
+        self.on_mail: Handler = ignore
         self._last_id = 0
         self._awaited: dict[int, Handler] = {}
         self._heard = self._probed = monotonic()
@@ -113,6 +114,8 @@ class Link:
             self._awaited.pop(reply.id, ignore)(reply)
         elif reply.HasField("snapshot"):
             self.on_snapshot(reply)
+        elif reply.HasField("mail"):
+            self.on_mail(reply)
 
     def _note_break(self) -> None:
         self.breaks += 1

@@ -6,6 +6,7 @@ from typing import Mapping
 from . import ghostpool_pb2 as pb
 from . import world_pb2
 from .enums import enum_name
+from .modem import Fate, read_fate
 from .pose import Pose, from_wire
 from .traffic import Roll, SeenVehicle, SeenVehicles
 
@@ -49,6 +50,7 @@ class Snapshot:
     events: tuple[Event, ...]
     # A fleet of thousands is left out of some snapshots.
     vehicles: Mapping[str, SeenVehicle] = field(default_factory=dict)
+    fates: tuple[Fate, ...] = ()  # of packets on the command link, since the last snapshot
 
 
 def read_obstacle(wire: world_pb2.Obstacle) -> Obstacle:
@@ -68,4 +70,5 @@ def read_snapshot(reply: pb.Reply, listed: Mapping[int, Obstacle], roll: Roll) -
         {g.name: Ghost(g.name, from_wire(g.pose), g.radius, g.driver) for g in wire.ghosts},
         tuple(Event(e.number, e.time, e.kind, e.subject, e.detail) for e in wire.events),
         SeenVehicles(roll, wire.traffic),
+        fates=tuple(map(read_fate, wire.fates)),
     )

@@ -11,6 +11,7 @@ from .fleet import Fleet
 from .fusion import Mode
 from .identity import FilePath, read_identity
 from .link import Link
+from .modem import Modem
 from .navigation import Measurement, read_navigation
 from .navigation_pb2 import Navigate
 from .pose import Pose, to_wire
@@ -42,6 +43,7 @@ class World:
         self._session = session
         self._robot: Robot | None = None
         self._fleet: Fleet | None = None
+        self._modem: Modem | None = None
         self._subscription: Subscription | None = None
 
     def __enter__(self) -> "World":
@@ -99,12 +101,20 @@ class World:
         reply = self._session.ask(pb.Request(navigate=Navigate(robot=robot)))
         return read_navigation(reply.navigation)
 
+    @property
+    def modem(self) -> Modem:
+        """The command link, for the robot that was joined and the vehicles that are driven."""
+        self._modem = self._modem or Modem(self._session)
+        return self._modem
+
     def fileno(self) -> int:
         """Readable when process() has work. It stays the same through outages."""
         return self._session.link.fileno()
 
     def timeout(self) -> float:
         """How long to wait on fileno() at most. Ask just before each wait."""
+        if self._modem and self._modem.has_mail:
+            return 0
         robot = self._robot
         ready = robot and (robot.has_result or any(sonar.has_result for sonar in robot.sonars))
         return 0 if ready else self._session.timeout()
