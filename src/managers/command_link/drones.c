@@ -52,7 +52,7 @@ static size_t plan_points(const Hearing *hearing, const DroneOrder *told, Vec3 *
     if (told->verb == VERB_SURVEY)
         return plan_survey(place, told->amount, points);
     Helm *helm = &state->helm;
-    vehicle_end_detour(&vehicle->drone, helm);
+    vehicle_end_detour(&vehicle->drone, state);
     size_t kept = told->verb == VERB_THEN && helm->guidance == GUIDE_ROUTE
                       ? helm->route.count - helm->next
                       : 0;
