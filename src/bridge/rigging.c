@@ -56,7 +56,7 @@ static bool open_tap(Rigging *self, size_t index, Error *error) {
         spec, setup->synthesizer, &self->tracker, setup->notifier, setup->scene->sound_speed,
         setup->unix_time, wire_if_any(device), wire_if_any(client), wire_if_any(output),
         sender_on(self, client), sender_on(self, output), setup->drives || output,
-        setup->uses_walls && device && spec->protocol == TAP_PING360});
+        setup->uses_walls && device && spec->protocol == TAP_PING360, self->tether});
     if (device)
         line_listen(device, tap_device_listener(tap));
     if (client)

@@ -4,6 +4,7 @@
 #include "client/session.h"
 #include "host/navigation.h"
 #include "net/messages.h"
+#include "net/navigation_messages.h"
 
 #include <string.h>
 
@@ -32,6 +33,7 @@ struct Tether {
     uint32_t collisions;
     bool touched, told_diverged, told_refusal;
     uint64_t drops, navigated[MOST_SENSORS];
+    NavigationReading dvls[MOST_SENSORS]; // by beam sensor
 };
 
 Tether *tether_new(const TetherSetup *setup) {
@@ -168,6 +170,18 @@ static bool read_news(Tether *self, const Gpool__Driven *driven, VehicleNews *ne
     return true;
 }
 
+const NavigationReading *tether_dvl(const Tether *tether, size_t sensor) {
+    return tether ? &tether->dvls[sensor] : NULL;
+}
+
+static void keep_dvls(Tether *self, const Gpool__Navigation *navigation) {
+    const RobotSpec *robot = synthesizer_robot(self->setup.tracker->setup.synthesizer);
+    for (size_t i = 0; navigation && i < robot->sensor_count; i++)
+        for (size_t j = 0; robot->sensors[i].type == SENSOR_DVL && j < navigation->n_readings; j++)
+            if (strcmp(navigation->readings[j]->sensor, robot->sensors[i].name) == 0)
+                self->dvls[i] = read_navigation_reading(navigation->readings[j]);
+}
+
 static void take_driven(Tether *self, const Gpool__Driven *driven, double now) {
     VehicleNews news;
     if (!read_news(self, driven, &news))
@@ -176,6 +190,7 @@ static void take_driven(Tether *self, const Gpool__Driven *driven, double now) {
         notify(notifier_of(self), "warning: '%s' has diverged, and is stopped",
                self->setup.vehicle);
     self->told_diverged = news.report->diverged;
+    keep_dvls(self, news.report->navigation);
     follow(self, &news.motion, now);
     if (self->sent.answer) {
         self->sent.answer(self->sent.context, self->sent.tag, &news);

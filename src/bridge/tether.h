@@ -48,6 +48,9 @@ bool tether_is_ready(const Tether *tether);
 void tether_steer(Tether *tether, const Steering *steering, double now);
 uint64_t tether_drops(const Tether *tether);
 
+// The newest reading of the vehicle's DVL with this index among its beam sensors. NULL for NULL.
+const NavigationReading *tether_dvl(const Tether *tether, size_t sensor);
+
 // It ignores replies to others' requests. Accepts NULL.
 void tether_take_reply(Tether *tether, const Gpool__Reply *reply, double now);
 

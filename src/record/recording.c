@@ -36,6 +36,7 @@ static const struct {
              {&gpool__record__link_bytes__descriptor, RECORD_LINK},
              {&gpool__recorded_ping__descriptor, RECORD_OTHER},
              {&gpool__traffic__descriptor, RECORD_OTHER},
+             {&gpool__navigation_reading__descriptor, RECORD_OTHER},
              {&gpool__nearby__descriptor, RECORD_OTHER},
              {&gpool__fate__descriptor, RECORD_OTHER},
              {&gpool__record__alignment__descriptor, RECORD_OTHER},

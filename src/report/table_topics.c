@@ -3,6 +3,7 @@
 #include "net/messages.h"
 #include "record/recorder.h"
 #include "report/cells.h"
+#include "report/navigation_cells.h"
 #include "report/tables.h"
 
 #include <errno.h>
@@ -143,6 +144,7 @@ static bool write_record(Export *self, const Record *record) {
     if (record->kind == RECORD_WITNESS)
         return write_world(self, record);
     FILE *file = NULL;
+    NavigationTable table;
     if (record->kind == RECORD_EVENT) {
         if (!(file = begin_row(self, "events", "", "kind,subject,text", record)))
             return false;
@@ -156,6 +158,10 @@ static bool write_record(Export *self, const Record *record) {
         cell_text(file, link->link);
         fprintf(file, ",%s,%d", link->is_break ? "break" : link->sent ? "out" : "in", link->peer);
         cell_bytes(file, link->data.data, link->data.len);
+    } else if (navigation_table_of(record, &table)) {
+        if (!(file = begin_row(self, table.robot, table.part, table.columns, record)))
+            return false;
+        cells_navigation(file, self->frame, record);
     } else if (record->message->descriptor == &gpool__record__alignment__descriptor) {
         if (!(file = begin_row(self, "alignment", "", "x,y,z,roll,pitch,yaw", record)))
             return false;

@@ -164,6 +164,15 @@ int field_choice(Yaml *yaml, const YamlNode *map, const char *key, const char *c
     return index < 0 ? fallback : index;
 }
 
+bool field_switch(Yaml *yaml, const YamlNode *map, const char *key, bool fallback) {
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
+    const YamlNode *node = yaml_find(map, key);
+    for (size_t i = 0; node && i < sizeof words / sizeof *words; i++)
+        if (strcasecmp(node->text, words[i]) == 0)
+            return i % 2;
+    return field_choice(yaml, map, key, WORDS("false", "true"), fallback) > 0;
+}
+
 const YamlNode *field_list(Yaml *yaml, const YamlNode *map, const char *key, size_t most) {
     static const YamlNode empty = {.kind = YAML_LIST};
     const YamlNode *list = yaml_find(map, key);

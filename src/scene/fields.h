@@ -49,6 +49,8 @@ bool field_name(Yaml *yaml, const YamlNode *map, const char *key, char name[NAME
 // The index in `choices`, or `fallback`.
 int field_choice(Yaml *yaml, const YamlNode *map, const char *key, const char *const *choices,
                  int fallback);
+// True or false, yes or no, on or off, in any case.
+bool field_switch(Yaml *yaml, const YamlNode *map, const char *key, bool fallback);
 int fields_choose(Yaml *yaml, const YamlNode *word, const char *key, const char *const *choices);
 
 // A list of at most `most` items. Never NULL: absent, null and wrong lists are empty.

@@ -21,21 +21,12 @@ static void read_zone(Yaml *yaml, const YamlNode *map, Frame frame, size_t numbe
     zone->size = vec_abs(frame_convert(frame, zone->size));
 }
 
-static bool read_switch(Yaml *yaml, const YamlNode *map, const char *key) {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
-    const YamlNode *node = yaml_find(map, key);
-    for (size_t i = 0; node && i < sizeof words / sizeof *words; i++)
-        if (strcasecmp(node->text, words[i]) == 0)
-            return i % 2;
-    return field_choice(yaml, map, key, WORDS("false", "true"), 0) > 0;
-}
-
 void read_checks(Yaml *yaml, const YamlNode *map, Frame frame, Checks *checks) {
     *checks = (Checks){.clearance = NAN, .within = NAN, .stale = NAN};
     if (!fields_allow(yaml, map, "the checks",
                       WORDS("no_collision", "clearance", "reach", "within", "stale")))
         return;
-    checks->any = checks->no_collision = read_switch(yaml, map, "no_collision");
+    checks->any = checks->no_collision = field_switch(yaml, map, "no_collision", false);
     checks->any |= field_number(yaml, map, "clearance", A_DISTANCE, &checks->clearance);
     checks->any |= field_number(yaml, map, "within", (Span){1e-3, 1e7}, &checks->within);
     checks->any |= field_number(yaml, map, "stale", A_SHARE, &checks->stale);

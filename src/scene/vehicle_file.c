@@ -218,7 +218,7 @@ static void read_vehicle(Yaml *yaml, Manifest *files, VehicleModel *model) {
     field_vector(yaml, root, "center", ON_BOARD, &model->gravity_centre);
     read_matrix(yaml, "inertia", 3, (double *)model->inertia);
     read_matrix(yaml, "added_mass", AXES, (double *)model->added);
-    model->munk = field_choice(yaml, root, "munk", WORDS("false", "true"), 1);
+    model->munk = field_switch(yaml, root, "munk", true);
     read_buoyancy(yaml, yaml_find(root, "buoyancy"), model);
     read_drag(yaml, yaml_find(root, "drag"), density, model);
     read_lift(yaml, yaml_find(root, "lift"), density, model);

@@ -36,10 +36,11 @@ static inline Six hydrostatics_submerged(const VehicleModel *model, double densi
     return six_of(vec_scale(down, weight - lift * at->wet), vec_cross(lever, down));
 }
 
-// Springs about the waterline. Out of the water they give way to plain weight.
-static inline Six hydrostatics_afloat(const VehicleModel *model, Posture *at) {
+// Springs about the waterline. Out of the water they give way to plain weight. `normal` points into
+// the water, square to its surface.
+static inline Six hydrostatics_afloat(const VehicleModel *model, Vec3 normal, Posture *at) {
     const Waterplane *plane = &model->waterplane;
-    double roll = at->down.y, pitch = -at->down.x;
+    double roll = normal.y, pitch = -normal.x;
     double hull_weight = (model->mass - plane->load) * GRAVITY;
     double asked = plane->heave * at->depth + plane->heave_pitch * pitch;
     double lift = clamp(asked, -hull_weight, 2 * model->mass * GRAVITY);
@@ -47,6 +48,7 @@ static inline Six hydrostatics_afloat(const VehicleModel *model, Posture *at) {
     at->wet = clamp(2 * (1 + lift / hull_weight), 0, 1);
     double square = plane->keel_speed > 0 ? lesser(at->speed / plane->keel_speed, 1) * at->wet : 0;
     Vec3 force = vec_scale(vec_between(at->down, (Vec3){0, 0, 1}, square), -lift);
+    force = vec_along(force, vec_sub(at->down, normal), hull_weight + lift * (1 - square));
     Vec3 moment = {-plane->roll * roll, -plane->pitch * pitch - plane->heave_pitch * sinkage, 0};
     Six load = six_at(plane->load_position, vec_scale(at->down, plane->load * GRAVITY));
     return six_of(vec_add(force, six_along(load)),

@@ -39,7 +39,8 @@ static inline double longest_part(const VehicleModel *model, const Posture *at) 
 
 static inline Six outside_forces(const VehicleModel *model, const VehicleState *state,
                                  const Ambient *ambient, Posture *at) {
-    Six force = model->boat ? hydrostatics_afloat(model, at)
+    Vec3 normal = {-ambient->slope.x, -ambient->slope.y, 1};
+    Six force = model->boat ? hydrostatics_afloat(model, to_body(state, vec_unit(normal)), at)
                             : hydrostatics_submerged(model, ambient->density, at);
     force = six_add(force, drag(model, at->flow, at->speed), at->wet);
     if (model->strip_drag > 0)

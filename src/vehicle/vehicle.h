@@ -12,6 +12,7 @@ typedef struct {
     Vec3 current, wind; // in the world's frame, the way that they go
     double density;     // kg/m³
     double surface;     // the z of the surface overhead: 0 when calm, negative under a crest
+    Vec3 slope;         // how that z grows along x and y, which rocks a boat
     double sunlight;    // W/m² on the surface
 } Ambient;
 

@@ -138,3 +138,19 @@ TEST(a_real_robot_gets_the_sensors_that_it_lacks) {
         assert_vector(read_at(0, 1 + 0.1 * i).values + 3, (Vec3){0, 0, 0.5 * (i - 1)}, 1e-9);
     }
 }
+
+TEST(pressure_feels_the_waves_near_the_surface_and_not_in_the_deep) {
+    open_world("waves: {height: 2, period: 8}",
+               "model: kinematic, position: [0, 0, 3], sensors: [{type: pressure}, "
+               "{type: pressure, position: [0, 0, 200]}]");
+    double squares = 0, agreement = 0;
+    for (int i = 0; i < 1000; i++) {
+        double head = read_at(0, i).values[0] - 3;
+        squares += head * head;
+        agreement -= head * sea_surface(world->sea, (Vec3){0, 0, 0}, i);
+        ASSERT_NEAR(read_at(1, i).values[0], 203, 0.005);
+    }
+    // The surface's deviation is a quarter of the height, and such a wave keeps 83 % at 3 m.
+    ASSERT_NEAR(sqrt(squares / 1000), 0.5 * 0.8, 0.05);
+    ck_assert_double_gt(agreement, squares);
+}

@@ -29,7 +29,7 @@ robots:
       - {name: imu, type: imu, rate: 50}
       - {name: depth, type: pressure, bias: 0.25}
       - {name: gps, type: gps}
-      - {name: dvl, type: dvl}
+      - {name: dvl, type: dvl, velocity: {bias: [0, 0.1, 0]}}
 """
 # Thrusters 1 and 2 push astern. At half pulse a T200 gives 1.82 kgf, or 1.44 kgf in reverse.
 AHEAD = [-0.5, -0.5, 0.5, 0.5]
@@ -54,7 +54,7 @@ def test_commands_in_lockstep_give_motion_navigation_and_ranges(bridge):
     assert first.position == [0, 0, 5] and first.flags == 0
     assert first.navigation[0][2][:3] == [0, 0, -9_810_000]
     assert first.navigation[1][2][0] == 5250 and first.navigation[2][2] == []
-    assert first.navigation[3][2] == [0, 0, 0, approx(1000 * ALTITUDE, abs=1)]
+    assert first.navigation[3][2] == [0, 100_000, 0, approx(1000 * ALTITUDE, abs=1)]
     time.sleep(0.1)  # the world waits
     motion = step(cable, LEVEL_AHEAD, 3000, 2)
     assert motion.time - first.time == approx(3)
@@ -90,7 +90,7 @@ def test_a_silent_controller_has_its_thrusters_stopped(start):
 
 
 def test_the_taps_play_a_vehicles_devices_and_its_faults(rigged):
-    scene = SCENE + "    commands: [{at: 30, fault: {silent: fore}}]"
+    scene = SCENE + "    commands: [{at: 60, fault: {silent: fore}}]"
     rig = """format: 1
 link: pty:robot
 deadline: 2
@@ -101,20 +101,13 @@ taps:
     port = free_port()
     rigged(scene, rig % port)
     cable, sounder = Cable.to_pty("robot"), Cable.to_pty("sounder")
-    step(cable)
     eventually(lambda: re.search(r"DPT,6\.00?,", sounder.line()))
     step(cable, LEVEL_AHEAD, 3000)
     dvl = Cable(socket.create_connection(("127.0.0.1", port)))
-
-    def locked_report():
-        step(cable, LEVEL_AHEAD, 20)
-        report = json.loads(dvl.line())
-        return report if report.get("velocity_valid") and report["time"] < 1000 else None
-
-    report = eventually(locked_report)
-    assert report["vx"] == approx(TOP_SPEED, abs=0.01)
+    report = eventually(lambda: (line := json.loads(dvl.line())).get("velocity_valid") and line)
+    assert (report["vx"], report["vy"]) == approx((TOP_SPEED, 0.1), abs=0.01)
     assert report["altitude"] == approx(ALTITUDE, abs=0.1)
-    step(cable, (), 30000)
+    step(cable, (), 60000)
     eventually(lambda: "DPT,," in sounder.line())
 
 

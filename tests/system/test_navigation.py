@@ -74,6 +74,10 @@ def test_a_run_records_each_reading_and_the_vehicles_files():
     imu = values(mcap, "/rov/navigation/imu")
     assert (len(imu), len(values(mcap, "/rov/navigation/depth"))) == (21, 5)
     assert imu[-1]["values"][0] == approx(0.1)
+    run("export", "run.mcap", "--out", "tables")
+    last = table(Path("tables/rov.imu.csv").read_text())[-1]
+    assert [float(last[key]) for key in ("t", "ax", "az", "yaw")] == approx([2, 0.1, -9.81, 90])
+    assert float(table(Path("tables/rov.dvl-velocity.csv").read_text())[-1]["u"]) == approx(0.2)
     assert {BARGE.encode(), HULL.encode()} <= set(attachments(mcap).values())
 
 

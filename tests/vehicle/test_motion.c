@@ -172,3 +172,12 @@ TEST(a_diverging_vehicle_is_stopped_where_it_last_made_sense_and_tells_once) {
     ck_assert(!vehicle_step(&craft.model, &craft.state, &craft.ambient, 0.02));
     ck_assert_double_eq(craft.state.pose.position.z, 10);
 }
+
+TEST(a_boat_lies_along_a_waves_slope_and_slides_down_it) {
+    Craft craft = craft_new("otter", 0);
+    craft.model.waterplane.load_position = (Vec3){0, 0, 0};
+    craft.ambient.slope.y = 0.02; // the water falls away to starboard
+    craft_run(&craft, 2);
+    ASSERT_NEAR(craft_rpy(&craft).x, 0.02, 0.006);
+    ASSERT_NEAR(craft.state.velocity.y, 80 * 9.81 * 0.02 / 162.5, 0.03);
+}

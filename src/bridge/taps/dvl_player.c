@@ -1,4 +1,5 @@
-// The played DVL's reports. Its velocity and dead reckoning are the ghost's own motion.
+// The played DVL's reports. Its velocity and dead reckoning are the ghost's own motion; a virtual
+// vehicle's velocity is its DVL's, with that one's errors.
 #include "bridge/taps/dvl_player.h"
 
 static const double PING_PERIOD = 0.1;
@@ -29,6 +30,16 @@ static Report measure(Tap *tap, bool placed, Pose frame) {
     bool moves = placed && self->has_last && report.interval > 0;
     Vec3 velocity =
         vec_scale(vec_sub(frame.position, self->last.position), moves ? 1 / report.interval : 0);
+    const NavigationReading *own =
+        tether_dvl(tap->setup.tether, tap->setup.spec->sensors[0].sensor);
+    if (own) {
+        moves = placed && own->valid;
+        Quat attitude =
+            quat_multiply(tap->result.pose.attitude, tap_sensor(tap, 0)->mount.attitude);
+        velocity =
+            moves ? quat_rotate(attitude, (Vec3){own->values[0], own->values[1], own->values[2]})
+                  : (Vec3){0, 0, 0};
+    }
     size_t locked = 0;
     for (size_t i = 0; i < DVL_BEAMS; i++) {
         report.beams[i] = READING_INVALID;

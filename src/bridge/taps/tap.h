@@ -4,6 +4,7 @@
 #ifndef GHOSTPOOL_BRIDGE_TAPS_TAP_H
 #define GHOSTPOOL_BRIDGE_TAPS_TAP_H
 
+#include "bridge/tether.h"
 #include "bridge/wire.h"
 #include "protocols/mavlink.h"
 #include "scene/rig.h"
@@ -19,8 +20,9 @@ typedef struct {
     double unix_epoch; // the Unix time at which the tracker's clock is 0
     Wire device, client, output;
     MavlinkSender *client_sender, *output_sender;
-    bool drives; // asks a Ping device for readings while no client does
-    bool scans;  // the same for a Ping360 alone, at its full pace, to find the walls
+    bool drives;          // asks a Ping device for readings while no client does
+    bool scans;           // the same for a Ping360 alone, at its full pace, to find the walls
+    const Tether *tether; // NULL unless the robot is a virtual vehicle
 } TapSetup;
 
 typedef struct {

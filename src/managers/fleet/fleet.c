@@ -4,6 +4,7 @@
 #include "managers/fleet/stages.h"
 #include "world/orders.h"
 #include "world/robots.h"
+#include "world/swell.h"
 
 typedef struct {
     World *world;
@@ -49,6 +50,9 @@ static bool move(const World *world, size_t index) {
     VehicleState *state = &world->fleet->states[index];
     if (vehicle->motion == MOTION_FORCES) {
         Ambient ambient = ambient_at(world, state->pose.position, world_time(world) - world->step);
+        if (vehicle->squad->model->boat)
+            ambient.slope = swell_slope(world->sea, state->pose, vehicle->squad->model->hull.size,
+                                        world_time(world) - world->step);
         return vehicle_step(vehicle->squad->model, state, &ambient, world->step);
     }
     return vehicle->motion == MOTION_REPORTED || state->diverged ||

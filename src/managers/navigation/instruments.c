@@ -1,6 +1,7 @@
 #include "managers/navigation/instruments.h"
 
 #include "vehicle/model.h"
+#include "world/swell.h"
 
 static const double ATMOSPHERE = 101325, PASCALS_A_BAR = 1e5;
 
@@ -55,7 +56,8 @@ static void sample_imu(Sampling *self) {
 
 static void sample_pressure(Sampling *self) {
     Vec3 at = self->pose.position;
-    double depth = self->values[0] = at.z = greater(at.z, 0);
+    self->values[0] = greater(at.z + swell_head(self->sea, at, self->truth->time), 0);
+    double depth = at.z = greater(at.z, 0);
     spoil(self, 0, 1);
     Water water = sea_water(self->sea, at, self->truth->time);
     self->values[1] = ATMOSPHERE + water.pressure * PASCALS_A_BAR +
