@@ -14,7 +14,7 @@ $(BUILD)/tests/$(1): $(call objects,$(wildcard tests/$(1)/*.c)) $(SUPPORT_OBJECT
 endef
 $(foreach folder,$(UNIT_FOLDERS),$(eval $(call unit_program,$(folder))))
 
-.PHONY: test test-unit test-sanitized test-system test-system-sanitized system-test-parts
+.PHONY: test test-unit test-sanitized test-system test-system-sanitized test-root system-test-parts
 test:
 	@$(MAKE) test-unit system-test-parts
 	@$(MAKE) test-sanitized
@@ -40,6 +40,11 @@ system-test-parts: all
 TEST_JOBS ?= 3
 test-system: system-test-parts
 	GHOSTPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -n $(TEST_JOBS) $(PYTEST_FLAGS)
+
+# Those marked `root`, which pytest otherwise leaves out. Only they run under sudo, not the build.
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
+test-root: system-test-parts
+	$(AS_ROOT) env GHOSTPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -m root -n $(TEST_JOBS) $(PYTEST_FLAGS)
 
 # Other people's readers of the formats that we write.
 NODE_MODULES := tests/readers/node_modules/.package-lock.json
