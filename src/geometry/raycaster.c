@@ -42,17 +42,34 @@ static Vec3 lane_direction(const Packet *packet, size_t lane) {
     return (Vec3){packet->x[lane], packet->y[lane], packet->z[lane]};
 }
 
+static inline void load_packet(Packet *restrict packet, const float *restrict directions,
+                               const float *restrict limits, float max) {
+    for (size_t lane = 0; lane < LANES; lane++) {
+        packet->x[lane] = directions[3 * lane];
+        packet->y[lane] = directions[3 * lane + 1];
+        packet->z[lane] = directions[3 * lane + 2];
+        packet->reach[lane] = max;
+    }
+    for (size_t lane = 0; limits && lane < LANES; lane++)
+        packet->reach[lane] = least(limits[lane], max);
+}
+
 static void load_rays(Bundle *bundle, const RayBatch *batch, size_t first, size_t count) {
     float max = (float)lesser(batch->max, 4 * WORLD_REACH);
-    bundle->packet_count = (count + LANES - 1) / LANES;
-    for (size_t i = 0; i < bundle->packet_count * LANES; i++) {
-        Packet *packet = &bundle->packets[i / LANES];
-        size_t lane = i % LANES, ray = first + (i < count ? i : count - 1);
-        packet->x[lane] = batch->directions[3 * ray];
-        packet->y[lane] = batch->directions[3 * ray + 1];
-        packet->z[lane] = batch->directions[3 * ray + 2];
-        packet->reach[lane] = i >= count ? 0 : batch->limits ? least(batch->limits[ray], max) : max;
+    size_t end = first + count;
+    for (bundle->packet_count = 0; first + LANES <= end; first += LANES)
+        load_packet(&bundle->packets[bundle->packet_count++], batch->directions + 3 * first,
+                    batch->limits ? batch->limits + first : NULL, max);
+    if (first == end)
+        return;
+    float directions[LANES][3], limits[LANES] = {0}; // the last ray repeats, and reaches nowhere
+    for (size_t lane = 0, ray = first; lane < LANES; lane++, ray++) {
+        memcpy(directions[lane], batch->directions + 3 * (ray < end ? ray : end - 1),
+               sizeof *directions);
+        if (ray < end)
+            limits[lane] = batch->limits ? batch->limits[ray] : max;
     }
+    load_packet(&bundle->packets[bundle->packet_count++], directions[0], limits, max);
 }
 
 static void fit_cone(Bundle *bundle) {
@@ -146,21 +163,29 @@ static bool aim_packet(const Aim *restrict aim, const Packet *restrict packet,
     return any != 0;
 }
 
-static void take_hit(const Aim *aim, const struct RTCRayHit16 *cast, size_t lane, RayHit *hit) {
-    // In doubles, since the square of a small triangle's area is too small for a float.
-    Vec3 normal = {cast->hit.Ng_x[lane], cast->hit.Ng_y[lane], cast->hit.Ng_z[lane]};
-    Vec3 direction = {cast->ray.dir_x[lane], cast->ray.dir_y[lane], cast->ray.dir_z[lane]};
-    double scale = copysign(1 / (vec_length(normal) + DBL_MIN), -vec_dot(normal, direction));
-    float x = (float)(normal.x * scale), y = (float)(normal.y * scale),
-          z = (float)(normal.z * scale);
-    for (int i = 0; i < 3; i++)
-        hit->normal[i] = x * aim->axes[i][0] + y * aim->axes[i][1] + z * aim->axes[i][2];
-    hit->range = cast->ray.tfar[lane];
-    hit->id = aim->body->id;
-    hit->triangle = cast->hit.primID[lane];
-    hit->u = cast->hit.u[lane];
-    hit->v = cast->hit.v[lane];
-    hit->body = aim->body;
+static void take_hits(const Aim *restrict aim, const struct RTCRayHit16 *restrict cast,
+                      Packet *restrict packet, RayHit *restrict hits) {
+    const float(*axes)[3] = aim->axes;
+    float normals[3][LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        float x = cast->hit.Ng_x[lane], y = cast->hit.Ng_y[lane], z = cast->hit.Ng_z[lane];
+        float along =
+            x * cast->ray.dir_x[lane] + y * cast->ray.dir_y[lane] + z * cast->ray.dir_z[lane];
+        float scale = copysignf(1 / sqrtf(x * x + y * y + z * z + FLT_MIN), -along);
+        normals[0][lane] = (x * axes[0][0] + y * axes[0][1] + z * axes[0][2]) * scale;
+        normals[1][lane] = (x * axes[1][0] + y * axes[1][1] + z * axes[1][2]) * scale;
+        normals[2][lane] = (x * axes[2][0] + y * axes[2][1] + z * axes[2][2]) * scale;
+        packet->reach[lane] = cast->ray.tfar[lane];
+    }
+    for (size_t lane = 0; lane < LANES; lane++)
+        if (cast->hit.geomID[lane] != RTC_INVALID_GEOMETRY_ID)
+            hits[lane] = (RayHit){cast->ray.tfar[lane],
+                                  aim->body->id,
+                                  {normals[0][lane], normals[1][lane], normals[2][lane]},
+                                  cast->hit.primID[lane],
+                                  cast->hit.u[lane],
+                                  cast->hit.v[lane],
+                                  aim->body};
 }
 
 static void cast_at_surface(Bundle *bundle, const Body *body) {
@@ -179,11 +204,7 @@ static void cast_at_surface(Bundle *bundle, const Body *body) {
             continue;
         memset(cast.hit.geomID, 0xff, sizeof cast.hit.geomID);
         embree_intersect_packet(body->shape->rays, valid, &cast);
-        for (size_t lane = 0; lane < LANES; lane++)
-            if (cast.hit.geomID[lane] != RTC_INVALID_GEOMETRY_ID) {
-                packet->reach[lane] = cast.ray.tfar[lane];
-                take_hit(&aim, &cast, lane, &bundle->hits[i * LANES + lane]);
-            }
+        take_hits(&aim, &cast, packet, &bundle->hits[i * LANES]);
     }
 }
 
@@ -257,25 +278,4 @@ void raycast(const Surroundings *surroundings, const RayBatch *batch, RayHit *hi
         surroundings_search(surroundings,
                             &(BodySearch){bundle_promise, cast_at_body, &bundle, &bundle.reach});
     }
-}
-
-// A reach below zero ends the search.
-static void note_body(void *context, const Body *body) {
-    (void)body;
-    ((Bundle *)context)->reach = -1;
-}
-
-bool raycast_may_hit(const Surroundings *surroundings, const RayBatch *outline) {
-    Bundle bundle;
-    bundle.eye = outline->eye;
-    load_rays(&bundle, outline, 0, outline->count);
-    fit_cone(&bundle);
-    measure_reach(&bundle);
-    double down = bundle.axis.z, level = sqrt(greater(0, 1 - down * down));
-    double steepest = down >= bundle.cosine ? 1 : down * bundle.cosine + level * bundle.sine;
-    if (surroundings->seabed - bundle.eye.position.z <= greater(0, steepest) * bundle.reach)
-        return true;
-    surroundings_search(surroundings,
-                        &(BodySearch){bundle_promise, note_body, &bundle, &bundle.reach});
-    return bundle.reach < 0;
 }

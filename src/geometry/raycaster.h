@@ -31,8 +31,4 @@ typedef struct {
 // From below the flat seabed, every ray hits it at range 0.
 void raycast(const Surroundings *surroundings, const RayBatch *batch, RayHit *hits);
 
-// False if no ray that lies among these few can hit anything, which is far quicker to find than by
-// casting. There are RAYS_IN_PACKET at most, and the first and the last are opposite corners.
-bool raycast_may_hit(const Surroundings *surroundings, const RayBatch *outline);
-
 #endif

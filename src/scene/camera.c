@@ -141,6 +141,13 @@ const DeviceKind CAMERA_KIND = {.types = TYPES,
                                 .clear = clear_camera,
                                 .load = load_camera};
 
+bool scene_has_camera(const Scene *scene) {
+    for (size_t i = 0; i < scene->robot_count; i++)
+        if (devices_find(&scene->devices[i], &CAMERA_KIND, NULL))
+            return true;
+    return false;
+}
+
 const Device *camera_pick(const Devices *devices, const char *robot, const char *name,
                           Error *error) {
     const Device *found = devices_find(devices, &CAMERA_KIND, name);

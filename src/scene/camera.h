@@ -3,9 +3,7 @@
 #define GHOSTPOOL_SCENE_CAMERA_H
 
 #include "geometry/lens.h"
-#include "scene/device.h"
-
-#include <stdint.h>
+#include "scene/scene.h"
 
 enum { MOST_LAMPS = 8 };
 
@@ -28,6 +26,8 @@ typedef struct {
 } Camera;
 
 extern const DeviceKind CAMERA_KIND; // its settings are a Camera
+
+bool scene_has_camera(const Scene *scene);
 
 // The robot's camera with this name or, for NULL or "", its first. Fails with ERROR_INPUT.
 const Device *camera_pick(const Devices *devices, const char *robot, const char *name,

@@ -4,6 +4,7 @@
 #include "geometry/mesh_import.h"
 #include "geometry/skin.h"
 #include "protocols/jpeg.h"
+#include "scene/camera.h"
 #include "world/conditions.h"
 #include "world/load_terrain.h"
 
@@ -107,7 +108,8 @@ View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, 
         if (obstacle->shape == SHAPE_MESH)
             doubt_units(scene, &obstacle->mesh, shape->bounds, usual, warnings);
         const Skin *skin = shape->mesh.skin;
-        if (skin && skin->trouble.kind && !obstacle->has_colour && shape->references == 1)
+        if (skin && skin->trouble.kind && !obstacle->has_colour && shape->references == 1 &&
+            scene_has_camera(scene))
             notify(warnings, "%s:%d:%d: warning: %s: %s", scene->path, obstacle->mesh.place.line,
                    obstacle->mesh.place.column, obstacle->mesh.name, skin->trouble.text);
     }

@@ -1,5 +1,8 @@
 PACKAGES += libturbojpeg
 
+# Without errno, square roots are single instructions, and loops of them are vectorized.
+$(call objects,src/geometry/raycaster.c $(wildcard src/managers/vision/*.c)): override CFLAGS += -fno-math-errno
+
 # The video tap is built only where GStreamer is, and nothing else links that.
 GSTREAMER := gstreamer-app-1.0 gstreamer-video-1.0
 ifeq ($(shell pkg-config --atleast-version=1.20 $(GSTREAMER) 2>/dev/null && echo found),found)

@@ -1,16 +1,17 @@
 #include "geometry/skin.h"
 #include "managers/vision/shading.h"
 
-// The camera sets its own exposure, for daylight and for its lamps at this range, down to a limit.
-static const double METERED_RANGE = 1.5, DARKEST_LUX = 5;
+// The camera sets its own exposure and white balance, for a thing at this range and within limits.
+static const double METERED_RANGE = 2, DARKEST_LUX = 2;
+static const float BALANCE_STRENGTH = 0.75F, MOST_BALANCE = 3;
 // The light field sends back about this share of backscatter over attenuation; molecules add some.
 static const double VEIL_SHARE = 2, WATER_BACKSCATTER = 0.003;
+// Lamps light up about this many metres of the water ahead.
+static const double LAMP_GLOW = 6;
 // Lit things are about this much brighter than the water behind them.
 static const double BRIGHTER_THAN_WATER = 3.5;
-
-static Float4 float4_of(Vec3 v) {
-    return (Float4){(float)v.x, (float)v.y, (float)v.z, 0};
-}
+// The level that white is exposed to, and the power of the water's colour that tints the light.
+static const float WHITE_LEVEL = 0.8F, CAST_STRENGTH = 0.25F;
 
 static Float4 light_of(const uint8_t colour[3]) {
     Float4 light = {0};
@@ -54,15 +55,30 @@ static void expose(Lighting *lighting, Float4 gain) {
         lighting->lamps[i].power *= gain;
 }
 
-// The real camera has had its own exposure and white balance, so its water says what light there
-// is.
-static void match_water(Lighting *lighting, Float4 daylight_here, Float4 water) {
+static Float4 through_water(const Lighting *lighting, double distance) {
+    Float4 left = {0};
+    for (int c = 0; c < 3; c++)
+        left[c] = (float)exp(-lighting->beam[c] * distance);
+    return left;
+}
+
+// `white` is how a white thing at the metered range looks.
+static Float4 gain_for(Float4 white) {
+    float level = fmaxf(brightest(white), (float)DARKEST_LUX);
+    Float4 gain = {0};
+    for (int c = 0; c < 3; c++)
+        gain[c] =
+            WHITE_LEVEL / level *
+            fminf(powf(brightest(white) / (white[c] + 1e-9F), BALANCE_STRENGTH), MOST_BALANCE);
+    return gain;
+}
+
+// The real camera has its own exposure and white balance, and its water shows what they are.
+static void match_water(Lighting *lighting, Float4 water) {
     float level = fmaxf(brightest(water), 1e-3F);
     Float4 cast = {0};
     for (int c = 0; c < 3; c++)
-        cast[c] = sqrtf(fmaxf(water[c] / level, 0.04F));
-    lighting->top = (float)greater(0, lighting->eye.position.z);
-    lighting->daylight = (Float4){1, 1, 1, 0} * brightest(daylight_here);
+        cast[c] = powf(fmaxf(water[c] / level, 0.02F), CAST_STRENGTH);
     expose(lighting, cast * (float)clamp(BRIGHTER_THAN_WATER * level, 0.05, 1));
     lighting->veil = water;
 }
@@ -87,11 +103,12 @@ Lighting lighting_of(const Viewing *viewing, Pose eye) {
         daylight_here[c] = lighting.daylight[c] * (float)exp(-diffuse * greater(0, eye.position.z));
         lighting.veil[c] =
             (float)(daylight_here[c] * VEIL_SHARE * backscatter / (diffuse + 2 * backscatter) +
-                    lamplight[c] * METERED_RANGE * backscatter * exp(-beam));
+                    lamplight[c] * LAMP_GLOW * backscatter * exp(-2 * beam * METERED_RANGE));
     }
-    float gain = 1 / fmaxf(brightest(daylight_here + lamplight), (float)DARKEST_LUX);
-    expose(&lighting, (Float4){gain, gain, gain, 0});
+    Float4 through = through_water(&lighting, METERED_RANGE);
+    expose(&lighting, gain_for((daylight_here + lamplight * through) * through +
+                               lighting.veil * (1 - through)));
     if (viewing->shot.has_water)
-        match_water(&lighting, daylight_here * gain, light_of(viewing->shot.water));
+        match_water(&lighting, light_of(viewing->shot.water));
     return lighting;
 }

@@ -11,7 +11,8 @@ enum { LEVELS = 4096 };
 static uint8_t encoded[LEVELS];
 static float decoded[256];
 
-static const uint8_t SAND[] = {194, 178, 140}, HULL[] = {240, 200, 40}, TILE[] = {215, 228, 232};
+static const uint8_t SAND[] = {194, 178, 140}, HULL[] = {240, 200, 40}, WHITE[] = {215, 228, 232};
+static const float SURFACE_GLARE = 4;
 static const float POOL_TILE_SIDE = 0.25F; // metres
 
 static void fill_tables(void) {
@@ -76,13 +77,14 @@ typedef struct {
     float texels; // along a metre of that triangle
 } Surface;
 
+static const uint8_t *colour_of(uint32_t id) {
+    return id == ID_SEABED ? SAND : id == ID_POOL || id == ID_ICE ? WHITE : HULL;
+}
+
 static Surface surface_of(const Lighting *lighting, const RayHit *hit) {
     const Obstacle *obstacle = view_obstacle(lighting->view, hit->id);
     Surface surface = {.id = hit->id,
-                       .albedo = decode(obstacle               ? obstacle->colour
-                                        : hit->id == ID_SEABED ? SAND
-                                        : hit->id == ID_POOL   ? TILE
-                                                               : HULL),
+                       .albedo = decode(obstacle ? obstacle->colour : colour_of(hit->id)),
                        .painted = obstacle && obstacle->has_colour,
                        .triangle = UINT32_MAX};
     if (!hit->body || !hit->body->shape->mesh.skin)
@@ -91,7 +93,7 @@ static Surface surface_of(const Lighting *lighting, const RayHit *hit) {
     Quat turn = quat_multiply(quat_inverse(lighting->eye.attitude), hit->body->pose.attitude);
     for (int i = 0; i < 3; i++) {
         Vec3 axis = quat_rotate(turn, (Vec3){i == 0, i == 1, i == 2});
-        surface.axes[i] = (Float4){(float)axis.x, (float)axis.y, (float)axis.z, 0};
+        surface.axes[i] = float4_of(axis);
     }
     return surface;
 }
@@ -175,7 +177,7 @@ static float mottle(Vec3 at, float footprint) {
 static float grout(Vec3 at, float footprint) {
     const double places[] = {at.x, at.y, at.z};
     float brightness = 1, width = 0.006F + footprint;
-    for (int i = 0; i < 3 && at.z > 1e-3; i++) { // the water's surface has no tiles
+    for (int i = 0; i < 3; i++) {
         float gap = fabsf((float)remainder(places[i] - POOL_TILE_SIDE / 3, POOL_TILE_SIDE));
         brightness -= 0.003F / width * positive(1 - gap / width);
     }
@@ -186,6 +188,8 @@ static float ground_pattern(const Lighting *lighting, uint32_t id, Float4 point,
     const Float4 *axes = lighting->axes;
     Vec3 at = vec_add(lighting->eye.position,
                       (Vec3){dot(point, axes[0]), dot(point, axes[1]), dot(point, axes[2])});
+    if (id == ID_ICE || (id == ID_POOL && at.z < 1e-3)) // they face down, but let the light in
+        return SURFACE_GLARE * mottle(at, footprint);
     return id == ID_SEABED ? mottle(at, footprint) : grout(at, footprint);
 }
 
@@ -213,7 +217,7 @@ void shade(const Lighting *lighting, const float *directions, const RayHit *hits
     memset(colours, 0, count * sizeof *colours);
     memset(tones, 0, count);
     Surface surface = {.id = ID_NOTHING};
-    const float below_top = (float)lighting->eye.position.z - lighting->top;
+    const float eye_depth = (float)lighting->eye.position.z;
     for (size_t i = 0; i < count; i++) {
         const RayHit *hit = &hits[i];
         if (hit->id == ID_NOTHING)
@@ -226,7 +230,7 @@ void shade(const Lighting *lighting, const float *directions, const RayHit *hits
             normal = smooth_normal(&surface, hit, normal);
         float facing = positive(-dot(normal, direction)),
               sinking = dot(direction, lighting->axes[2]);
-        bool is_ground = hit->id == ID_SEABED || hit->id == ID_POOL;
+        bool is_ground = hit->id == ID_SEABED || hit->id == ID_POOL || hit->id == ID_ICE;
         if (is_ground || (surface.mesh && !surface.painted)) {
             float footprint = hit->range * lighting->pixel_angle / sqrtf(facing + 1e-3F);
             if (is_ground)
@@ -237,7 +241,7 @@ void shade(const Lighting *lighting, const float *directions, const RayHit *hits
         // Under water, light comes from all round, and most of all from above.
         Float4 light = lighting->daylight *
                        (0.48F + 0.4F * dot(normal, lighting->sun) + 0.22F * facing) *
-                       fade(lighting->diffuse * positive(below_top + sinking * hit->range));
+                       fade(lighting->diffuse * positive(eye_depth + sinking * hit->range));
         if (lighting->lamp_count > 0)
             light += lamplight(lighting, direction * hit->range, normal);
         Float4 through = fade(lighting->beam * hit->range), lit = albedo * light * through;
@@ -247,7 +251,7 @@ void shade(const Lighting *lighting, const float *directions, const RayHit *hits
     }
 }
 
-void shade_water(const Lighting *lighting, const float direction[3], uint8_t colour[3]) {
+void shade_water(const Lighting *lighting, Vec3 direction, uint8_t colour[3]) {
     prepare_tables();
-    encode(veil_towards(lighting, dot(load3(direction), lighting->axes[2])), colour);
+    encode(veil_towards(lighting, dot(float4_of(direction), lighting->axes[2])), colour);
 }

@@ -8,6 +8,10 @@
 // Linear red, green and blue, and one to spare; 1 is white in the picture. Also a vector.
 typedef float Float4 __attribute__((vector_size(16)));
 
+static inline Float4 float4_of(Vec3 v) {
+    return (Float4){(float)v.x, (float)v.y, (float)v.z, 0};
+}
+
 typedef struct {
     Float4 position, axis; // in the camera's frame
     Float4 power;          // what it gives a metre along its axis
@@ -18,10 +22,9 @@ typedef struct {
 typedef struct {
     const View *view;
     Pose eye;
-    Float4 axes[3];  // the world's, in the camera's frame
-    Float4 sun;      // towards it
-    Float4 daylight; // at the depth `top`, from which it fades
-    float top;
+    Float4 axes[3];       // the world's, in the camera's frame
+    Float4 sun;           // towards it
+    Float4 daylight;      // just under the surface
     Float4 diffuse, beam; // attenuation, per metre
     Float4 veil;          // endless water, looking level
     float pixel_angle;
@@ -37,6 +40,6 @@ void shade(const Lighting *lighting, const float *directions, const RayHit *hits
            uint8_t (*colours)[4], uint8_t *tones);
 
 // What a ray that meets nothing sees.
-void shade_water(const Lighting *lighting, const float direction[3], uint8_t colour[3]);
+void shade_water(const Lighting *lighting, Vec3 direction, uint8_t colour[3]);
 
 #endif

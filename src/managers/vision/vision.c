@@ -1,11 +1,15 @@
 #include "base/memory.h"
 #include "geometry/beam.h"
+#include "geometry/frustum.h"
 #include "managers/vision/canvas.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum { CELLS_IN_TILE = TILE_SIDE / CELL_SIDE, SLOTS_IN_PART = 16 };
+
+// A lens bends a tile's sides, but by less than this much of its size.
+static const double BULGE = 1.1;
 
 static Pose eye_of(const Viewing *viewing) {
     const Camera *camera = viewing->camera->settings;
@@ -29,34 +33,32 @@ static void find_corners(void *context, size_t row, size_t hand) {
     }
 }
 
-static Vec3 direction_of(const Corner *corner) {
-    return vec_unit((Vec3){corner->ray[0], corner->ray[1], corner->ray[2]});
+static Vec3 ray_at(const Corner *corner) {
+    return (Vec3){corner->ray[0], corner->ray[1], corner->ray[2]};
 }
 
-static void put_direction(const Corner *corner, float direction[3]) {
-    Vec3 unit = direction_of(corner);
-    memcpy(direction, (float[]){(float)unit.x, (float)unit.y, (float)unit.z}, 3 * sizeof(float));
+static bool tile_may_show(const Canvas *canvas, size_t tile) {
+    size_t down = CELLS_IN_TILE * canvas->corners_across;
+    const size_t clockwise[] = {0, CELLS_IN_TILE, down + CELLS_IN_TILE, down};
+    const Corner *first = canvas_corner(canvas, tile);
+    Pose eye = canvas->lighting.eye;
+    Vec3 middle = ray_at(first + canvas->corners_across + 1);
+    Frustum frustum = {.apex = eye.position, .max = canvas->camera->max};
+    for (size_t i = 0; i < 4; i++) {
+        if (!first[clockwise[i]].has_ray)
+            return true;
+        Vec3 edge = vec_between(middle, ray_at(first + clockwise[i]), BULGE);
+        frustum.edges[i] = quat_rotate(eye.attitude, vec_unit(edge));
+    }
+    return frustum_may_hit(&frustum, &canvas->viewing->outlook->surroundings);
 }
 
-// A tile's own corners are enough: a lens bends its sides by far less than the cone round them.
 static void cull_tiles(void *context, size_t row, size_t hand) {
     (void)hand;
     Canvas *canvas = context;
-    size_t down = CELLS_IN_TILE * canvas->corners_across;
-    const size_t offsets[] = {0, CELLS_IN_TILE, down, down + CELLS_IN_TILE};
-    for (size_t tile = row * canvas->tiles_across; tile < (row + 1) * canvas->tiles_across;
-         tile++) {
-        const Corner *first = canvas_corner(canvas, tile);
-        float outline[4][3];
-        bool shows = canvas->buried_in || canvas->viewing->shot.fusion == FUSION_VIRTUAL;
-        for (size_t i = 0; i < 4; i++) {
-            put_direction(first + offsets[i], outline[i]);
-            shows |= !first[offsets[i]].has_ray;
-        }
-        RayBatch batch = {canvas->lighting.eye, outline[0], 4, canvas->camera->max, NULL};
-        shows = shows || raycast_may_hit(&canvas->viewing->outlook->surroundings, &batch);
-        canvas->slots[tile] = shows ? 0 : NO_SLOT;
-    }
+    bool all = canvas->buried_in || canvas->viewing->shot.fusion == FUSION_VIRTUAL;
+    for (size_t tile = row * canvas->tiles_across; tile < (row + 1) * canvas->tiles_across; tile++)
+        canvas->slots[tile] = all || tile_may_show(canvas, tile) ? 0 : NO_SLOT;
 }
 
 static bool touches_a_slot(const Canvas *canvas, size_t row, size_t column) {
@@ -80,18 +82,16 @@ static void find_pool_and_water(void *context, size_t row, size_t hand) {
         size_t index = row * canvas->corners_across + column;
         Corner *corner = &canvas->corners[index];
         if (picture->pool || (hides && touches_a_slot(canvas, row, column))) {
-            Vec3 own = direction_of(corner), normal;
+            Vec3 own = vec_unit(ray_at(corner)), normal;
             double range =
                 pool_exit(&canvas->sight, quat_rotate(canvas->lighting.eye.attitude, own), &normal);
             corner->pool = (float)range;
             if (picture->pool)
                 picture->pool[index] = corner->has_ray ? (float)(range * own.x) : NAN;
         }
-        if (picture->water && column < cells_across && row < CELLS_IN_TILE * canvas->tiles_down) {
-            float direction[3];
-            put_direction(corner, direction);
-            shade_water(&canvas->lighting, direction, picture->water[row * cells_across + column]);
-        }
+        if (picture->water && column < cells_across && row < CELLS_IN_TILE * canvas->tiles_down)
+            shade_water(&canvas->lighting, vec_unit(ray_at(corner)),
+                        picture->water[row * cells_across + column]);
     }
 }
 
