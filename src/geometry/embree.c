@@ -41,10 +41,12 @@ void embree_intersect_packet(RTCScene scene, const int *valid, struct RTCRayHit1
 #if EMBREE_MAJOR == 4
     struct RTCIntersectArguments arguments;
     rtcInitIntersectArguments(&arguments);
+    arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
     rtcIntersect16(valid, scene, packet, &arguments);
 #else
     struct RTCIntersectContext context;
     rtcInitIntersectContext(&context);
+    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
     rtcIntersect16(valid, scene, &context, packet);
 #endif
 }
