@@ -178,6 +178,13 @@ def test_a_mesh_is_shown_in_few_triangles_that_keep_its_shape(server, site, ada)
     assert (x.min(), y.max(), z.min()) == pytest.approx((-4, 2, -2), abs=0.03)
 
 
+def test_a_bridge_s_mesh_pool_is_shown_up_to_the_surface(bridge):
+    shapes.write_stl("pool.stl", shapes.box((-4, -1, -2), (5, 3, 0.5)))
+    running, _ = bridge(BALL_SCENE + "name: w\npool: {file: pool.stl}\n", *HTTP)
+    vertices = np.array(Site(running).watch("w").until("meshes")["pool"]["vertices"])
+    assert [*vertices.min(axis=0), *vertices.max(axis=0)] == [-4, -3, 0, 5, 1, 2]
+
+
 def test_dead_processes_are_replaced_and_a_silent_server_vouches_for_nobody(server, site, ada):
     stream = site.watch("blue/w", token_of(ada))
     stream.until("link", lambda link: link["live"])
