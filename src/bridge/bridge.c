@@ -234,7 +234,7 @@ static uint64_t count_drops(const Bridge *bridge) {
 static double report_to_page(Bridge *bridge) {
     if (!bridge->page.site)
         return INFINITY;
-    if (bridge->now >= bridge->page.due)
+    if (poolside_page_is_due(&bridge->page, describe_state(bridge), bridge->now))
         poolside_page_report(&bridge->page, describe_state(bridge),
                              world_line_is_joined(bridge->world), bridge_totals(bridge),
                              count_drops(bridge), bridge->now);

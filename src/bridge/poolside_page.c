@@ -38,5 +38,6 @@ void poolside_page_report(PoolsidePage *page, const char *state, bool joined,
     snprintf(report.state, sizeof report.state, "%s", state);
     site_report(page->site, &report);
     page->waited = 0;
+    page->state = state;
     page->due = now + REPORT_PERIOD;
 }

@@ -9,6 +9,7 @@
 typedef struct {
     Site *site;
     double due;
+    const char *state; // as last reported
     double waited, last_waited; // the longest since the last report, and in the last that had any
 } PoolsidePage;
 
@@ -21,7 +22,12 @@ static inline void poolside_page_count(PoolsidePage *page, const Result *result)
     page->waited = greater(page->waited, result->waited);
 }
 
-// Call it once `page->due` has come, if there is a site.
+// `state` is a literal. A change in it is told at once.
+static inline bool poolside_page_is_due(const PoolsidePage *page, const char *state, double now) {
+    return now >= page->due || state != page->state;
+}
+
+// Call it when that is true, if there is a site.
 void poolside_page_report(PoolsidePage *page, const char *state, bool joined,
                           const SynthesizerTotals *totals, uint64_t dropped, double now);
 

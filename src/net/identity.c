@@ -50,6 +50,9 @@ static bool read_line(char *line, Identity *identity, bool *has_format, Error *e
     if (value[0] == '"') {
         value++;
         value[strcspn(value, "\"")] = '\0';
+    } else if (strstr(value, " #")) {
+        *strstr(value, " #") = '\0';
+        value = text_trim(value);
     }
     if (strcmp(key, "format") == 0)
         return (*has_format = strcmp(value, "1") == 0) ||

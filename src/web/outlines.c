@@ -93,6 +93,7 @@ static void load_lining(Outlines *outlines, const Scene *scene) {
     *mesh = within_budget(&pool->lining->mesh);
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         Vec3 placed = pose_apply(pool->spec.place, mesh_vertex(mesh, i));
+        placed.z = greater(placed.z, 0); // its walls go on above the water
         memcpy(mesh->vertices[i], (float[]){(float)placed.x, (float)placed.y, (float)placed.z},
                sizeof mesh->vertices[i]);
     }

@@ -123,6 +123,7 @@ def test_a_state_folder_and_identities_from_before_tokens_still_work(server, sit
     database.close()
     lines = Path(ada).read_text().splitlines(keepends=True)
     write(ada, "".join(line for line in lines if not line.startswith(("token", "page"))))
+    write(ada, Path(ada).read_text().replace("format: 1", "format: 1  # from last year"))
     before = keys_of(ada)
     server.restart()
     token = new_token(ada)
@@ -257,6 +258,7 @@ def test_a_bridge_on_a_server_takes_the_team_s_tokens_and_outlives_the_server(se
     assert site.code(events_path("blue/other"), token_of(ada)) == 404
     assert (site.code("/status", token_of(eve)), site.code("/status", UNKNOWN)) == (403, 401)
     stream = site.watch("blue/w")
+    stream.until("status", lambda status: status["bridge"]["state"] == "fusing")
     server.running.stop()
     stream.until("status", lambda status: status["bridge"]["state"] == "NO WORLD")
     assert site.get("/healthz") == (503, "the bridge has no world\n")

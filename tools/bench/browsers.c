@@ -14,7 +14,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { BROWSERS = 100, ROUNDS = 10, TURNS = 4000, PORT = 17661 };
+enum { BROWSERS = 100, ROUNDS = 21, TURNS = 2500, PORT = 17661 };
 static const char HTTP[] = "127.0.0.1:17661";
 
 // Shared with the browsers' process.
@@ -73,7 +73,7 @@ static void compare(const char *title, Crowd *crowd) {
     enum { ALL = ROUNDS * TURNS };
     Robot robots[] = {{.descriptor = open_pty("alone")}, {.descriptor = open_pty("watched")}};
     double *times[] = {memory_new(ALL, sizeof(double)), memory_new(ALL, sizeof(double))};
-    double spent[2] = {0}, medians[2], frames = 0;
+    double spent[2] = {0}, ratios[ROUNDS], frames = 0;
     for (size_t round = 0; round < ROUNDS; round++) {
         spent[0] += time_turns(&robots[0], times[0] + round * TURNS);
         crowd->watching = 0;
@@ -86,18 +86,21 @@ static void compare(const char *title, Crowd *crowd) {
         spent[1] += time_turns(&robots[1], times[1] + round * TURNS);
         frames += (double)crowd->frames;
         stop_newest_children(1);
+        // The machine's speed drifts, so each round is held to its own baseline.
+        ratios[round] = quantile(times[1] + round * TURNS, TURNS, 0.5) /
+                        quantile(times[0] + round * TURNS, TURNS, 0.5);
         clock_sleep_until(clock_now() + 0.3); // for the page to see them go
     }
     printf("\n%-56s %9s %9s %9s\n", title, "median", "99 %", "mean");
     for (size_t i = 0; i < 2; i++) {
         require(robots[i].virtual_readings > robots[i].readings / 10, "the readings were fused");
-        medians[i] = quantile(times[i], ALL, 0.5);
         printf("  %-54s %6.0f us %6.0f us %6.0f us\n", i ? "100 browsers" : "no page",
-               medians[i] * 1e6, quantile(times[i], ALL, 0.99) * 1e6, spent[i] / ALL * 1e6);
+               quantile(times[i], ALL, 0.5) * 1e6, quantile(times[i], ALL, 0.99) * 1e6,
+               spent[i] / ALL * 1e6);
         free(times[i]);
         close(robots[i].descriptor);
     }
-    judge("the browsers add", 100 * (medians[1] / medians[0] - 1), 10, " %");
+    judge("the browsers add", 100 * (quantile(ratios, ROUNDS, 0.5) - 1), 10, " %");
     judge("time between a browser's frames", 1e3 * spent[1] * BROWSERS / frames, 150, " ms");
     stop_children();
 }

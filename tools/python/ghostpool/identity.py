@@ -42,6 +42,6 @@ def _parse(text: str) -> dict[str, str]:
     for line in text.split("\n"):
         key, colon, value = (part.strip() for part in line.partition(":"))
         if colon and not key.startswith("#"):
-            quoted = len(value) > 1 and value[0] == value[-1] == '"'
-            values[key] = value[1:-1] if quoted else value
+            quoted = re.match(r'"([^"]*)"', value)
+            values[key] = quoted[1] if quoted else value.partition(" #")[0].strip()
     return values
