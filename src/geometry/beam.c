@@ -46,8 +46,9 @@ static Echo cast_ray(const Beam *beam, const Surroundings *surroundings, const P
     double to_seabed = (surroundings->seabed - search.ray.origin.z) / sinking;
     if (sinking > 0 && to_seabed < search.echo.range)
         search.echo = (Echo){to_seabed, sinking, ID_SEABED};
-    surroundings_search(surroundings,
-                        &(BodySearch){ray_promise, cast_at_body, &search, &search.echo.range});
+    surroundings_search_along(
+        surroundings, search.ray,
+        &(BodySearch){ray_promise, cast_at_body, &search, &search.echo.range});
     return search.echo;
 }
 

@@ -79,6 +79,16 @@ void surroundings_search(const Surroundings *surroundings, const BodySearch *sea
                         &(TreeSearch){relay_promise, relay_visit_crowd, &relay, search->limit});
 }
 
+void surroundings_search_along(const Surroundings *surroundings, Ray ray,
+                               const BodySearch *search) {
+    Surroundings others = *surroundings;
+    others.crowd = NULL;
+    surroundings_search(&others, search);
+    if (surroundings->crowd)
+        box_tree_along(crowd_tree(surroundings->crowd), ray, search->limit, relay_visit_crowd,
+                       &(Relay){surroundings, search});
+}
+
 typedef struct {
     Segment segment;
     double reach, least;

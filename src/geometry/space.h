@@ -48,6 +48,8 @@ typedef struct {
 } BodySearch;
 
 void surroundings_search(const Surroundings *surroundings, const BodySearch *search);
+// The same, but quicker where only the bodies along a ray have any promise.
+void surroundings_search_along(const Surroundings *surroundings, Ray ray, const BodySearch *search);
 
 // Calls `near` for each thing that comes within `reach` of the segment, and returns the least
 // distance to anything, however far: 0 inside a solid, INFINITY where there is nothing.

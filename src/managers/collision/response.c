@@ -115,6 +115,7 @@ static void take_rebound(const Response *response, size_t vehicle) {
     state->pose.position = rebound->position;
     state->velocity = rebound->velocity;
     state->spin = rebound->spin;
+    response->rooms[vehicle].room = 0; // it may have been put outside it
     fleet_show(world->fleet, vehicle, response->crowd);
     memcpy(world->fleet->vehicles[vehicle].touched, rebound->touched, sizeof rebound->touched);
     for (size_t i = 0; i < MOST_CONTACTS && rebound->touched[i]; i++)
