@@ -8,7 +8,7 @@ water: {temperature: 10, salinity: 35, current: [0, 0.1, 0]}
 seabed: {depth: 30}
 obstacles:
   - {name: wreck, shape: box, size: [24, 6, 5], position: [60, 30, 27.5], rpy: [0, 0, 20], colour: [140, 90, 60]}
-  - {name: mast, shape: cylinder, radius: 0.4, height: 16, position: [60, 30, 17], colour: [140, 90, 60]}
+  - {name: mast, shape: cylinder, radius: 0.4, height: 16, position: [67, 32.5, 17], colour: [140, 90, 60]}
 robots:
   - name: survey
     model: remus100

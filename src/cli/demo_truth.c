@@ -54,7 +54,7 @@ static void draw_errors(FILE *svg, Plot chart, const Trace *truth, const Trace *
 
 void truth_figure_write(FILE *svg, const World *world, const RobotSpec *robot, const Trace *truth,
                         const Trace *ghost, const char *title) {
-    PlanContent content = {world, world->pool, robot->radius, ghost, NULL};
+    PlanContent content = {world, world->pool, robot->radius, ghost, NULL, NULL};
     Plot plan = plan_fit(&content, MARGIN, 66, PAGE_WIDTH - MARGIN - 20);
     double chart_top = plan.top + plan.height + 72;
     svg_begin(svg, PAGE_WIDTH, chart_top + CHART_HEIGHT + 50);

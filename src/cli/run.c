@@ -118,9 +118,9 @@ static bool conclude(Run *run, const Arguments *arguments, Error *error) {
     const char *name = run->world->fleet->vehicles[run->trial.first + worst].name;
     if (run->interrupted)
         trial_note_gap(trial, "the run was stopped early");
-    if (run->scene->checks.any && run->world->fleet->count > 1)
-        notify(&NOTIFY_STDERR, "judged: %s%s", name,
-               run->trial.count > 1 ? ", which did worst" : "");
+    if (run->scene->checks.any && run->trial.count > 1)
+        notify(&NOTIFY_STDERR, "judged %zu vehicles; none did worse than %s", run->trial.count,
+               name);
     return conclude_trial(arguments, trial, name, error);
 }
 

@@ -139,37 +139,41 @@ void box_tree_search(const BoxTree *tree, const TreeSearch *search) {
         search_node(tree, tree->level_count - 1, 0, search);
 }
 
-// The nodes that are still to be looked into.
+// The nodes that are still to be looked into, each as its index and, in the low bits, its level.
 typedef struct {
     size_t count;
-    struct {
-        uint32_t level, index;
-    } nodes[WIDTH * BOX_TREE_MOST_LEVELS];
+    uint32_t nodes[WIDTH * BOX_TREE_MOST_LEVELS];
 } Walk;
 
 static inline void walk_start(Walk *walk, const BoxTree *tree) {
     walk->count = tree->count > 0;
-    walk->nodes[0].level = (uint32_t)tree->level_count - 1;
-    walk->nodes[0].index = 0;
+    walk->nodes[0] = (uint32_t)tree->level_count - 1;
 }
 
 static inline const BoxNode *walk_top(const Walk *walk, const BoxTree *tree) {
-    return &tree->levels[walk->nodes[walk->count - 1].level][walk->nodes[walk->count - 1].index];
+    uint32_t top = walk->nodes[walk->count - 1];
+    return &tree->levels[top % BOX_TREE_MOST_LEVELS][top / BOX_TREE_MOST_LEVELS];
+}
+
+static inline unsigned bits_of(Mask mask) {
+#ifdef __SSE__
+    return (unsigned)__builtin_ia32_movmskps((BoxLanes)mask);
+#else
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+#endif
 }
 
 // Replaces the top node by those of its children that were met.
 static inline void walk_into(Walk *walk, const BoxTree *tree, Mask met,
                              void (*visit)(void *context, size_t item), void *context) {
-    walk->count--;
-    uint32_t level = walk->nodes[walk->count].level, first = WIDTH * walk->nodes[walk->count].index;
-    for (uint32_t i = 0; i < WIDTH; i++) {
-        if (level > 0) {
-            walk->nodes[walk->count].level = level - 1;
-            walk->nodes[walk->count].index = first + i;
-            walk->count += met[i] != 0;
-        } else if (met[i]) {
-            visit(context, tree->order[first + i]);
-        }
+    uint32_t top = walk->nodes[--walk->count];
+    uint32_t level = top % BOX_TREE_MOST_LEVELS, first = top / BOX_TREE_MOST_LEVELS * WIDTH;
+    for (unsigned bits = bits_of(met); bits; bits &= bits - 1) {
+        uint32_t child = first + (uint32_t)__builtin_ctz(bits);
+        if (level > 0)
+            walk->nodes[walk->count++] = child * BOX_TREE_MOST_LEVELS + level - 1;
+        else
+            visit(context, tree->order[child]);
     }
 }
 
@@ -179,6 +183,7 @@ void box_tree_overlaps(const BoxTree *tree, Cube cube, void (*visit)(void *conte
     for (walk_start(&walk, tree); walk.count > 0;) {
         const BoxNode *node = walk_top(&walk, tree);
         Mask met = ~(Mask){0};
+#pragma GCC unroll 3
         for (size_t axis = 0; axis < 3; axis++)
             met &= (node->low[axis] <= cube.centre[axis] + cube.reach) &
                    (node->high[axis] >= cube.centre[axis] - cube.reach);
@@ -186,8 +191,12 @@ void box_tree_overlaps(const BoxTree *tree, Cube cube, void (*visit)(void *conte
     }
 }
 
-static inline BoxLanes lanes_choose(Mask which, BoxLanes yes, BoxLanes no) {
-    return (BoxLanes)((which & (Mask)yes) | (~which & (Mask)no));
+static inline BoxLanes lanes_most(BoxLanes a, BoxLanes b) {
+#ifdef __SSE__
+    return __builtin_ia32_maxps(a, b);
+#else
+    return (BoxLanes)(((a > b) & (Mask)a) | (~(a > b) & (Mask)b));
+#endif
 }
 
 void box_tree_along(const BoxTree *tree, Ray ray, const double *limit,
@@ -205,14 +214,13 @@ void box_tree_along(const BoxTree *tree, Ray ray, const double *limit,
     for (walk_start(&walk, tree); walk.count > 0;) {
         const BoxNode *node = walk_top(&walk, tree);
         BoxLanes near = {0}, far = near + (float)lesser(*limit * (1 + 1e-6), 1e30);
+#pragma GCC unroll 3
         for (size_t axis = 0; axis < 3; axis++) {
             bool backwards = slowness[axis] < 0;
-            BoxLanes in = ((backwards ? node->high : node->low)[axis] - entry_from[axis]);
-            BoxLanes out = ((backwards ? node->low : node->high)[axis] - exit_from[axis]);
-            in *= slowness[axis];
-            out *= slowness[axis];
-            near = lanes_choose(in > near, in, near);
-            far = lanes_choose(out < far, out, far);
+            BoxLanes in = (backwards ? node->high : node->low)[axis] - entry_from[axis];
+            BoxLanes out = (backwards ? node->low : node->high)[axis] - exit_from[axis];
+            near = lanes_most(in * slowness[axis], near);
+            far = -lanes_most(-out * slowness[axis], -far);
         }
         walk_into(&walk, tree, near <= far, visit, context);
     }

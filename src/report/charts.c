@@ -18,8 +18,12 @@ static const Trace *judged(const Review *review) {
 void chart_plan(FILE *svg, const Review *review) {
     const World *world = review->rerun.world;
     const Ghost *ghost = review->rerun.ghost;
-    PlanContent content = {world, ghost->pool, ghost->spec.radius, judged(review),
-                           review->setup.truth ? &review->trace : NULL};
+    PlanContent content = {world,
+                           ghost->pool,
+                           ghost->spec.radius,
+                           judged(review),
+                           review->setup.truth ? &review->trace : NULL,
+                           &review->company};
     Plot plot = plan_fit(&content, FIGURE_MARGIN, TOP, CHART_WIDTH);
     svg_begin(svg, FIGURE_WIDTH, TOP + plot.height + BELOW);
     plan_draw(svg, &plot, &content);

@@ -80,7 +80,7 @@ void figure_draw_ranges(FILE *svg, double top, const RobotSpec *robot, const Tra
 
 void figure_write(FILE *svg, const World *world, const RobotSpec *robot, const Trace *trace,
                   const char *title) {
-    PlanContent content = {world, world->pool, robot->radius, trace, NULL};
+    PlanContent content = {world, world->pool, robot->radius, trace, NULL, NULL};
     Plot plan = plan_fit(&content, FIGURE_MARGIN, 66, FIGURE_WIDTH - FIGURE_MARGIN - 20);
     double charts_top = plan.top + plan.height + 92;
     svg_begin(svg, FIGURE_WIDTH, charts_top + figure_ranges_height(robot));

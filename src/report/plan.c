@@ -162,6 +162,7 @@ void plan_draw(FILE *svg, const Plot *plot, const PlanContent *content) {
     draw_pool(&plan, content->pool);
     draw_obstacles(&plan, world);
     draw_zones(&plan, &world->scene->checks);
+    company_draw(svg, plot, world, content->company);
     if (content->other)
         draw_line(&plan, content->other, "fill='none' stroke='" REAL_GREY "' stroke-width='3'");
     if (content->trace->count > 0)

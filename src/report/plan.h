@@ -2,6 +2,7 @@
 #ifndef GHOSTPOOL_REPORT_PLAN_H
 #define GHOSTPOOL_REPORT_PLAN_H
 
+#include "report/company.h"
 #include "report/svg.h"
 #include "report/trace.h"
 #include "world/world.h"
@@ -11,7 +12,8 @@ typedef struct {
     const Pool *pool; // the robot's
     double radius;    // of its hull
     const Trace *trace;
-    const Trace *other; // drawn faintly beside it; may be NULL
+    const Trace *other;     // drawn faintly beside it; may be NULL
+    const Company *company; // may be NULL
 } PlanContent;
 
 // A plot of this width that holds the pool, the zones and the track, at one scale both ways.

@@ -102,6 +102,8 @@ static bool take_sample(Reviewer *self, const Record *record, Error *error) {
         trial_follow(&review->trial, result);
     double time = result->time;
     result->time = review->duration;
+    company_follow(&review->company, review->rerun.world, review->rerun.ghost->spec.name,
+                   review->duration);
     trace_add(&review->trace, result);
     result->time = time;
     return !review->setup.truth || !isfinite(time) || judge_truth(self, result, first, error);
@@ -131,6 +133,7 @@ bool review_open(Review *review, const ReviewSetup *setup, Error *error) {
 void review_close(Review *review) {
     rerun_close(&review->rerun);
     trace_free(&review->trace);
+    company_clear(&review->company);
     trace_free(&review->truth);
     for (size_t i = 0; i < review->event_count; i++)
         free(review->events[i].text);

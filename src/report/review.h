@@ -3,6 +3,7 @@
 #define GHOSTPOOL_REPORT_REVIEW_H
 
 #include "host/rerun.h"
+#include "report/company.h"
 #include "report/trace.h"
 #include "trial/trial.h"
 
@@ -28,6 +29,7 @@ typedef struct {
     Rerun rerun; // its world is as the run left it
     Trial trial;
     Trace trace, truth;
+    Company company;
     double duration;
     double squared_errors; // of the ghost against the truth
     uint64_t compared;

@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "net/messages.h"
+#include "net/traffic.h"
 #include "record/recorder.h"
 #include "report/cells.h"
 #include "report/navigation_cells.h"
@@ -138,11 +139,27 @@ static bool write_world(Export *self, const Record *record) {
     return true;
 }
 
+static bool write_traffic(Export *self, const Record *record) {
+    const Gpool__Traffic *traffic = (const Gpool__Traffic *)record->message;
+    for (size_t i = 0; i < traffic_count(traffic); i++) {
+        FILE *file = begin_row(self, "traffic", "", "vehicle,x,y,z,roll,pitch,yaw", record);
+        if (!file)
+            return false;
+        Pose pose;
+        fprintf(file, ",%zu", traffic->first + i);
+        cells_pose(file, self->frame, traffic_read_pose(traffic, i, &pose) ? &pose : NULL);
+        fputc('\n', file);
+    }
+    return true;
+}
+
 static bool write_record(Export *self, const Record *record) {
     if (record->kind == RECORD_SAMPLE)
         return write_sample(self, record);
     if (record->kind == RECORD_WITNESS)
         return write_world(self, record);
+    if (record->kind == RECORD_OTHER && record->message->descriptor == &gpool__traffic__descriptor)
+        return write_traffic(self, record);
     FILE *file = NULL;
     NavigationTable table;
     if (record->kind == RECORD_EVENT) {

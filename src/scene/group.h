@@ -28,9 +28,11 @@ typedef struct Group {
     const Script *script;
 } Group;
 
+// It ignores `fusion` and `localize`, so that adding a model is all it takes to make a robot
+// virtual.
 #define VEHICLE_KEYS                                                                               \
     "name", "model", "motion", "radius", "size", "position", "rpy", "count", "spacing", "in_pool", \
-        "sensors", "commands", DRONE_KEYS
+        "sensors", "commands", "fusion", "localize", DRONE_KEYS
 
 // Reads a scene's `robots`, real and virtual, and complains as in yaml.h.
 void read_robots(Yaml *yaml, const YamlNode *list, Scene *scene);

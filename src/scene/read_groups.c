@@ -92,6 +92,7 @@ void read_robots(Yaml *yaml, const YamlNode *list, Scene *scene) {
         if (index < scene->robot_count)
             continue;
         robot->fusion = FUSION_VIRTUAL;
+        robot->localize = LOCALIZE_NONE;
         scene->groups[groups] =
             (Group){robot, .devices = &scene->devices[index], .script = &scene->scripts[index]};
         read_group(yaml, map, scene, &scene->groups[groups++]);

@@ -28,7 +28,9 @@ static void follow_vehicles(void *context, size_t first, size_t end) {
             continue;
         Trial *own = &trial->trials[vehicle - trial->first];
         Result result;
-        vehicle_result(world, vehicle, measures, &result);
+        vehicle_result(world, vehicle, false, &result);
+        if (measures)
+            result.clearance = vehicle_clearance(world, vehicle, own->least_clearance);
         trial_add(own, &result);
         if (world->fleet->states[vehicle].diverged)
             trial_note_gap(own, "the vehicle diverged");

@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-double vehicle_clearance(const World *world, size_t vehicle) {
+double vehicle_clearance(const World *world, size_t vehicle, double limit) {
     Surroundings around = fleet_surroundings(world, vehicle);
     Collider hull = {&world->fleet->vehicles[vehicle].squad->hull,
                      world->fleet->crowd->bodies[vehicle].pose};
     double to_seabed = around.seabed < INFINITY
                            ? -contact_with_plane(hull, (Plane){{0, 0, 1}, around.seabed}).depth
                            : INFINITY;
-    return hull_distance(hull, &around, greater(to_seabed, 0));
+    return hull_distance(hull, &around, clamp(to_seabed, 0, limit));
 }
 
 static double clearance_to_pool(const World *world, size_t vehicle) {
@@ -58,7 +58,7 @@ void vehicle_result(const World *world, size_t vehicle, bool measures, Result *r
         own->motion != MOTION_REPORTED && result->time - own->placed_at < 1.5 * world->step;
     result->fusion = FUSION_VIRTUAL;
     result->contact = own->touched[0] != ID_NOTHING;
-    result->clearance = measures ? vehicle_clearance(world, vehicle) : NAN;
+    result->clearance = measures ? vehicle_clearance(world, vehicle, INFINITY) : NAN;
     result->pool_clearance = measures ? clearance_to_pool(world, vehicle) : NAN;
     result->tick = world->tick;
     result->revision = world->view->revision;

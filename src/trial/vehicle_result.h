@@ -5,8 +5,8 @@
 #include "base/sample.h"
 #include "world/fleet.h"
 
-// From its hull to the nearest virtual thing: 0 in contact, INFINITY where there is nothing.
-double vehicle_clearance(const World *world, size_t vehicle);
+// From its hull to the nearest virtual thing, or `limit` if that is less; 0 in contact.
+double vehicle_clearance(const World *world, size_t vehicle, double limit);
 
 // Its pose, whether it touches anything (the pool too), and the readings that came out in this
 // step, as many as fit. Measuring is slow; without it both clearances are NaN.

@@ -38,7 +38,10 @@ static double extent(const World *world, size_t vehicle, Vec3 direction) {
 
 TEST(every_hull_sinks_and_comes_to_rest_on_every_floor) {
     static const char *const floors[] = {
-        "seabed: {depth: 3}", "pool: {size: [8, 8, 3]}", "pool: {radius: 4, depth: 3}",
+        "seabed: {depth: 3}",
+        "seabed: {depth: 3, size: [8, 8], cell: 0.25, roughness: 0.0001}",
+        "pool: {size: [8, 8, 3]}",
+        "pool: {radius: 4, depth: 3}",
         "obstacles: [{shape: box, size: [8, 8, 1], position: [0, 0, 3.5]}]",
         "obstacles: [{shape: cylinder, radius: 3, height: 1, position: [0, 0, 3.5]}]"};
     for (size_t i = 0; i < COUNT_OF(HULLS) * COUNT_OF(floors); i++) {
@@ -95,6 +98,21 @@ TEST(a_long_step_does_not_take_a_vehicle_through_a_thin_wall) {
         ASSERT_NEAR(world->fleet->states[i].pose.position.x, 19.8, 0.45);
         ck_assert_uint_ge(world->fleet->vehicles[i].collisions, 1);
     }
+    trial_end(world);
+}
+
+TEST(a_buoyant_vehicle_is_held_under_ice_and_one_in_the_ground_is_put_on_it) {
+    write_vehicle("v.yaml", HULLS[2].hull, 10, 10, 10);
+    World *world = trial_world(
+        0.02,
+        "ice: {draft: 1, size: [20, 20]}\nseabed: {depth: 9, size: [20, 20], slope: [0.5, 0]}\n"
+        "robots: [{model: v.yaml, position: [0, 0, 2]}, {model: kinematic, position: [2, 5, 11], "
+        "speed: 0.001}]");
+    trial_run(world, 8);
+    ASSERT_NEAR(world->fleet->states[0].pose.position.z, 1.15, 0.004);
+    ck_assert_str_eq(world_name_of(world, world->fleet->vehicles[0].touched[0]), "ice");
+    Vec3 at = world->fleet->states[1].pose.position;
+    ASSERT_NEAR((9 + 0.5 * at.x - at.z) / hypot(1, 0.5), 0.3, 0.01);
     trial_end(world);
 }
 

@@ -57,6 +57,38 @@ TEST(a_box_is_as_far_from_things_as_its_faces_edges_and_corners) {
     convex_free(&box);
 }
 
+// Two meshes are nearest along an edge of one of them, unless they overlap.
+static double distance_by_edges(const Shape *shape, Pose relative) {
+    double least = INFINITY;
+    for (size_t i = 0; i < 2 * shape->mesh.triangle_count; i++) {
+        Triangle t = triangle_apply(i % 2 ? relative : pose_inverse(relative),
+                                    mesh_triangle(&shape->mesh, i / 2));
+        least = shape_distance(shape, (Segment){t.a, t.b}, least);
+        least = shape_distance(shape, (Segment){t.b, t.c}, least);
+        least = shape_distance(shape, (Segment){t.c, t.a}, least);
+    }
+    return least;
+}
+
+TEST(the_distance_between_tumbling_boxes_is_that_of_their_edges) {
+    Convex box = convex_box((Vec3){2, 1, 0.5});
+    Random random = {2};
+    size_t apart = 0;
+    for (int i = 0; i < 2000; i++) {
+        Vec3 at = {random_normal(&random), random_normal(&random), random_normal(&random)};
+        Body body = {box.shape,
+                     {at, quat_from_rpy(i % 5 ? (Vec3){i, 2.1 * i, 3.7 * i} : (Vec3){0, 0, 0})},
+                     7};
+        double expected = distance_by_edges(box.shape, body.pose);
+        ASSERT_NEAR(hull_distance((Collider){&box, POSE_IDENTITY},
+                                  &(Surroundings){.moving = &body, .moving_count = 1}, INFINITY),
+                    expected, 1e-6);
+        apart += expected > 0;
+    }
+    ck_assert(apart > 500 && apart < 1800);
+    convex_free(&box);
+}
+
 static void mark(void *found, size_t item) {
     ((bool *)found)[item] = true;
 }

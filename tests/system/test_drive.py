@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -212,6 +213,29 @@ def test_a_recording_among_vehicles_fuses_again_to_the_same_readings(bridge):
     eventually(has_seen_them_move)
     assert running.stop() == 0
     assert [row["fore"] for row in table(run("fuse", "scene.yaml", "r.mcap").stdout)] == live
+
+
+def test_a_vehicles_own_files_go_with_its_scene_to_a_server_and_a_recording(server):
+    os.mkdir("parts")
+    write(
+        "parts/hull.obj",
+        "v 1 0 0\nv -1 1 0\nv -1 -1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\nf 2 3 4\nf 3 1 4\n",
+    )
+    write(
+        "parts/v.yaml",
+        "format: 1\nhull: {shape: mesh, file: hull.obj}\nmass: 10\ninertia: [1, 1, 1]\nadded_mass: [183, 0, 0, 0, 0, 0]\nbuoyancy: {net: 0}",
+    )
+    scene = r"{format: 1, robots: [{name: v, model: 'parts\v.yaml', position: [0, 0, 9]}]}"
+    identity = server.invite("ada", "red")
+    server.create(identity, scene=scene)
+    run("run", "upload.yaml", "--duration", 1, "--fast", "--record", "r.mcap")
+    shutil.rmtree("parts")
+    run("report", "r.mcap", "--out", "r.html")
+    with connect(identity) as world:
+        world.fleet["v"].set(surge=19.3)
+        world.fleet.restart()
+        world.fleet.step(100)
+        assert world.fleet["v"].state.velocity[0] == pytest.approx(0.2)
 
 
 def test_a_run_is_replayed_into_a_new_world(server):

@@ -136,6 +136,16 @@ def test_a_collision_is_one_event_and_fails_the_trial_also_in_the_report():
     assert "wall" in Path("r.html").read_text()
 
 
+def test_a_recording_holds_every_vehicle_for_its_report_and_its_tables():
+    scene = scene_of("name: k, model: kinematic, count: 20, spacing: 2, speed: 1")
+    simulate(scene, 1, "--record", "r.mcap")
+    run("report", "r.mcap", "--robot", "k-2", "--out", "r.html")
+    assert Path("r.html").read_text().count("class='wake'") == 19
+    run("export", "r.mcap", "--out", "tables")
+    rows = [row for row in table(Path("tables/traffic.csv").read_text()) if row["vehicle"] == "19"]
+    assert [float(row["x"]) for row in rows] == pytest.approx([8 + i / 10 for i in range(11)])
+
+
 def test_each_vehicle_is_judged_by_its_true_hull_unless_one_is_named():
     near = "name: near, model: kinematic, size: [2, 0.4, 0.4], position: [0, 0, 5], waypoints: [[3.5, 0, 5]]"
     far = "name: far, model: kinematic, position: [0, 9, 5]"

@@ -10,19 +10,27 @@
 
 static const double STEP = 0.03;
 
-// Each thrusts ahead and turns, so that they circle through each other's places.
-#define DRIVEN                                                                                     \
-    "model: bluerov2, spacing: 2, position: [20, 0, 10], commands: [{set: {surge: 40, yaw: 0.3}}]"
 #define IMU "{type: imu, rate: 100, accelerometer: {noise: 0.02}, gyro: {noise: 0.1}}"
 
+// Two grids, one within the other, that circle opposite ways: they keep meeting, and some collide.
+static void add_fleet(const char *path, int count, bool ranges) {
+    FILE *file = fopen(path, "ae");
+    require(file, path);
+    for (int half = 0; half < 2 && count > 0; half++) {
+        fprintf(file,
+                "  - {model: bluerov2, count: %d, spacing: 4, position: [%d, %d, %g], "
+                "commands: [{set: {surge: 40, yaw: %g}}], sensors: [",
+                count / 2, 20 + 2 * half, 2 * half, 10 + 0.2 * half, half ? -0.1 : 0.13);
+        for (int i = 0; ranges && i < 8; i++)
+            fprintf(file, "{rpy: [0, -10, %d], max: 20, rate: 100}, ", 45 * i);
+        fputs(ranges ? "]}\n" : IMU "]}\n", file);
+    }
+    fclose(file);
+}
+
 static void write_fleet(const char *path, int count, bool ranges) {
-    char sensors[512] = IMU;
-    for (int i = 0, length = 0; ranges && i < 8; i++)
-        length += snprintf(sensors + length, sizeof sensors - (size_t)length,
-                           "{rpy: [0, -10, %d], max: 20, rate: 100}, ", 45 * i);
-    write_text(path,
-               "format: 1\nseabed: {depth: 12}\nrobots: [{count: %d, " DRIVEN ", sensors: [%s]}]\n",
-               count, sensors);
+    write_text(path, "format: 1\nseabed: {depth: 12}\nrobots:\n");
+    add_fleet(path, count, ranges);
 }
 
 typedef struct {
@@ -99,11 +107,7 @@ static void race_ghosts(void) {
         char *scene = string_format("company%zu.yaml", i),
              *link = string_format("pty:company%zu", i);
         write_ring_scene(scene, 0, 1);
-        FILE *file = fopen(scene, "ae");
-        require(file, scene);
-        if (counts[i] > 0)
-            fprintf(file, "  - {count: %d, " DRIVEN ", sensors: [" IMU "]}\n", counts[i]);
-        fclose(file);
+        add_fleet(scene, counts[i], false);
         start_ghostpool((const char *[]){"bridge", scene, "--link", link, NULL});
         robots[i] = (Robot){.descriptor = open_pty(link + sizeof "pty")};
         Contender contender = {.name = "bridge, native protocol", robot_round_trip, &robots[i]};

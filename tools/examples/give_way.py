@@ -30,7 +30,8 @@ def cross(reckless: bool, record: str | None) -> None:
             result = robot.sense(ghostpool.Pose(x, 0, 1), unheard, time=world.fleet.time)
             ranges = {name: result[name].range for name in robot.sensors}
             waits = not reckless and x < FAR_END - 1 and must_wait(ranges, before)
-            x += 0 if waits else SPEED * PERIOD
+            backs = waits and min(ranges.values()) < 0.7
+            x += SPEED * PERIOD * (-1 if backs else 0 if waits else 1)
             waited += PERIOD if waits else 0
             before, contact = ranges, result.in_contact
             world.fleet.step(round(PERIOD / world.fleet.step_length))

@@ -15,25 +15,39 @@ typedef struct {
     atomic_bool any_diverged, any_drone;
 } Stepper;
 
+typedef struct {
+    const World *world;
+    const Group *group;
+    const Directive *plan;
+} Briefing;
+
+static void obey_cue(void *context, size_t first, size_t end) {
+    const Briefing *briefing = context;
+    const World *world = briefing->world;
+    const Group *group = briefing->group;
+    const Order *order = briefing->plan->order;
+    for (size_t vehicle = first; vehicle < end; vehicle++) {
+        vehicle_suffer(world, vehicle, briefing->plan);
+        if (world->fleet->vehicles[vehicle].driver)
+            continue;
+        Directive plan = *briefing->plan;
+        Order moved = *order;
+        if (order->has_pose) { // a group keeps its grid
+            Vec3 aside =
+                vec_sub(fleet_start_of(world, vehicle).position, group->spec->start.position);
+            moved.pose.position = vec_add(order->pose.position, aside);
+            plan.order = &moved;
+        }
+        vehicle_obey(world, vehicle, &plan,
+                     plan.routes + (vehicle - group->first) * order->point_count);
+    }
+}
+
 static void obey_cues(const World *world, const Squad *squad) {
     const Group *group = squad->group;
-    for (size_t cue = 0; cue < group->script->count; cue++) {
-        if (!fleet_cue_is_due(world, &group->script->cues[cue]))
-            continue;
-        const Directive *plan = &squad->plans[cue];
-        const Order *order = plan->order;
-        for (size_t member = 0; member < group->count; member++) {
-            size_t vehicle = group->first + member;
-            if (!world->fleet->vehicles[vehicle].driver) {
-                vehicle_obey(world, vehicle, plan, plan->routes + member * order->point_count);
-                if (order->has_pose) // a group keeps its grid
-                    world->fleet->states[vehicle].pose.position = vec_add(
-                        order->pose.position, vec_sub(fleet_start_of(world, vehicle).position,
-                                                      group->spec->start.position));
-            }
-            vehicle_suffer(world, vehicle, plan);
-        }
-    }
+    for (size_t cue = 0; cue < group->script->count; cue++)
+        if (fleet_cue_is_due(world, &group->script->cues[cue]))
+            fleet_each_of(world, group, obey_cue, &(Briefing){world, group, &squad->plans[cue]});
 }
 
 static Ambient ambient_at(const World *world, Vec3 at, double time) {
