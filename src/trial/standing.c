@@ -24,6 +24,8 @@ Standing trial_standing(const Trial *trial) {
         SHOWN_TEXT(check->name, verdict.findings[i].check);
         SHOWN_TEXT(check->text, verdict.findings[i].text);
         check->mark = mark_of(&verdict.findings[i]);
+        if (strcmp(check->name, "clearance") == 0 && isinf(verdict.findings[i].value))
+            SHOWN_TEXT(check->text, "no clearance measured yet");
         if (check->mark == MARK_OPEN && strcmp(check->name, "reach") == 0)
             snprintf(check->text, sizeof check->text, "reached %zu of %zu zones; next is %s",
                      trial->reached, trial->checks->zone_count,

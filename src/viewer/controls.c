@@ -108,7 +108,11 @@ void controls_take(Viewer *viewer, const SDL_Event *event) {
         viewer_ask_to_quit(viewer);
     } else if (event->type == SDL_KEYDOWN) {
         viewer->editor.force = event->key.keysym.mod & KMOD_CTRL;
+        if (!event->key.repeat) // the S of Ctrl+S may be let go last
+            viewer->held[event->key.keysym.scancode] = !viewer->editor.force;
         keys_take(viewer, event->key.keysym);
+    } else if (event->type == SDL_KEYUP) {
+        viewer->held[event->key.keysym.scancode] = false;
     } else if (event->type == SDL_MOUSEMOTION) {
         move(viewer, window_point(&viewer->window, event->motion.x, event->motion.y));
     } else if (event->type == SDL_MOUSEBUTTONDOWN) {
@@ -128,11 +132,11 @@ bool controls_advance(Viewer *viewer, double seconds) {
     if (!isnan(viewer->scrub_to))
         viewer->feed->seek(viewer->feed, viewer->scrub_to, viewer->clock);
     viewer->scrub_to = NAN;
-    const Uint8 *held = SDL_GetKeyboardState(NULL);
+    const bool *held = viewer->held;
     Vec3 way = {held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S],
                 held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A],
                 held[SDL_SCANCODE_Q] - held[SDL_SCANCODE_E]};
-    if (vec_length(way) == 0 || (SDL_GetModState() & KMOD_CTRL))
+    if (vec_length(way) == 0)
         return false;
     viewpoint_fly(&viewer->viewpoint, way, seconds * (SDL_GetModState() & KMOD_SHIFT ? 4 : 1));
     return viewer->steered = true;

@@ -95,6 +95,7 @@ void viewer_draw(Viewer *viewer, double seconds) {
     glDisable(GL_DEPTH_TEST);
     if (viewer->options.panels)
         panels_lay_out(&sight, between, true);
+    easel_flush(viewer->easel);
     hud_draw(viewer, &sight);
     if (feed->playback)
         time_bar_draw(&sight);

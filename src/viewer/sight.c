@@ -106,7 +106,8 @@ Area panels_lay_out(const Sight *sight, Area area, bool draw) {
                 (Area){lefts[column], area.y + used[column] + PANEL_GAP, PANEL_WIDTH, height});
         used[column] += height + PANEL_GAP;
     }
-    area.x += used[1] > 0 ? step : 0;
-    area.width -= step * ((used[0] > 0) + (used[1] > 0));
+    bool both = used[1] > 0.3 * area.height; // a little in the corner is in nobody's way
+    area.x += both ? step : 0;
+    area.width -= step * ((used[0] > 0) + both);
     return area;
 }

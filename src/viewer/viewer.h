@@ -22,6 +22,7 @@ typedef struct {
     char robot[NAME_SIZE]; // the chosen one
     bool labels, help, quitting, save_asked;
     double asked_to_quit;
+    bool held[SDL_NUM_SCANCODES];
     // The last frame's.
     Area stage; // what the bars and the panels leave
     Gaze gaze;

@@ -32,6 +32,11 @@ static bool start_opengl(Window *window, WindowSetup setup, Error *error) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
+    SDL_Rect room;
+    if (!setup.hidden && SDL_GetDisplayUsableBounds(0, &room) == 0) {
+        setup.width = SDL_min(setup.width, room.w);
+        setup.height = SDL_min(setup.height, room.h);
+    }
     window->handle = SDL_CreateWindow(
         "Ghostpool", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, setup.width, setup.height,
         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);

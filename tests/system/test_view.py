@@ -26,6 +26,7 @@ PLAN = ("--camera", "plan", "--no-panels")
 
 @pytest.fixture
 def desktop():
+    """Name it before `start`, so that it outlasts the programs on it."""
     opened = screen.Desktop()
     yield opened
     opened.close()
@@ -46,7 +47,7 @@ def obstacles(scene):
     return {each["name"]: (np.add(each["min"], each["max"]) / 2).tolist() for each in listed}
 
 
-def test_editing_in_the_window_changes_what_the_robot_senses(bridge, desktop, start):
+def test_editing_in_the_window_changes_what_the_robot_senses(desktop, bridge, start):
     _, robot = bridge(TANK)
     viewer = desktop.view(start, "scene.yaml", *PLAN)
     assert "the bridge's world" in viewer.said and fore(robot) == 4.5
@@ -79,7 +80,7 @@ def test_editing_in_the_window_changes_what_the_robot_senses(bridge, desktop, st
     assert viewer.wait() == 0
 
 
-def test_a_spectator_only_looks_and_a_lost_server_is_rejoined(server, desktop, start):
+def test_a_spectator_only_looks_and_a_lost_server_is_rejoined(desktop, server, start):
     ann = server.invite("ann", "red")
     server.create(ann, scene=TANK)
     eve = server.invite("eve", "red", "spectator")
@@ -105,6 +106,26 @@ def test_a_spectator_only_looks_and_a_lost_server_is_rejoined(server, desktop, s
     eventually(lambda: desktop.find() == wanted and not desktop.shows(screen.CAUTION, 2000))
 
 
+def test_a_scene_alone_is_edited_and_not_left_unsaved(desktop, start):
+    viewer = desktop.view(start, write("scene.yaml", TANK), *PLAN, "--save-as", "out.yaml")
+    assert "no bridge" in viewer.said
+    x, y, metre = desktop.find()
+    desktop.drag(x, y, 0, metre)
+    eventually(lambda: abs(desktop.find()[1] - y - metre) < 4)
+    desktop.do("key", "Prior", "key", "Prior", "key", "ctrl+q")
+    viewer.wait_for("the edits are not saved")
+    desktop.do("key", "ctrl+s")
+    viewer.wait_for("saved out.yaml")
+    assert obstacles("out.yaml")["ball"] == pytest.approx([2, 1, 0.8], abs=0.05)
+
+    start("bridge", "scene.yaml", "--link", "pty:robot")
+    viewer.wait_for("showing its world")
+    eventually(lambda: abs(desktop.find()[1] - y) < 4)
+    # A second bridge has a world of its own.
+    start("bridge", "scene.yaml", "--link", "pty:other", "--protocol", "text", "--deadline", 2)
+    assert fore(Cable.to_pty("other")) == 4.5
+
+
 def test_the_demo_opens_a_window_that_ends_with_it(desktop, start):
     demo = start("demo", env=desktop.environment)
     demo.wait_for("opened it")
@@ -116,7 +137,7 @@ def test_the_demo_opens_a_window_that_ends_with_it(desktop, start):
     eventually(lambda: not any(map(is_alive, children)))
 
 
-def test_a_bridge_outlives_its_window(start, desktop):
+def test_a_bridge_outlives_its_window(desktop, start):
     words = ("--link", "pty:robot", "--protocol", "text", "--deadline", 2, "--view")
     running = start("bridge", write("scene.yaml", TANK), *words, env=desktop.environment)
     desktop.find()
@@ -126,7 +147,7 @@ def test_a_bridge_outlives_its_window(start, desktop):
     assert fore(Cable.to_pty("robot")) == 4.5
 
 
-def test_a_recording_is_shown_as_it_was_at_any_time(bridge, desktop, start):
+def test_a_recording_is_shown_as_it_was_at_any_time(desktop, bridge, start):
     # It swims into the ball, at its last pose.
     swim(bridge, TANK, [f"{t},{-3 + t / 4},0,1,0,0,0,{8 - t / 4}" for t in range(19)])
     assert not painted(picture("run.mcap", "--at", 0), screen.ALARM_BANNER).any()
@@ -159,18 +180,19 @@ def test_a_screenshot_needs_no_display_and_is_to_scale():
     assert 0 < magenta(wire).sum() < 0.98 * magenta(pixels).sum()
 
 
-def test_the_sonar_picture_has_the_real_echo_and_the_ghosts(tap, desktop, start):
+def test_the_sonar_picture_has_the_real_echo_and_the_ghosts(desktop, tap, start):
     _, device, client = tap("ping360", devices.wall(1.2), "name: s, type: ping360")
     desktop.view(start, "scene.yaml")
-    # A ping covers 1.96 m. The wall is ahead, and something real lies astern from 0.98 m.
+    # A ping covers 1.96 m. The wall is ahead, at 200 gradians, and
+    # something real lies astern from 0.98 m.
     astern = bytes(600) + bytes([255] * 60) + bytes(540)
 
     def blobs():
         for angle in (0, 4, 8, 200, 204, 208):
-            device.send(devices.sweep(angle, astern if angle > 100 else bytes(1200)))
+            device.send(devices.sweep(angle, astern if angle < 100 else bytes(1200)))
             devices.next_ping(client)
         # Its panel is the only one at the left.
-        red, _, blue = desktop.pixels()[75:320, 30:290].transpose(2, 0, 1)
+        red, _, blue = desktop.pixels()[75:325, 30:290].transpose(2, 0, 1)
         found = box_round(red > blue + 40), box_round((blue > 200) & (red < 130))
         return all(found) and found
 

@@ -58,13 +58,18 @@ static void add_water(ShownPool *shown, Triangle floor) {
 }
 
 static void load_pool_model(ShownPool *shown, const Pool *pool) {
-    Mesh box = pool->lining ? (Mesh){0} : mesh_box(pool->spec.size), model = {0};
-    const Mesh *lining = pool->lining ? &pool->lining->mesh : &box;
-    Pose sink = {{0, 0, pool->lining ? 0 : pool->spec.size.z / 2}, {.w = 1}};
+    Vec3 size = pool->spec.size;
+    bool plain = pool->spec.shape != POOL_MESH;
+    Mesh solid = pool->spec.shape == POOL_BOX ? mesh_box(size)
+                 : plain                      ? mesh_cylinder(size.x / 2, size.x / 2, size.z)
+                                              : (Mesh){0};
+    Mesh model = {0};
+    const Mesh *lining = plain ? &solid : &pool->lining->mesh;
+    Pose sink = {{0, 0, plain ? size.z / 2 : 0}, {.w = 1}};
     for (size_t i = 0; i < lining->triangle_count; i++) {
         Triangle own = triangle_apply(sink, mesh_triangle(lining, i));
         double downwards = vec_unit(triangle_normal(own)).z;
-        if (downwards < -0.99 && !pool->lining)
+        if (downwards < -0.99 && plain)
             continue;
         model_add_facet(&model, own);
         add_waterline(shown, triangle_apply(pool->spec.place, own));
@@ -73,7 +78,7 @@ static void load_pool_model(ShownPool *shown, const Pool *pool) {
     }
     shown->model = model_load(&model, true);
     mesh_free(&model);
-    mesh_free(&box);
+    mesh_free(&solid);
 }
 
 static bool same_pool(const PoolSpec *a, const PoolSpec *b) {
