@@ -183,6 +183,7 @@ const gpool_event *gpool_snapshot_event(gpool_client *client, size_t index);
 #include "ghostpool/fleet.h"
 #include "ghostpool/modem.h"
 #include "ghostpool/navigation.h"
+#include "ghostpool/sea.h"
 #include "ghostpool/sonar.h"
 
 #endif

@@ -8,8 +8,10 @@
 #include "bridge/poolside_page.h"
 #include "bridge/preflight.h"
 #include "bridge/scribe.h"
+#include "bridge/sea_taps.h"
 #include "bridge/status.h"
 #include "bridge/video_taps.h"
+#include "scene/site.h"
 
 #include <signal.h>
 #include <time.h>
@@ -41,6 +43,7 @@ struct Bridge {
     Synthesizer *synthesizer;
     WorldLine *world;
     VideoTaps *videos;
+    SeaTaps *sea_taps;
     StatusWindow status;
     PoolsidePage page;
     Herald herald;
@@ -77,6 +80,8 @@ static void warn_of_floor(Bridge *bridge, double floor) {
         return;
     bridge->told_of_floor = true;
     char depth[48] = "the scene has no seabed, so open water goes on";
+    if (bridge->setup.world->scene->site->bed.kind != COVER_NONE)
+        snprintf(depth, sizeof depth, "the virtual seabed may lie");
     if (isfinite(seabed))
         snprintf(depth, sizeof depth, "the virtual seabed (%g m) lies", seabed);
     notify(&bridge->notifier,
@@ -140,9 +145,9 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
         bridge->preflight->last_placed = -INFINITY;
     }
     bridge->stop_at = INFINITY;
-    bool ready =
-        bridge->rigging && scribe_start(&bridge->scribe, &setup->record, setup->world->scene,
-                                        setup->robot, &bridge->rigging->board, bridge->now, error);
+    bool ready = bridge->rigging && (bridge->sea_taps = sea_taps_open(bridge->rigging, error)) &&
+                 scribe_start(&bridge->scribe, &setup->record, setup->world->scene, setup->robot,
+                              &bridge->rigging->board, bridge->now, error);
     WorldLineSetup world = {setup->world, setup->robot, setup->deadline,         bridge->notifier,
                             take_sensed,  bridge,       bridge->scribe.recorder, take_reply};
     if (!ready || !(bridge->world = world_line_open(&world, bridge->now, error)) ||
@@ -151,6 +156,7 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
         bridge_close(bridge);
         return NULL;
     }
+    sea_taps_attach(bridge->sea_taps, world_line_anomalies(bridge->world), bridge->scribe.recorder);
     bridge->videos = video_taps_open(bridge->rigging, bridge->world, bridge->now);
     tether_record(bridge->rigging->tether, bridge->scribe.recorder);
     warn_of_floor(bridge, setup->robot->pool.size.z);
@@ -160,6 +166,7 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
 static void tell_totals(const Bridge *bridge) {
     status_summarise(bridge_totals(bridge), &bridge->notifier);
     rigging_tell_totals(bridge->rigging);
+    sea_taps_tell_totals(bridge->sea_taps);
 }
 
 void bridge_close(Bridge *bridge) {
@@ -173,6 +180,7 @@ void bridge_close(Bridge *bridge) {
     video_taps_close(bridge->videos);
     bridge->videos = NULL;
     rigging_close(bridge->rigging, bridge->now);
+    sea_taps_close(bridge->sea_taps);
     world_line_close(bridge->world);
     scribe_close(&bridge->scribe, bridge->setup.world, bridge->served);
     free(bridge->preflight);
@@ -205,6 +213,7 @@ bool bridge_source_frame(const Bridge *bridge, Pose *frame) {
 bool bridge_report_check(const Bridge *bridge, FILE *output) {
     bool good = preflight_report(bridge->preflight, bridge->rigging,
                                  world_line_is_joined(bridge->world), bridge->now, output);
+    good &= sea_taps_report(bridge->sea_taps, output);
     return video_taps_report(bridge->videos, bridge->now, output) && good;
 }
 
@@ -314,6 +323,7 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
     bool ticked = !bridge->paused;
     if (ticked)
         wake_at = lesser(wake_at, rigging_tick(bridge->rigging, bridge->now));
+    wake_at = lesser(wake_at, sea_taps_tick(bridge->sea_taps, bridge->now));
     Tidings tidings = {bridge->rigging, bridge->setup.trial, describe_state(bridge)};
     wake_at = lesser(wake_at, herald_advance(&bridge->herald, bridge->world, tidings, bridge->now));
     // Replies are read before deadlines are judged, so that one that is here counts.

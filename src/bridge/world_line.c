@@ -126,3 +126,7 @@ const char *world_line_reach(const WorldLine *line, Identity *identity) {
         snprintf(identity->server, sizeof identity->server, "%s", line->world.address);
     return line->connection.session.world;
 }
+
+const Anomalies *world_line_anomalies(const WorldLine *line) {
+    return &line->connection.session.anomalies;
+}

@@ -3,6 +3,7 @@
 #ifndef GHOSTPOOL_BRIDGE_WORLD_LINE_H
 #define GHOSTPOOL_BRIDGE_WORLD_LINE_H
 
+#include "base/sea_reading.h"
 #include "base/sense.h"
 #include "ghostpool.pb-c.h"
 #include "net/identity.h"
@@ -47,6 +48,7 @@ void world_line_prepare(WorldLine *line, struct pollfd polls[WORLD_LINE_POLLS], 
 bool world_line_service(WorldLine *line, const struct pollfd polls[WORLD_LINE_POLLS], double now,
                         Error *error);
 
+const Anomalies *world_line_anomalies(const WorldLine *line); // kept current
 bool world_line_is_joined(const WorldLine *line);
 
 // Where its own world listens, through every restart; "" for a server's.

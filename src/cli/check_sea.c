@@ -47,6 +47,17 @@ static void print_relief(const char *name, const Body *body, Frame frame) {
            extent.high.y, extent.low.z, extent.high.z);
 }
 
+// The commonest slip in fitting a site to a pool.
+static void doubt_hiding(const World *world) {
+    const Shape *bed = world->view->terrain.bed.shape;
+    double floor = world->pool->bounds.high.z;
+    if (bed && world->pool->side_count > 0 && relief_bounds(bed->relief).low.z >= floor + 0.01)
+        notify(&NOTIFY_STDERR,
+               "warning: all of the seabed lies below the pool's floor (%g m), which hides it in "
+               "'min' fusion; raise it with the site's 'scale' or 'shift'",
+               floor);
+}
+
 static void print_field(const char *name, const SeaField *field) {
     printf("field %s: %zu by %zu cells, %zu depths from %g to %g m", name, field->rows.count,
            field->columns.count, field->depths.count, field->depths.values[0],
@@ -60,6 +71,7 @@ static void print_field(const char *name, const SeaField *field) {
 void check_sea_print(const World *world) {
     const SeaSpec *spec = sea_spec(world->sea);
     print_relief("seabed", &world->view->terrain.bed, world->scene->frame);
+    doubt_hiding(world);
     print_relief("ice", &world->view->terrain.ice, world->scene->frame);
     for (size_t kind = 0; kind < FIELD_KINDS; kind++)
         if (sea_site_fields(world->sea)->of[kind])

@@ -23,7 +23,7 @@ typedef struct {
     RunOutput output;
     FleetTrial trial;
     FleetLog log;
-    uint64_t collisions, diverged;
+    uint64_t collisions, diverged, uncharted;
 } Run;
 
 static void hear(void *context, const Happening *happening) {
@@ -33,6 +33,9 @@ static void hear(void *context, const Happening *happening) {
     if (strcmp(happening->kind, "collision") == 0 && run->collisions++ < MOST_TOLD)
         notify(&NOTIFY_STDERR, "collision of %s with %s at t = %.3f", happening->robot,
                happening->detail, happening->time);
+    if (strcmp(happening->kind, "uncharted") == 0 && run->uncharted++ < MOST_TOLD)
+        notify(&NOTIFY_STDERR, "warning: at t = %.3f '%s' %s", happening->time, happening->robot,
+               happening->detail);
     if (strcmp(happening->kind, "diverged") == 0 && run->diverged++ < MOST_TOLD)
         notify(&NOTIFY_STDERR, "warning: '%s' diverged at t = %.3f; %s", happening->robot,
                happening->time, happening->detail);

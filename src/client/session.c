@@ -2,6 +2,7 @@
 
 #include "client/courier.h"
 #include "net/route.h"
+#include "net/sea_messages.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -152,6 +153,7 @@ const Gpool__Reply *session_receive(Session *session, const uint8_t *bytes, size
     if (reply->id >= FIRST_CALL_ID)
         return reply;
     if (reply->body_case == GPOOL__REPLY__BODY_SENSED) {
+        take_anomalies(reply->sensed->sea, now, &listener->notifier, &session->anomalies);
         if (listener->sensed && read_sensed_message(reply, &sensed))
             listener->sensed(listener->context, reply->id, &sensed, now);
     } else if (reply->body_case == GPOOL__REPLY__BODY_REFUSAL) {

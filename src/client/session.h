@@ -4,6 +4,7 @@
 #define GHOSTPOOL_CLIENT_SESSION_H
 
 #include "base/error.h"
+#include "base/sea_reading.h"
 #include "ghostpool.pb-c.h"
 #include "net/identity.h"
 #include "net/messages.h"
@@ -34,6 +35,8 @@ typedef struct {
     uint64_t revision; // of the obstacles that it has been sent
     Gpool__Detail detail;
     bool audience; // as the world said in answer to the last Poolside
+
+    Anomalies anomalies; // from the newest Sensed
 
     bool joined, has_joined;
     Error refusal; // the newest reason for not being let in

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "host/fleet_messages.h"
 #include "host/navigation.h"
+#include "host/sea_requests.h"
 #include "trial/vehicle_result.h"
 
 // A large fleet's poses are recorded less often, to keep them to about 2 MB a second.
@@ -58,6 +59,7 @@ void fleet_log_step(FleetLog *log, const World *world, bool last) {
         Scratch scratch = {0};
         record_navigation(log->recorder, robot.name, draft_navigation(world, &robot, &scratch),
                           log->navigated[i]);
+        record_sea_readings(log->recorder, world, &robot);
         scratch_clear(&scratch);
     }
 }

@@ -7,6 +7,7 @@
 #include "host/pacing.h"
 #include "host/post_office.h"
 #include "host/rider.h"
+#include "host/sea_requests.h"
 #include "host/sonars.h"
 #include "net/messages.h"
 
@@ -198,6 +199,8 @@ static void sense(const Call *call, Ghost *ghost, const Gpool__Sense *asked) {
     Gpool__Reply reply = GPOOL__REPLY__INIT;
     reply.body_case = GPOOL__REPLY__BODY_SENSED;
     reply.sensed = draft_sensed(&draft, &sensed);
+    SeaDraft sea;
+    reply.sensed->sea = draft_sensed_sea(&sea, call->host->world, ghost, &sensed);
     call_answer(call, &reply);
     if (rides) // the fleet records its vehicles, and tells of their collisions
         return;
@@ -235,6 +238,13 @@ static void answer(Call *call, const Gpool__Request *request) {
         answer_list_sonars(call);
     } else if (body == GPOOL__REQUEST__BODY_SONAR_PING) {
         answer_sonar_ping(call, request->sonar_ping);
+    } else if (body == GPOOL__REQUEST__BODY_PROBE) {
+        admit(call);
+        answer_probe(call, request->probe);
+    } else if (body == GPOOL__REQUEST__BODY_SUPPLY) {
+        answer_supply(call, request->supply);
+    } else if (body == GPOOL__REQUEST__BODY_TASTE) {
+        answer_taste(call, request->taste);
     } else if (body == GPOOL__REQUEST__BODY_NAVIGATE) {
         answer_navigate(call, request->navigate);
     } else if (body == GPOOL__REQUEST__BODY_PEEK) {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "managers/command_link/command_link.h"
+#include "managers/disturbance/disturbance.h"
 #include "managers/fleet/fleet.h"
 #include "managers/manager.h"
 #include "managers/navigation/navigation.h"
@@ -13,6 +14,7 @@
 static const Manager *const MANAGERS[] = {
     &FLEET_MANAGER,
     &NAVIGATION_MANAGER,
+    &DISTURBANCE_MANAGER,
     &LOCALIZE_MANAGER,
     &SONAR_MANAGER,
     &COLLISION_MANAGER,

@@ -2,12 +2,18 @@
 
 #include "base/memory.h"
 #include "host/managers.h"
+#include "net/sea_messages.h"
+#include "world/conditions.h"
 #include "world/fleet.h"
 
 static bool answer_at_once(void *context, uint64_t id, const SenseRequest *request) {
     Offline *offline = context;
     SenseReply reply;
     managers_answer(offline->world, offline->ghost, request, &reply);
+    const World *world = offline->world;
+    const char *trouble =
+        place_trouble(world->view, world->sea, offline->ghost->pose.position, world_time(world));
+    tell_place_trouble(&offline->notifier, trouble ? trouble : "", offline->trouble);
     synthesizer_take_reply(offline->synthesizer, id, &reply, request->time);
     return true;
 }
@@ -18,7 +24,7 @@ static void keep_result(void *context, const Result *result) {
 
 bool offline_open(Offline *offline, const Scene *scene, const RobotSpec *robot, double pose_timeout,
                   double guard, Notifier notifier, Error *error) {
-    *offline = (Offline){.world = world_new(scene, &notifier, error)};
+    *offline = (Offline){.world = world_new(scene, &notifier, error), .notifier = notifier};
     if (!offline->world || !(offline->ghost = world_add_ghost(offline->world, robot, error)))
         return false;
     offline->synthesizer = memory_checked(

@@ -13,6 +13,8 @@ typedef struct {
     Synthesizer *synthesizer;
     Stopwatch watch; // the world's clock runs from the first sample's time
     Result result;
+    Notifier notifier;
+    char trouble[NAME_SIZE]; // see tell_place_trouble
 } Offline;
 
 // The notifier gets warnings and collisions. The scene must outlive it.

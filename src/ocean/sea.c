@@ -98,6 +98,12 @@ Sea *sea_new(const SeaSpec *spec, uint64_t seed) {
 static Sea *with_fields(const Sea *sea, const Fields *site, const Fields *supplied) {
     Sea *copy = memory_new(1, sizeof *copy);
     copy->spec = sea->spec;
+    if (sea->spec.is_undescribed) { // as it was before any field
+        SeaSpec usual = sea_spec_default();
+        copy->spec.sound_speed = usual.sound_speed;
+        copy->spec.density = usual.density;
+        copy->spec.has_density = false;
+    }
     copy->current_seed = sea->current_seed;
     copy->gust_seed = sea->gust_seed;
     copy->waves = sea->waves;
@@ -137,6 +143,13 @@ const Waves *sea_waves(const Sea *sea) {
 
 const Fields *sea_site_fields(const Sea *sea) {
     return &sea->site;
+}
+
+bool sea_is_supplied(const Sea *sea) {
+    for (size_t kind = 0; kind < FIELD_KINDS; kind++)
+        if (sea->supplied.of[kind])
+            return true;
+    return false;
 }
 
 Gap sea_gap(const Sea *sea, FieldKind kind, Vec3 at, double time) {

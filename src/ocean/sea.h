@@ -45,6 +45,7 @@ void sea_release(Sea *sea); // accepts NULL
 const SeaSpec *sea_spec(const Sea *sea);
 const Waves *sea_waves(const Sea *sea);
 const Fields *sea_site_fields(const Sea *sea);
+bool sea_is_supplied(const Sea *sea);
 
 // Whether the site's field of this kind lacks data here; GAP_NONE also where there is no such
 // field.

@@ -110,10 +110,12 @@ double seawater_salinity(double temperature, double conductivity, double pressur
 }
 
 double seawater_conductivity(double temperature, double salinity, double pressure) {
-    double low = 0, high = 16;
-    for (int i = 0; i < 44; i++) {
-        double middle = (low + high) / 2;
-        *(seawater_salinity(temperature, middle, pressure) < salinity ? &low : &high) = middle;
+    double conductivity = 1e-3 + salinity / 10;
+    for (int i = 0; i < 5; i++) { // Newton's method; the curve is nearly straight
+        double found = seawater_salinity(temperature, conductivity, pressure);
+        double slope =
+            (seawater_salinity(temperature, conductivity + 1e-5, pressure) - found) / 1e-5;
+        conductivity = slope > 1 ? fmax(0, conductivity + (salinity - found) / slope) : 0;
     }
-    return low;
+    return salinity > 0 ? conductivity : 0;
 }

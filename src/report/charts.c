@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "report/figure.h"
 #include "report/plan.h"
+#include "world/conditions.h"
 
 #include <string.h>
 
@@ -102,19 +103,55 @@ static void end_chart(FILE *svg, const Plot *plot, const Review *review) {
     svg_end(svg);
 }
 
+static double terrain_by(const Review *review, size_t index, bool ice) {
+    const View *view = review->rerun.world->view;
+    Vec3 at = judged(review)->track[index].pose.position;
+    double depth = NAN;
+    if (ice)
+        return ice_at(view, at);
+    if (view->terrain.bed.shape)
+        ground_at(view, at, &depth);
+    return depth;
+}
+
+static void draw_terrain(FILE *svg, const Plot *plot, const Review *review, bool ice) {
+    const Terrain *terrain = &review->rerun.world->view->terrain;
+    const Trace *trace = judged(review);
+    if (!(ice ? terrain->ice : terrain->bed).shape)
+        return;
+    double last = NAN;
+    Pen pen = pen_begin(svg, plot, "class='terrain' " LINE(VIRTUAL_ORANGE));
+    for (size_t i = 0; i < trace->count; i++) {
+        double depth = terrain_by(review, i, ice);
+        bool shows = depth >= plot->y_top && depth <= plot->y_bottom;
+        pen_along(&pen, trace->track[i].time, shows ? depth : NAN);
+        last = shows ? depth : last;
+    }
+    pen_end(&pen);
+    if (!isnan(last))
+        svg_text(svg, plot->left + plot->width, plot_y(plot, last) + 12,
+                 "text-anchor='end' font-size='11'", ice ? "virtual ice" : "virtual seabed");
+}
+
 void chart_depth(FILE *svg, const Review *review) {
     const Pool *pool = review->rerun.ghost->pool;
     double floor = pool->side_count > 0 ? pool->bounds.high.z : NAN;
     const Series series[] = {{&review->trace, FIELD(pose.position.z), 1, LINE(REAL_GREY)},
                              {judged(review), FIELD(pose.position.z), 1, LINE(INK)}};
     size_t skipped = !review->setup.truth;
-    Plot plot = begin_chart(svg, review, series, 2, fmax(floor, 1));
+    double shown = fmax(floor, 1);
+    for (size_t i = 0; i < judged(review)->count; i++) // not a seabed that would dwarf the track
+        if (terrain_by(review, i, false) < 5 * greater(judged(review)->track[i].pose.position.z, 1))
+            shown = greater(shown, terrain_by(review, i, false));
+    Plot plot = begin_chart(svg, review, series, 2, shown);
     double deepest = plot.y_top;
     plot.y_top = plot.y_bottom;
     plot.y_bottom = deepest;
     draw_series(svg, &plot, series + skipped, 2 - skipped, "depth (m)");
     draw_level(svg, &plot, floor, REAL_BLUE, "real floor");
     draw_level(svg, &plot, review->setup.scene->seabed, VIRTUAL_ORANGE, "virtual seabed");
+    draw_terrain(svg, &plot, review, false);
+    draw_terrain(svg, &plot, review, true);
     end_chart(svg, &plot, review);
 }
 

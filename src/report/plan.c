@@ -1,5 +1,7 @@
 #include "report/plan.h"
 
+#include "report/contours.h"
+
 enum { MOST_TRIANGLES_DRAWN = 20000 };
 
 Plot plan_fit(const PlanContent *content, double left, double top, double width) {
@@ -160,6 +162,7 @@ void plan_draw(FILE *svg, const Plot *plot, const PlanContent *content) {
             plot->left, plot->top, plot->width, plot->height, plot->left, plot->top, plot->width,
             plot->height);
     draw_pool(&plan, content->pool);
+    contours_draw(svg, plot, plan.frame, world->view);
     draw_obstacles(&plan, world);
     draw_zones(&plan, &world->scene->checks);
     company_draw(svg, plot, world, content->company);

@@ -6,6 +6,7 @@
 #include "scene/modem.h"
 #include "scene/navigation_device.h"
 #include "scene/read_sonar.h"
+#include "scene/sea_sensor.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,6 +17,7 @@ enum { MOST_TYPES = 64 };
 static const DeviceKind *const KINDS[] = {
     &SONAR_DEVICE,
     &NAVIGATION_DEVICE,
+    &SEA_SENSOR,
     &CAMERA_KIND,
     &MODEM_DEVICE,
     &PINGER_DEVICE,

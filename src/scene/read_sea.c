@@ -133,18 +133,18 @@ static void read_water(Yaml *yaml, const YamlNode *map, Frame frame, SeaSpec *se
         sea->salinity = 0;
         sea->has_density = true;
     }
-    if (sea->has_density || yaml_find(map, "plumes") || yaml_find(map, "fields"))
+    if (sea->has_density || yaml_find(map, "plumes"))
         sea->sound_speed = sea->density = 0;
     read_quantity(yaml, map, "temperature", A_TEMPERATURE, &sea->temperature, &sea->temperatures);
     read_quantity(yaml, map, "salinity", A_SALINITY, &sea->salinity, &sea->salinities);
     field_number(yaml, map, "sound_speed", (Span){1000, 2000}, &sea->sound_speed);
     sea->has_density |= field_number(yaml, map, "density", (Span){900, 1300}, &sea->density);
-    sea->is_undescribed = !sea->has_density && !yaml_find(map, "sound_speed");
     field_in_world(yaml, map, "current", (Span){-20, 20}, frame, &sea->current);
     const YamlNode *list = field_list(yaml, map, "plumes", MOST_PLUMES);
     for (; sea->plume_count < list->count; sea->plume_count++)
         read_plume(yaml, list->children[sea->plume_count], frame, &sea->plumes[sea->plume_count]);
     sea->has_density |= sea->plume_count > 0;
+    sea->is_undescribed = !sea->has_density && !yaml_find(map, "sound_speed");
 }
 
 static void read_dipole(Yaml *yaml, const YamlNode *map, Frame frame, Vec3 earth, Dipole *dipole) {

@@ -150,6 +150,19 @@ static void read_tap(Reader *self, const YamlNode *map) {
         field_choice(yaml, map, "ring", WORDS("message", "body"), tap->ring_on_body);
 }
 
+static bool read_sea_tap(Reader *self, const YamlNode *map) {
+    _Static_assert((int)COLUMNS_LINK_SIZE == (int)LINK_TEXT_SIZE, "read_link fills them");
+    Rig *rig = self->rig;
+    const char *robot = rig->vehicle[0] ? rig->vehicle : rig->robot->name;
+    ColumnsSpec *spec =
+        read_columns_tap(&self->yaml, map, scene_devices(self->scene, robot), &rig->columns);
+    if (spec) {
+        read_link(self, map, "device", "columns", true, spec->device);
+        read_link(self, map, "client", "columns", true, spec->client);
+    }
+    return spec;
+}
+
 static void read_pose(Reader *self, const YamlNode *root) {
     Yaml *yaml = &self->yaml;
     Rig *rig = self->rig;
@@ -274,7 +287,8 @@ static void read_rig(Reader *self, const char *robot_name) {
     const YamlNode *taps = field_list(yaml, root, "taps", MOST_TAPS);
     for (size_t i = 0; i < taps->count; i++)
         if (!read_video_tap(yaml, taps->children[i], self->scene, rig->robot->name, self->check,
-                            &rig->videos))
+                            &rig->videos) &&
+            !read_sea_tap(self, taps->children[i]))
             read_tap(self, taps->children[i]);
     if (rig->vehicle[0]) // the rest says where a real robot is
         return;

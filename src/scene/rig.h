@@ -3,6 +3,7 @@
 #ifndef GHOSTPOOL_SCENE_RIG_H
 #define GHOSTPOOL_SCENE_RIG_H
 
+#include "scene/rig_columns.h"
 #include "scene/rig_video.h"
 
 enum { RIG_FORMAT = 1, MOST_TAPS = 16, LINK_TEXT_SIZE = 600 };
@@ -66,6 +67,7 @@ typedef struct {
     size_t tap_count;
     TapSpec taps[MOST_TAPS];
     VideoSpecs videos;
+    ColumnsSpecs columns;
 } Rig;
 
 // Judges the spelling of a link.

@@ -422,6 +422,10 @@ void synthesizer_set_fusion(Synthesizer *synthesizer, bool on) {
     synthesizer->fusion_off = !on;
 }
 
+FusionMode synthesizer_robot_mode(const Synthesizer *synthesizer) {
+    return synthesizer->setup.mode;
+}
+
 bool synthesizer_fusion_is_on(const Synthesizer *synthesizer) {
     return !synthesizer->fusion_off;
 }

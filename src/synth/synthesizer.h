@@ -89,6 +89,7 @@ void synthesizer_give_up(Synthesizer *synthesizer, double now);
 // With fusion off the robot gets its real readings, while the ghost goes on following it.
 void synthesizer_set_fusion(Synthesizer *synthesizer, bool on);
 bool synthesizer_fusion_is_on(const Synthesizer *synthesizer);
+FusionMode synthesizer_robot_mode(const Synthesizer *synthesizer);
 
 size_t synthesizer_pending(const Synthesizer *synthesizer);
 const RobotSpec *synthesizer_robot(const Synthesizer *synthesizer);

@@ -1,5 +1,7 @@
 #include "world/conditions.h"
 
+#include "scene/site.h"
+
 static ReliefCover depth_of(const Body *body, Vec3 at, double *depth) {
     return relief_depth(body->shape->relief, vec_sub(at, body->pose.position), depth);
 }
@@ -51,6 +53,10 @@ Conditions conditions_at(const View *view, const Sea *sea, Vec3 at, double time)
     if (dry || (any && worst_gap(sea, FIELD_NORTHWARD, FIELD_DOWNWARD, at, time)))
         found.current = (Vec3){NAN, NAN, NAN};
     return found;
+}
+
+bool scene_has_edges(const Scene *scene) {
+    return scene->site->bed.kind != COVER_NONE || scene->site->field_count > 0;
 }
 
 const char *ground_trouble(Ground ground) {

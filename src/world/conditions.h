@@ -32,6 +32,9 @@ typedef struct {
 
 Conditions conditions_at(const View *view, const Sea *sea, Vec3 at, double time);
 
+// Whether the scene has a grid that a robot could leave.
+bool scene_has_edges(const Scene *scene);
+
 // Each finishes "this place ...", or is NULL if nothing is wrong.
 const char *ground_trouble(Ground ground);
 const char *gap_trouble(Gap gap);

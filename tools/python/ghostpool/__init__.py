@@ -11,6 +11,7 @@ from .navigation import Measurement
 from .own_world import BadScene, open_scene
 from .pose import Pose
 from .robot import Result, Robot, Sensor
+from .sea import Conditions, Ctd, Magnetometer
 from .snapshot import Event, Ghost, Obstacle, Snapshot
 from .sonar import Sonar, SonarResult
 from .subscription import Subscription
@@ -24,6 +25,8 @@ __all__ = [
     "BadScene",
     "Cause",
     "Env",
+    "Conditions",
+    "Ctd",
     "Error",
     "Event",
     "Fate",
@@ -32,6 +35,7 @@ __all__ = [
     "Fleet",
     "Ghost",
     "Localized",
+    "Magnetometer",
     "Measurement",
     "Message",
     "Mode",

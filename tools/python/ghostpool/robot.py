@@ -16,6 +16,7 @@ from .fusion import RULES, Evidence, HitMemory, Mode, Reading, classify, fuse, s
 from .localize import Localized, Placing, read_localized
 from .placement import Placement
 from .pose import Pose, from_wire, is_usable, to_wire
+from .sea import Anomalies
 from .seat import Seat
 from .session import Session
 from .sonar import Sonar
@@ -108,6 +109,7 @@ class Robot:
         self._guard = guard
         self._pose_arrived = -math.inf
         self.sonars: list[Sonar] = []  # those that have been opened
+        self.sea = Anomalies(mode)
         session.tasks += [self._seat, self]
 
     @property
@@ -296,6 +298,7 @@ class Robot:
         if good:  # even a late reply tells where the robot and the walls are
             sample.placing.note(sample.time, sensed)
             self._warning.note(sample.time, sensed)
+            self.sea.note(sensed.sea)
         if not sample.result:
             self._settle(sample, sensed if good else None)
 

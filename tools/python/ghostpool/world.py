@@ -16,6 +16,7 @@ from .navigation import Measurement, read_navigation
 from .navigation_pb2 import Navigate
 from .pose import Pose, to_wire
 from .robot import Robot
+from .sea import Sea
 from .session import Session
 from .subscription import Subscription
 from .world_pb2 import Edit
@@ -45,6 +46,7 @@ class World:
         self._fleet: Fleet | None = None
         self._modem: Modem | None = None
         self._subscription: Subscription | None = None
+        self.sea = Sea(session)
 
     def __enter__(self) -> "World":
         return self
