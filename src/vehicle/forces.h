@@ -74,7 +74,8 @@ static inline Six coriolis(const VehicleModel *model, Six flow, Six momentum) {
 static inline Six drag(const VehicleModel *model, Six flow, double speed) {
     double faded = model->fade > 0 ? exp(-model->fade * speed) : 1;
     Six force;
-    EACH_AXIS(i) {
+    UNROLLED
+    for (int i = 0; i < AXES; i++) {
         double linear = model->fades[i] ? model->linear[i] * faded : model->linear[i];
         force.on[i] = -(linear + model->quadratic[i] * fabs(flow.on[i])) * flow.on[i];
     }

@@ -8,8 +8,8 @@ typedef struct {
     double on[AXES];
 } Six;
 
-// Written out, so that a Six stays in registers.
-#define EACH_AXIS(i) _Pragma("GCC unroll 6") for (int i = 0; (i) < AXES; (i)++)
+// A loop over the axes is written out, so that a Six stays in registers.
+#define UNROLLED _Pragma("GCC unroll 6")
 
 static inline Six six_of(Vec3 along, Vec3 about) {
     return (Six){{along.x, along.y, along.z, about.x, about.y, about.z}};
@@ -30,7 +30,8 @@ static inline Six six_at(Vec3 point, Vec3 force) {
 
 // a + b * factor
 static inline Six six_add(Six a, Six b, double factor) {
-    EACH_AXIS(i) {
+    UNROLLED
+    for (int i = 0; i < AXES; i++) {
         a.on[i] += b.on[i] * factor;
     }
     return a;
@@ -47,7 +48,8 @@ static inline double six_dot(Six a, Six b) {
 // For a symmetric matrix, whose rows are its columns.
 static inline Six six_times(const double matrix[AXES][AXES], Six six) {
     Six product = {0};
-    EACH_AXIS(i) {
+    UNROLLED
+    for (int i = 0; i < AXES; i++) {
         product = six_add(product, six_from(matrix[i]), six.on[i]);
     }
     return product;

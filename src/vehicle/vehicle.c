@@ -30,7 +30,8 @@ static inline double longest_part(const VehicleModel *model, const Posture *at) 
     double lift = (model->lift_slope + 2 * (model->hull_drag + model->induced_drag)) * at->speed;
     const Six more = {{lift, 2 * strips, lift, 0, 0, strips * length * length / 5}};
     double rate = 4 * (fabs(v[ROLL]) + fabs(v[PITCH]) + fabs(v[YAW]));
-    EACH_AXIS(i) {
+    UNROLLED
+    for (int i = 0; i < AXES; i++) {
         double slope = model->linear[i] + 2 * model->quadratic[i] * fabs(v[i]) + more.on[i];
         rate = greater(rate, slope * model->inverse[i][i]);
     }
@@ -62,7 +63,9 @@ static inline Six accelerate(const VehicleModel *model, Six flow, Six force, dou
     double energy = six_dot(six_add(momentum, force, seconds), next); // both are doubled
     if (gained > 0 && gained < energy)
         next = six_add((Six){0}, next, sqrt(1 - gained / energy));
-    EACH_AXIS(i) { // a velocity that decays for long enough would turn subnormal, which is slow
+    UNROLLED
+    for (int i = 0; i < AXES;
+         i++) { // a velocity that decays for long enough would turn subnormal, which is slow
         next.on[i] = fabs(next.on[i]) < 1e-30 ? 0 : next.on[i];
     }
     return next;

@@ -64,8 +64,8 @@ static bool sense(Link *link, uint32_t ranges_mm[RANGES]) {
     size_t size =
         gpfw_robot_report(&link->robot, now_ms(link), NULL, (1 << RANGES) - 1, none, wire);
     bool answered = exchange(link, wire, size, has_ranges);
-    for (uint8_t i = 0; i < RANGES; i++)
-        ranges_mm[i] = gpfw_robot_reading(&link->robot, now_ms(link), i).range_mm;
+    for (int i = 0; i < RANGES; i++)
+        ranges_mm[i] = gpfw_robot_reading(&link->robot, now_ms(link), (uint8_t)i).range_mm;
     return answered;
 }
 
