@@ -16,6 +16,7 @@ typedef struct {
     double sunlight;    // W/m² on the surface
 } Ambient;
 
+#define WATTS_A_LUMEN 0.01 // of daylight
 #define STILL_WATER ((Ambient){.density = 1026, .sunlight = 1000})
 
 // Points in the world, to be passed in order.

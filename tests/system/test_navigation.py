@@ -6,7 +6,7 @@ from pathlib import Path
 
 import ghostpool
 import pytest
-from harness import BUILD, PATIENCE, run, table, write
+from harness import BUILD, PATIENCE, ROOT, run, table, write
 from pytest import approx
 from recordings import attachments, read_mcap, values
 
@@ -89,3 +89,14 @@ def test_an_impossible_vehicle_or_sensor_is_refused_where_it_is_written():
     write("craft/barge.yaml", BARGE.replace("183", "-183"))
     said = run("check", write("scene.yaml", SCENE), status=2).stderr
     assert "craft/barge.yaml:6:13: the mass matrix of 'barge' is not positive definite" in said
+
+
+@pytest.mark.parametrize("daylight, moves", [(100_000, True), (0, False)])
+def test_solar_panels_keep_a_vehicle_going_by_the_scenes_daylight(daylight, moves):
+    otter = (ROOT / "vehicles/otter.yaml").read_text()
+    write("sunny.yaml", otter.replace("capacity: 1830", "capacity: 0.1, solar: 400"))
+    robot = "{model: sunny.yaml, commands: [{at: 0, set: {speed: 1}}]}"
+    scene = write("s.yaml", f"format: 1\nwater: {{daylight: {daylight}}}\nrobots: [{robot}]")
+    run("run", scene, "--duration", 30, "--fast", "--trace", "trace.csv")
+    travelled = float(table(Path("trace.csv").read_text())[-1]["x"])
+    assert travelled == approx(30, abs=1) if moves else 0.5 < travelled < 5

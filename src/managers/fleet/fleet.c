@@ -56,6 +56,7 @@ static Ambient ambient_at(const World *world, Vec3 at, double time) {
     ambient.wind = sea_wind(world->sea, time);
     ambient.density = sea_density(world->sea, at, time);
     ambient.surface = sea_surface(world->sea, at, time);
+    ambient.sunlight = world->scene->optics.daylight * WATTS_A_LUMEN;
     return ambient;
 }
 
