@@ -11,7 +11,10 @@ enum { BUTTON_WIDTH = 72, MOST_BANNERS = 4, EVENTS_SHOWN = 4 };
 
 static const double NOTICE_LASTS = 6, EVENT_LASTS = 10;
 
+// In a narrow window they are off its edge.
 static Area button_area(Screen screen, int button) {
+    if (screen.width < 520)
+        return (Area){.x = screen.width + 8, .width = BUTTON_WIDTH};
     return (Area){screen.width - 8 - (VIEW_MODES + 1 - button) * BUTTON_WIDTH, 6, BUTTON_WIDTH - 4,
                   BAR_HEIGHT - 12};
 }

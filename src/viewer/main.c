@@ -25,7 +25,8 @@ static void take_signal(int number) {
 
 static void say(void *context, const char *line) {
     Viewer *viewer = context;
-    if (strcmp(viewer->notice, line) != 0 || clock_now() > viewer->noticed + 1)
+    // A drag that is refused would say much the same ten times a second.
+    if (!viewer->editor.dragging || clock_now() > viewer->noticed + 1)
         notify(&NOTIFY_STDERR, "%s", line);
     SHOWN_TEXT(viewer->notice, line);
     viewer->noticed = clock_now();

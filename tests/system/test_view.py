@@ -48,7 +48,7 @@ def obstacles(scene):
 
 
 def test_editing_in_the_window_changes_what_the_robot_senses(desktop, bridge, start):
-    _, robot = bridge(TANK)
+    running, robot = bridge(TANK, "--record", "run.mcap")
     viewer = desktop.view(start, "scene.yaml", *PLAN)
     assert "the bridge's world" in viewer.said and fore(robot) == 4.5
     x, y, metre = desktop.find()
@@ -78,6 +78,13 @@ def test_editing_in_the_window_changes_what_the_robot_senses(desktop, bridge, st
     eventually(lambda: desktop.shows((0x14, 0x22, 0x2F), 100_000))
     desktop.do("key", "Escape", "key", "ctrl+q")
     assert viewer.wait() == 0
+
+    # The recording has the edits, and going back takes them out again.
+    running.stop()
+    desktop.view(start, "run.mcap", "--at", 1000, *PLAN)
+    assert not magenta(desktop.pixels()).any()
+    desktop.do("key", "Home")
+    desktop.find()
 
 
 def test_a_spectator_only_looks_and_a_lost_server_is_rejoined(desktop, server, start):

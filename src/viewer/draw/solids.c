@@ -188,13 +188,12 @@ static Kind *kind_of(Solids *solids, Shape *shape) {
 void solids_add_shape(Solids *solids, Shape *shape, Pose pose, Finish finish) {
     double pixels = pixels_of(solids, pose_apply(pose, bounds_centre(shape->bounds)),
                               vec_length(bounds_size(shape->bounds)) / 2);
+    // Its longest side is less than the diagonal that was measured.
+    size_t level = shape->mesh.triangle_count > FEW_TRIANGLES ? model_level(0.6 * pixels) : 0;
     if (shape->radius > 0)
         solids_add_form(solids, FORM_SPHERE, pose, bounds_size(shape->bounds), finish);
     else if (pixels > 0 && shape->mesh.triangle_count > 0)
-        add(solids,
-            &kind_of(solids, shape)
-                 ->levels[shape->mesh.triangle_count > FEW_TRIANGLES ? model_level(pixels) : 0],
-            pose, (Vec3){1, 1, 1}, finish);
+        add(solids, &kind_of(solids, shape)->levels[level], pose, (Vec3){1, 1, 1}, finish);
 }
 
 static Model load_level(const Solids *solids, size_t kind, size_t level) {

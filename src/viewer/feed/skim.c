@@ -55,7 +55,7 @@ Skim skim_take(Recording *recording, const Checks *checks, double length) {
             Trial *trial = &trials[record.robot];
             uint64_t collisions = trial->collisions;
             trial_add(trial, record.result);
-            add_footstep(&skim.tracks[record.robot], &record, MOST_FOOTSTEPS / robots);
+            add_footstep(&skim.tracks[record.robot], &record, MOST_FOOTSTEPS / (robots + 1));
             if (trial->collisions > collisions)
                 add_landmark(&skim, record.time, MOMENT_COLLISION, last);
             if (record.result->wall_warning && !warned[record.robot])

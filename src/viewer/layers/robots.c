@@ -12,16 +12,16 @@ static const Colour BODY = 0xf2f6faffu, TRIM = 0x2d7fc1ffu, ABSENT = 0x66727effu
 
 // In hull radii.
 static const struct {
-    Form form;
     Vec3 position, size;
+    Form form;
     bool lies, trim; // a cylinder that lies along x
 } PARTS[] = {
-    {FORM_SPHERE, {0, 0, 0}, {1.9, 0.8, 0.72}, false, false},
-    {FORM_SPHERE, {0.62, 0, -0.03}, {0.72, 0.56, 0.52}, false, true},
-    {FORM_CYLINDER, {-0.3, 0.56, 0.05}, {0.32, 0.32, 0.72}, true, true},
-    {FORM_CYLINDER, {-0.3, -0.56, 0.05}, {0.32, 0.32, 0.72}, true, true},
-    {FORM_BOX, {-0.25, 0, 0.05}, {0.36, 1.1, 0.07}, false, false},
-    {FORM_BOX, {-0.62, 0, -0.36}, {0.42, 0.06, 0.44}, false, true},
+    {{0, 0, 0}, {1.9, 0.8, 0.72}, FORM_SPHERE, false, false},
+    {{0.62, 0, -0.03}, {0.72, 0.56, 0.52}, FORM_SPHERE, false, true},
+    {{-0.3, 0.56, 0.05}, {0.32, 0.32, 0.72}, FORM_CYLINDER, true, true},
+    {{-0.3, -0.56, 0.05}, {0.32, 0.32, 0.72}, FORM_CYLINDER, true, true},
+    {{-0.25, 0, 0.05}, {0.36, 1.1, 0.07}, FORM_BOX, false, false},
+    {{-0.62, 0, -0.36}, {0.42, 0.06, 0.44}, FORM_BOX, false, true},
 };
 
 static bool is_touching(const Sight *sight, const Activity *robot) {

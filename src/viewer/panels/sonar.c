@@ -77,7 +77,9 @@ static void draw(const Sight *sight, Area area, void *state) {
     Scope *scope = state;
     Easel *easel = sight->easel;
     int sensor = scanning_sensor(sight);
-    const Sweep *sweep = sight->robot->sensors[sensor]->sweep;
+    const Sweep *sweep = sensor >= 0 ? sight->robot->sensors[sensor]->sweep : NULL;
+    if (!sweep)
+        return;
     size_t side = (size_t)(SIDE * sight->screen.scale);
     if (scope->picture.width != side)
         make_scope(scope, side);
