@@ -35,8 +35,10 @@ void company_follow(Company *company, const World *world, const char *robot, dou
     const Crowd *crowd = world->fleet->crowd;
     if (!crowd || time < company->due)
         return;
-    if (!company->wakes)
-        *company = (Company){0, memory_new(MOST_WAKES, sizeof(Wake)), .period = 0.1};
+    if (!company->wakes) {
+        company->wakes = memory_new(MOST_WAKES, sizeof(Wake));
+        company->period = 0.1;
+    }
     admit_newcomers(company, world->fleet, robot);
     if (company->wakes[0].count == MOST_WAKE_POINTS) // the first is the longest
         thin_out(company);

@@ -10,6 +10,9 @@
 #include "vehicle/helm.h"
 #include "world/world.h"
 
+// Poses that come farther apart than this, in seconds, tell nothing of a velocity.
+#define LONGEST_POSE_GAP 1.0
+
 typedef struct Directive Directive; // see orders.h
 
 // Where a beam sensor's reading is among its vehicle's: its time, then `parts` ranges, and then

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-// Poses that come farther apart than this, in seconds, tell nothing of a velocity.
-static const double LONGEST_REPORT_GAP = 1;
 static const double FASTEST_KINEMATIC = 100; // m/s or rad/s
 
 static const char *const KINEMATIC_INPUTS[] = {"surge", "sway",  "heave",   "roll",  "pitch",
@@ -145,7 +143,7 @@ static void set_kinematic(Helm *helm, int input, double value) {
 
 static void put_at(const World *world, Vehicle *vehicle, VehicleState *state, Pose pose) {
     double gap = world_time(world) - vehicle->placed_at;
-    if (vehicle->motion != MOTION_REPORTED || gap > LONGEST_REPORT_GAP) {
+    if (vehicle->motion != MOTION_REPORTED || gap > LONGEST_POSE_GAP) {
         state->velocity = state->spin = (Vec3){0, 0, 0};
     } else if (gap > 0) {
         Quat turn = quat_multiply(quat_inverse(state->pose.attitude), pose.attitude);

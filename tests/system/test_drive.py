@@ -16,8 +16,10 @@ SCENE = """
 format: 1
 obstacles: [{name: wall, shape: box, size: [1, 6, 20], position: [5.5, 0, 5]}]
 robots:
-  - {name: rov, model: bluerov2, position: [0, 0, 5], sensors: [{name: fore, max: 20, noise: 0.001}, {name: imu, type: imu}]}
-  - {name: k, model: kinematic, count: 2, spacing: 20, position: [0, 10, 5], commands: [{at: 1, speed: 0.5}]}
+  - {name: rov, model: bluerov2, position: [0, 0, 5],
+     sensors: [{name: fore, max: 20, noise: 0.001}, {name: imu, type: imu}]}
+  - {name: k, model: kinematic, count: 2, spacing: 20, position: [0, 10, 5],
+     commands: [{at: 1, speed: 0.5}]}
   - {name: tb, radius: 0.5, sensors: [{name: fore, max: 40}]}
 """
 
@@ -69,6 +71,25 @@ def test_a_bad_order_spoils_its_whole_exchange_and_no_later_one(own):
         own.fleet["k"]
     with pytest.raises(ghostpool.BadScene, match="bad.yaml:2:"):
         ghostpool.open_scene(write("bad.yaml", "format: 1\nrobots: [{model: nothing}]"))
+
+
+@pytest.mark.parametrize(
+    "order, complaint",
+    [
+        (lambda v: v.waypoints([]), "1 to 1000 points"),
+        (lambda v: v.station([0, math.nan, 0]), "not a number"),
+        (lambda v: v.place(ghostpool.Pose(math.inf)), "absurd"),
+        (lambda v: v.shares([0] * 9), "8 actuators"),
+        (lambda v: v.avoid(math.nan), "absurd"),
+        (lambda v: v.follow("nobody"), "no robot 'nobody'"),
+        (lambda v: v.fault("dead", "fore"), "no actuator 'fore'"),
+        (lambda v: (v.motion("reported"), v.set(surge=1)), "where it is reported"),
+    ],
+)
+def test_an_order_that_makes_no_sense_is_refused(own, order, complaint):
+    order(own.fleet["rov"])
+    with pytest.raises(ghostpool.Refused, match=complaint):
+        own.fleet.step()
 
 
 def test_a_reported_pose_has_a_velocity_and_shoves_what_is_in_its_way(own):
@@ -201,7 +222,10 @@ def test_a_ghost_hears_of_a_vehicle_that_hit_it_between_two_poses(own):
 
 
 def test_a_recording_among_vehicles_fuses_again_to_the_same_readings(bridge):
-    traffic = "{name: v, model: bluerov2, count: 4, spacing: 1, position: [3, -0.5, 1], commands: [{set: {surge: 40, yaw: 1}}]}"
+    traffic = (
+        "{name: v, model: bluerov2, count: 4, spacing: 1, position: [3, -0.5, "
+        "1], commands: [{set: {surge: 40, yaw: 1}}]}"
+    )
     scene = f"format: 1\nrobots: [{traffic}, {{name: tb, sensors: [{{name: fore, beam: 60}}]}}]"
     running, cable = bridge(scene, "--record", "r.mcap")
     live = []
@@ -223,7 +247,8 @@ def test_a_vehicles_own_files_go_with_its_scene_to_a_server_and_a_recording(serv
     )
     write(
         "parts/v.yaml",
-        "format: 1\nhull: {shape: mesh, file: hull.obj}\nmass: 10\ninertia: [1, 1, 1]\nadded_mass: [183, 0, 0, 0, 0, 0]\nbuoyancy: {net: 0}",
+        "format: 1\nhull: {shape: mesh, file: hull.obj}\nmass: 10\n"
+        "inertia: [1, 1, 1]\nadded_mass: [183, 0, 0, 0, 0, 0]\nbuoyancy: {net: 0}",
     )
     scene = r"{format: 1, robots: [{name: v, model: 'parts\v.yaml', position: [0, 0, 9]}]}"
     identity = server.invite("ada", "red")

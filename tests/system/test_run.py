@@ -83,8 +83,14 @@ def test_a_ray_30_degrees_from_the_vertical_is_sampled_at_its_rate():
 
 def test_sensors_lag_stick_fall_silent_and_mend():
     sensors = "{name: late, latency: 0.5}, {name: stuck}, {name: mute}"
-    faults = "{at: 1, fault: {stuck: stuck}}, {at: 1, fault: {silent: mute}}, {at: 2, fault: {mend: mute}}"
-    robot = f"model: kinematic, position: [0, 0, 5], speed: 1, sensors: [{sensors}], commands: [{faults}]"
+    faults = (
+        "{at: 1, fault: {stuck: stuck}}, {at: 1, fault: {silent: mute}}, "
+        "{at: 2, fault: {mend: mute}}"
+    )
+    robot = (
+        "model: kinematic, position: [0, 0, 5], speed: 1, "
+        f"sensors: [{sensors}], commands: [{faults}]"
+    )
     simulate(scene_of(robot, more=WALL), 3)
     assert ranges("late") == [(i / 10, pytest.approx(5 - i / 10)) for i in range(26)]
     assert ranges("stuck") == [(i / 10, pytest.approx(max(4, 5 - i / 10))) for i in range(31)]
@@ -98,7 +104,10 @@ def test_a_dead_propeller_turns_the_boat_towards_it():
 
 
 def test_a_group_stands_on_a_grid_and_keeps_it_in_an_enu_scene():
-    robot = "name: g, model: kinematic, count: 5, spacing: 3, position: [1, 2, -4], waypoints: [[11, 2, -6]]"
+    robot = (
+        "name: g, model: kinematic, count: 5, spacing: 3, position: [1, 2, "
+        "-4], waypoints: [[11, 2, -6]]"
+    )
     turner = (
         "name: t, model: kinematic, position: [0, -50, -4], commands: [{set: {yaw: 9, surge: 1}}]"
     )
@@ -111,8 +120,14 @@ def test_a_group_stands_on_a_grid_and_keeps_it_in_an_enu_scene():
 
 def test_equal_seeds_give_equal_bytes_on_any_number_of_threads():
     sensors = "sensors: [{name: s, noise: 0.1, rate: 2}]"
-    east = f"name: e, model: bluerov2, count: 144, spacing: 1, position: [0, 0, 5], {sensors}, commands: [{{set: {{sway: 80}}}}]"
-    west = "name: w, model: bluerov2, count: 144, spacing: 1, position: [0.2, 12.2, 5.1], commands: [{set: {sway: -80}}]"
+    east = (
+        "name: e, model: bluerov2, count: 144, spacing: 1, position: [0, 0, "
+        f"5], {sensors}, commands: [{{set: {{sway: 80}}}}]"
+    )
+    west = (
+        "name: w, model: bluerov2, count: 144, spacing: 1, position: [0.2, "
+        "12.2, 5.1], commands: [{set: {sway: -80}}]"
+    )
     scene = scene_of(east, west)
 
     def outputs(seed, threads):
@@ -147,7 +162,10 @@ def test_a_recording_holds_every_vehicle_for_its_report_and_its_tables():
 
 
 def test_each_vehicle_is_judged_by_its_true_hull_unless_one_is_named():
-    near = "name: near, model: kinematic, size: [2, 0.4, 0.4], position: [0, 0, 5], waypoints: [[3.5, 0, 5]]"
+    near = (
+        "name: near, model: kinematic, size: [2, 0.4, 0.4], position: [0, 0, "
+        "5], waypoints: [[3.5, 0, 5]]"
+    )
     far = "name: far, model: kinematic, position: [0, 9, 5]"
     scene = scene_of(far, near, more=WALL + "checks: {clearance: 1}\n")
     verdict = json.loads(simulate(scene, 5, "--json", status=1).stdout)
@@ -174,7 +192,8 @@ def test_drones_that_avoid_pass_each_other_and_a_post(model):
     )
     pair = [
         f"name: a, model: {model}, speed: 1, position: [0, 0, 5], waypoints: [[90, 0, 5]]",
-        f"name: b, model: {model}, speed: 1, position: [90, 0, 5], rpy: [0, 0, 180], waypoints: [[0, 0, 5]]",
+        f"name: b, model: {model}, speed: 1, position: [90, 0, 5], rpy: [0, 0, "
+        "180], waypoints: [[0, 0, 5]]",
     ]
     checks = post + "checks: {clearance: 0.7}\n"
     simulate(scene_of(*pair, more=checks), 30, "--step", 0.04, status=1)
@@ -185,7 +204,10 @@ def test_drones_that_avoid_pass_each_other_and_a_post(model):
 
 
 def test_a_drone_patrols_and_another_follows_it():
-    leader = "name: l, model: kinematic, speed: 0.4, position: [0, 0, 5], patrol: [[20, 0, 5], [20, 20, 5], [0, 0, 5]]"
+    leader = (
+        "name: l, model: kinematic, speed: 0.4, position: [0, 0, 5], "
+        "patrol: [[20, 0, 5], [20, 20, 5], [0, 0, 5]]"
+    )
     simulate(
         scene_of(leader, "name: f, model: bluerov2, position: [-6, 0, 2], follow: l, distance: 3"),
         200,

@@ -6,6 +6,7 @@
 #include "bench/robot.h"
 #include "host/managers.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 static const double STEP = 0.03;
@@ -43,6 +44,7 @@ static Flock flock_open(const char *path) {
     Flock flock = {.scene = scene_load(path, &error)};
     flock.world = flock.scene ? world_new(flock.scene, &NOTIFY_STDERR, &error) : NULL;
     require(flock.world, error.text);
+    assert(flock.world);
     flock.world->step = STEP;
     managers_advance(flock.world, 1);
     return flock;

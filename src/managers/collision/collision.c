@@ -1,11 +1,8 @@
 // Sweeps a ghost's hull from its last pose to the new one. A contact is told once, when it begins.
-#include "geometry/contact.h"
 #include "managers/manager.h"
+#include "world/fleet.h"
 
 #include <string.h>
-
-// Poses that are farther apart than this, in seconds, tell nothing of a velocity.
-static const double LONGEST_POSE_GAP = 1;
 
 typedef struct {
     const World *world;

@@ -70,6 +70,9 @@ static bool move(const World *world, size_t index) {
                                         world_time(world) - world->step);
         return vehicle_step(vehicle->squad->model, state, &ambient, world->step);
     }
+    if (vehicle->motion == MOTION_REPORTED &&
+        world_time(world) > vehicle->placed_at + LONGEST_POSE_GAP)
+        state->velocity = state->spin = (Vec3){0, 0, 0};
     return vehicle->motion == MOTION_REPORTED || state->diverged ||
            kinematic_step(vehicle->squad->model, state, world->step);
 }

@@ -42,8 +42,8 @@ def open_scene(
 
     `program` is by default $GHOSTPOOL_PROGRAM, this checkout's, or `ghostpool` on the PATH.
     """
-    usual = CHECKOUT_PROGRAM if CHECKOUT_PROGRAM.exists() else "ghostpool"
-    program = program or os.environ.get("GHOSTPOOL_PROGRAM") or usual
+    usual = str(CHECKOUT_PROGRAM) if CHECKOUT_PROGRAM.exists() else "ghostpool"
+    program = os.fspath(program) if program else os.environ.get("GHOSTPOOL_PROGRAM") or usual
     options = {"step": step, "seed": seed, "record": record and os.fspath(record)}
     words = [f"--{name}={value}" for name, value in options.items() if value is not None]
     try:
