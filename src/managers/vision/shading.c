@@ -38,13 +38,6 @@ static inline Int4 levels_of(Float4 light) {
     return (level & (level > 0) & below_white) | ((LEVELS - 1) & ~below_white);
 }
 
-static inline void encode(Float4 light, uint8_t colour[3]) {
-    Int4 level = levels_of(light);
-    colour[0] = encoded[level[0]];
-    colour[1] = encoded[level[1]];
-    colour[2] = encoded[level[2]];
-}
-
 static inline Float4 load3(const float *v) {
     return (Float4){v[0], v[1], v[2], 0};
 }
@@ -70,6 +63,7 @@ static inline Float4 fade(Float4 x) {
 typedef struct {
     uint32_t id;
     Float4 albedo;
+    bool is_ground;   // it has a pattern of ours
     const Mesh *mesh; // NULL unless it has a skin
     bool painted;     // the scene's colour replaces the skin's
     Float4 axes[3];   // its own, in the camera's frame
@@ -85,6 +79,7 @@ static Surface surface_of(const Lighting *lighting, const RayHit *hit) {
     const Obstacle *obstacle = view_obstacle(lighting->view, hit->id);
     Surface surface = {.id = hit->id,
                        .albedo = decode(obstacle ? obstacle->colour : colour_of(hit->id)),
+                       .is_ground = hit->id == ID_SEABED || hit->id == ID_POOL || hit->id == ID_ICE,
                        .painted = obstacle && obstacle->has_colour,
                        .triangle = UINT32_MAX};
     if (!hit->body || !hit->body->shape->mesh.skin)
@@ -211,47 +206,78 @@ static inline Float4 veil_towards(const Lighting *lighting, float sinking) {
     return lighting->veil * (1 - 0.6F * sinking);
 }
 
+// What the water does along one ray.
+typedef struct {
+    Float4 daylight; // where it ends
+    Float4 through, veil;
+} Path;
+
+static inline Path path_of(const Lighting *lighting, const float *direction, float range) {
+    const Float4 down = lighting->axes[2];
+    float sinking = direction[0] * down[0] + direction[1] * down[1] + direction[2] * down[2];
+    float depth = positive((float)lighting->eye.position.z + sinking * range);
+    Float4 through = fade(lighting->beam * range);
+    return (Path){lighting->daylight * fade(lighting->diffuse * depth), through,
+                  veil_towards(lighting, sinking) * (1 - through)};
+}
+
+// The spare channel gets the tone.
+static inline Float4 light_from(const Lighting *lighting, Surface *surface, const RayHit *hit,
+                                Float4 direction, const Path *path) {
+    Float4 normal = load3(hit->normal), albedo = surface->albedo, pattern = {1, 1, 1, 1};
+    if (surface->mesh && surface->mesh->skin->normals)
+        normal = smooth_normal(surface, hit, normal);
+    float facing = positive(-dot(normal, direction));
+    if (surface->is_ground || (surface->mesh && !surface->painted)) {
+        float footprint = hit->range * lighting->pixel_angle / sqrtf(facing + 1e-3F);
+        if (surface->is_ground)
+            pattern *= ground_pattern(lighting, hit->id, direction * hit->range, footprint);
+        else
+            albedo = skin_albedo(surface, hit, footprint, &pattern);
+    }
+    // Under water, light comes from all round, and most of all from above.
+    Float4 light = path->daylight * (0.48F + 0.4F * dot(normal, lighting->sun) + 0.22F * facing);
+    if (lighting->lamp_count > 0)
+        light += lamplight(lighting, direction * hit->range, normal);
+    Float4 lit = albedo * light * path->through, seen = lit * pattern + path->veil;
+    seen[3] = dot(lit, (Float4){0.3F, 0.5F, 0.2F, 0});
+    return seen;
+}
+
+// In three short loops, since one long one would leave the processor waiting on each step.
 void shade(const Lighting *lighting, const float *directions, const RayHit *hits, size_t count,
            uint8_t (*colours)[4], uint8_t *tones) {
     prepare_tables();
-    memset(colours, 0, count * sizeof *colours);
-    memset(tones, 0, count);
+    Path paths[RAYS_IN_BUNDLE];
+    Float4 lights[RAYS_IN_BUNDLE];
+    uint8_t met[RAYS_IN_BUNDLE];
+    size_t met_count = 0;
+    for (size_t ray = 0; ray < count; ray++)
+        if (hits[ray].id != ID_NOTHING) {
+            paths[met_count] = path_of(lighting, directions + 3 * ray, hits[ray].range);
+            met[met_count++] = (uint8_t)ray;
+        }
     Surface surface = {.id = ID_NOTHING};
-    const float eye_depth = (float)lighting->eye.position.z;
-    for (size_t i = 0; i < count; i++) {
-        const RayHit *hit = &hits[i];
-        if (hit->id == ID_NOTHING)
-            continue;
+    for (size_t i = 0; i < met_count; i++) {
+        const RayHit *hit = &hits[met[i]];
         if (hit->id != surface.id)
             surface = surface_of(lighting, hit);
-        Float4 direction = load3(directions + 3 * i), normal = load3(hit->normal);
-        Float4 albedo = surface.albedo, pattern = {1, 1, 1, 1};
-        if (surface.mesh && surface.mesh->skin->normals)
-            normal = smooth_normal(&surface, hit, normal);
-        float facing = positive(-dot(normal, direction)),
-              sinking = dot(direction, lighting->axes[2]);
-        bool is_ground = hit->id == ID_SEABED || hit->id == ID_POOL || hit->id == ID_ICE;
-        if (is_ground || (surface.mesh && !surface.painted)) {
-            float footprint = hit->range * lighting->pixel_angle / sqrtf(facing + 1e-3F);
-            if (is_ground)
-                pattern *= ground_pattern(lighting, hit->id, direction * hit->range, footprint);
-            else
-                albedo = skin_albedo(&surface, hit, footprint, &pattern);
-        }
-        // Under water, light comes from all round, and most of all from above.
-        Float4 light = lighting->daylight *
-                       (0.48F + 0.4F * dot(normal, lighting->sun) + 0.22F * facing) *
-                       fade(lighting->diffuse * positive(eye_depth + sinking * hit->range));
-        if (lighting->lamp_count > 0)
-            light += lamplight(lighting, direction * hit->range, normal);
-        Float4 through = fade(lighting->beam * hit->range), lit = albedo * light * through;
-        encode(lit * pattern + veil_towards(lighting, sinking) * (1 - through), colours[i]);
-        colours[i][3] = 255;
-        tones[i] = encoded[levels_of(lit * (1.0F / 3) + (lit[1] + lit[2]) * (1.0F / 3))[0]];
+        lights[i] =
+            light_from(lighting, &surface, hit, load3(directions + (size_t)3 * met[i]), &paths[i]);
+    }
+    memset(colours, 0, count * sizeof *colours);
+    memset(tones, 0, count);
+    for (size_t i = 0; i < met_count; i++) {
+        Int4 level = levels_of(lights[i]);
+        memcpy(colours[met[i]],
+               (uint8_t[]){encoded[level[0]], encoded[level[1]], encoded[level[2]], 255}, 4);
+        tones[met[i]] = encoded[level[3]];
     }
 }
 
 void shade_water(const Lighting *lighting, Vec3 direction, uint8_t colour[3]) {
     prepare_tables();
-    encode(veil_towards(lighting, dot(float4_of(direction), lighting->axes[2])), colour);
+    Int4 level = levels_of(veil_towards(lighting, dot(float4_of(direction), lighting->axes[2])));
+    for (int c = 0; c < 3; c++)
+        colour[c] = encoded[level[c]];
 }

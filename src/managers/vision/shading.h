@@ -34,8 +34,8 @@ typedef struct {
 
 Lighting lighting_of(const Viewing *viewing, Pose eye);
 
-// Writes each ray's sRGB colour and 255, or zeros for a miss. `tones` gets how bright each would be
-// without its texture. A hit on the pool has ID_POOL and no body.
+// For RAYS_IN_BUNDLE at most. Writes each ray's sRGB colour and 255, or zeros for a miss. `tones`
+// gets how bright each would be without its texture. A hit on the pool has ID_POOL and no body.
 void shade(const Lighting *lighting, const float *directions, const RayHit *hits, size_t count,
            uint8_t (*colours)[4], uint8_t *tones);
 
