@@ -7,7 +7,7 @@
 
 enum { USUAL_RATE = 30 };
 
-// An encoder wants even sides. A key frame each second lets a player join, or mend, that soon.
+// The encoder wants even sides. Each key frame has the headers, so a player can join or mend there.
 #define ENCODER                                                                                    \
     "videoconvert ! videoscale ! video/x-raw,format=I420,width=[2,16384,2],height=[2,16384,2] ! "  \
     "x264enc name=encoder tune=zerolatency speed-preset=ultrafast key-int-max=30 ! "               \
@@ -29,12 +29,12 @@ static char *describe(const VideoSink *self) {
         "appsrc name=entrance is-live=true do-timestamp=true format=time max-bytes=0 "
         "max-buffers=1 leaky-type=downstream ! tee name=raw %s%s%s%s%s",
         encodes ? "raw. ! " ENCODER : "",
-        client->kind == VIDEO_UDP ? "encoded. ! rtph264pay config-interval=-1 pt=96 ! "
+        client->kind == VIDEO_UDP ? "encoded. ! rtph264pay pt=96 ! "
                                     "udpsink name=udp sync=false async=false "
                                   : "",
         self->records
             ? "encoded. ! queue leaky=upstream max-size-buffers=0 max-size-time=0 "
-              "max-size-bytes=67108864 ! h264parse config-interval=-1 ! mpegtsmux ! "
+              "max-size-bytes=67108864 ! h264parse ! mpegtsmux ! "
               "filesink name=file append=true buffer-mode=unbuffered sync=false async=false "
             : "",
         client->kind == VIDEO_GSTREAMER

@@ -70,6 +70,7 @@ static GstPadProbeReturn watch_packet(GstPad *pad, GstPadProbeInfo *info, gpoint
     return GST_PAD_PROBE_OK;
 }
 
+// As a byte stream, a frame of several slices comes apart if its sender repeats the headers in it.
 static char *describe(const VideoSpec *spec) {
     char *played = string_format("videotestsrc is-live=true pattern=black ! "
                                  "video/x-raw,width=%zu,height=%zu,framerate=%.0f/1000",
@@ -78,7 +79,7 @@ static char *describe(const VideoSpec *spec) {
         [VIDEO_NONE] = played,
         [VIDEO_UDP] = "udpsrc name=udp reuse=false buffer-size=4194304 "
                       "caps=application/x-rtp,media=video,encoding-name=H264,clock-rate=90000 ! "
-                      "rtph264depay ! video/x-h264,stream-format=byte-stream,alignment=au ! "
+                      "rtph264depay ! video/x-h264,stream-format=avc,alignment=au ! "
                       "queue max-size-buffers=30 leaky=downstream ! avdec_h264 thread-type=slice",
         [VIDEO_V4L2] = "v4l2src name=v4l2 ! decodebin",
         [VIDEO_FILE] = "filesrc name=file ! decodebin",

@@ -70,7 +70,10 @@ class Video:
     def wait_for_plate(self, x=79.5, y=59.5):
         def is_there(frame):
             red = is_red(frame)
-            return 900 < red.sum() < 1400 and np.abs(centre_of(red) - [x, y]).max() < 1.5
+            is_whole = (frame[~red][:, 0] > 80).mean() > 0.98
+            return (
+                is_whole and 900 < red.sum() < 1400 and np.abs(centre_of(red) - [x, y]).max() < 1.5
+            )
 
         self.wait_until(is_there)
 
@@ -195,7 +198,6 @@ def test_a_file_goes_in_through_a_server_that_may_not_ask_for_open(start, server
 def test_with_no_device_the_bridge_plays_the_camera(rigged, video):
     rigged(AHEAD, video.rig(device=""))
     video.wait_for_plate()
-    assert video.frame[110, 10, 0] > 80, "there is water round it"
 
 
 def test_a_tap_that_cannot_start_is_named_and_ranges_go_on(rigged, video):
