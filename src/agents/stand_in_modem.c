@@ -46,16 +46,17 @@ void stand_in_modem_receive(StandInModem *self, const uint8_t *bytes, size_t siz
     gpfw_modem_next(&self->modem);
 }
 
-bool stand_in_modem_poll(StandInModem *self, double now, uint8_t wire[GPFW_MODEM_WIRE_BYTES],
-                         size_t *size, Error *error) {
-    *size = 0;
+bool stand_in_modem_speak(StandInModem *self, Link *link, double now, Error *error) {
     if (!self->scene)
         return true;
     gpfw_verdict verdict = gpfw_modem_verdict(&self->modem);
     if (!self->sent || verdict == GPFW_POST_NO_WORLD)
         verdict = gpfw_modem_send(&self->modem, self->to, self->text, self->size);
     self->sent = true;
-    *size = gpfw_modem_poll(&self->modem, (uint32_t)(uint64_t)(now * 1000), wire);
+    uint8_t wire[GPFW_MODEM_WIRE_BYTES];
+    size_t size = gpfw_modem_poll(&self->modem, (uint32_t)(uint64_t)(now * 1000), wire);
+    if (size > 0)
+        link_write(link, LINK_ALL_PEERS, wire, size);
     return verdict == GPFW_POST_PENDING || verdict == GPFW_POST_QUEUED ||
            FAIL(error, ERROR_LINK,
                 "the bridge did not take the stand-in's message; its own warnings say why");

@@ -4,6 +4,7 @@
 #define GHOSTPOOL_AGENTS_STAND_IN_MODEM_H
 
 #include "gpfw_modem.h"
+#include "link/link.h"
 #include "scene/scene.h"
 
 #include <stdio.h>
@@ -24,8 +25,7 @@ bool stand_in_modem_start(StandInModem *self, const Scene *scene, const char *sa
 // Each message becomes a line of `heard`.
 void stand_in_modem_receive(StandInModem *self, const uint8_t *bytes, size_t size, FILE *heard);
 
-// Sets how many bytes of `wire` to send. Fails with ERROR_LINK once its message is refused.
-bool stand_in_modem_poll(StandInModem *self, double now, uint8_t wire[GPFW_MODEM_WIRE_BYTES],
-                         size_t *size, Error *error);
+// Sends what is due. Fails with ERROR_LINK once its message is refused.
+bool stand_in_modem_speak(StandInModem *self, Link *link, double now, Error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "bridge/herald.h"
 #include "bridge/keys.h"
+#include "bridge/modem/exchange.h"
 #include "bridge/poolside_page.h"
 #include "bridge/preflight.h"
 #include "bridge/scribe.h"
@@ -44,6 +45,7 @@ struct Bridge {
     WorldLine *world;
     VideoTaps *videos;
     SeaTaps *sea_taps;
+    Exchange *exchange; // NULL if the robot has no modem
     StatusWindow status;
     PoolsidePage page;
     Herald herald;
@@ -146,6 +148,7 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
     }
     bridge->stop_at = INFINITY;
     bool ready = bridge->rigging && (bridge->sea_taps = sea_taps_open(bridge->rigging, error)) &&
+                 exchange_open(&bridge->exchange, bridge->rigging, error) &&
                  scribe_start(&bridge->scribe, &setup->record, setup->world->scene, setup->robot,
                               &bridge->rigging->board, bridge->now, error);
     WorldLineSetup world = {setup->world, setup->robot, setup->deadline,         bridge->notifier,
@@ -157,6 +160,7 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
         return NULL;
     }
     sea_taps_attach(bridge->sea_taps, world_line_anomalies(bridge->world), bridge->scribe.recorder);
+    exchange_connect(bridge->exchange, world_line_session(bridge->world), bridge->scribe.recorder);
     bridge->videos = video_taps_open(bridge->rigging, bridge->world, bridge->now);
     tether_record(bridge->rigging->tether, bridge->scribe.recorder);
     warn_of_floor(bridge, setup->robot->pool.size.z);
@@ -167,6 +171,7 @@ static void tell_totals(const Bridge *bridge) {
     status_summarise(bridge_totals(bridge), &bridge->notifier);
     rigging_tell_totals(bridge->rigging);
     sea_taps_tell_totals(bridge->sea_taps);
+    exchange_tell_totals(bridge->exchange);
 }
 
 void bridge_close(Bridge *bridge) {
@@ -182,6 +187,7 @@ void bridge_close(Bridge *bridge) {
     rigging_close(bridge->rigging, bridge->now);
     sea_taps_close(bridge->sea_taps);
     world_line_close(bridge->world);
+    exchange_close(bridge->exchange);
     scribe_close(&bridge->scribe, bridge->setup.world, bridge->served);
     free(bridge->preflight);
     herald_clear(&bridge->herald);
@@ -237,7 +243,7 @@ static const char *describe_state(const Bridge *bridge) {
 
 static uint64_t count_drops(const Bridge *bridge) {
     return console_dropped(bridge->console) + rigging_count_drops(bridge->rigging) +
-           recorder_drops(bridge->scribe.recorder);
+           exchange_count_drops(bridge->exchange) + recorder_drops(bridge->scribe.recorder);
 }
 
 static double report_to_page(Bridge *bridge) {
@@ -302,8 +308,9 @@ static void announce(Bridge *bridge) {
     if (rig->link[0])
         snprintf(port, sizeof port, ", %s protocol on %s", ROBOT_PROTOCOL_NAMES[rig->protocol],
                  rig->link);
-    if (rig->tap_count > 0)
-        snprintf(taps, sizeof taps, ", %zu tap%s", rig->tap_count, rig->tap_count == 1 ? "" : "s");
+    size_t tap_count = rig->tap_count + rig->modem_tap_count;
+    if (tap_count > 0)
+        snprintf(taps, sizeof taps, ", %zu tap%s", tap_count, tap_count == 1 ? "" : "s");
     char keys[96] = "";
     if (bridge->keys.descriptor >= 0)
         snprintf(keys, sizeof keys, " (keys: f fusion off/on, %s%ss totals, q quit)",
@@ -328,6 +335,7 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
     wake_at = lesser(wake_at, herald_advance(&bridge->herald, bridge->world, tidings, bridge->now));
     // Replies are read before deadlines are judged, so that one that is here counts.
     world_line_prepare(bridge->world, &polls[POLL_WORLD], &wake_at);
+    wake_at = lesser(wake_at, exchange_tick(bridge->exchange, bridge->now));
     video_taps_prepare(bridge->videos, &polls[POLL_VIDEO], &wake_at);
     wake_at = lesser(wake_at, synthesizer_expire(bridge->synthesizer, clock_now()));
     if (bridge->state == BRIDGE_STARTING && world_line_is_joined(bridge->world) &&

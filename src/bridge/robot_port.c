@@ -37,6 +37,8 @@ struct RobotPort {
     bool gives_pose;
     Tether *tether;
     ArdupilotPort ardupilot;
+    TakeModemFrame *take_modem_frame;
+    void *modem;
     StampClock stamps;
     uint16_t submitted;
     double times[2 * MOST_PENDING]; // the robot's own, of the newest samples
@@ -66,6 +68,15 @@ void robot_port_use_tracker(RobotPort *port, Tracker *tracker, bool gives_pose) 
 void robot_port_use_tether(RobotPort *port, Tether *tether) {
     port->tether = tether;
     ardupilot_port_start(&port->ardupilot, tether, port->layout.robot, port->wire, port->notifier);
+}
+
+void robot_port_pass_modem(RobotPort *port, TakeModemFrame *take, void *context) {
+    port->take_modem_frame = take;
+    port->modem = context;
+}
+
+Wire robot_port_wire(const RobotPort *port) {
+    return port->wire;
 }
 
 const uint64_t *robot_port_drops(const RobotPort *port) {
@@ -221,6 +232,12 @@ static void take_native(RobotPort *port, int peer, uint8_t byte, double now) {
     if (status != GPFW_OK) {
         if (status != GPFW_INCOMPLETE)
             port->drops[status == GPFW_BAD_CRC ? PORT_DROP_CHECKSUM : PORT_DROP_NOISE]++;
+        return;
+    }
+    if (frame.type >= GPFW_TYPE_FIRST_MODEM && frame.type <= GPFW_TYPE_LAST_MODEM &&
+        frame.version == GPFW_VERSION && port->take_modem_frame) {
+        port->understood = true;
+        port->take_modem_frame(port->modem, peer, &frame, now);
         return;
     }
     if (frame.type == GPFW_TYPE_DRIVE && port->tether) {

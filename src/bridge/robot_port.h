@@ -7,6 +7,7 @@
 #include "base/frame.h"
 #include "bridge/tether.h"
 #include "bridge/wire.h"
+#include "gpfw_frame.h"
 #include "scene/rig.h"
 #include "synth/tracker.h"
 
@@ -33,6 +34,11 @@ void robot_port_use_tracker(RobotPort *port, Tracker *tracker, bool gives_pose);
 // The robot is a virtual vehicle, so commands to its actuators are taken too. The tether is
 // borrowed.
 void robot_port_use_tether(RobotPort *port, Tether *tether);
+
+// Frames of the modem's types go to `take`. Without one they are refused.
+typedef void TakeModemFrame(void *context, int peer, const gpfw_frame *frame, double now);
+void robot_port_pass_modem(RobotPort *port, TakeModemFrame *take, void *context);
+Wire robot_port_wire(const RobotPort *port);
 
 Listener robot_port_listener(RobotPort *port);
 const uint64_t *robot_port_drops(const RobotPort *port); // by PortDrop

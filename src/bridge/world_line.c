@@ -112,6 +112,10 @@ bool world_line_ask(WorldLine *line, Gpool__Request *request, double now) {
     return world_line_is_joined(line) && session_send(&line->connection.session, request, now);
 }
 
+Session *world_line_session(WorldLine *line) {
+    return &line->connection.session;
+}
+
 bool world_line_has_audience(const WorldLine *line) {
     return line->connection.session.joined && line->connection.session.audience;
 }

@@ -5,7 +5,7 @@
 
 #include "base/sea_reading.h"
 #include "base/sense.h"
-#include "ghostpool.pb-c.h"
+#include "client/session.h"
 #include "net/identity.h"
 #include "record/recorder.h"
 #include "scene/scene.h"
@@ -55,6 +55,7 @@ bool world_line_is_joined(const WorldLine *line);
 const char *world_line_own_address(const WorldLine *line);
 // For a second connection: sets the identity, and gives the world's name.
 const char *world_line_reach(const WorldLine *line, Identity *identity);
+Session *world_line_session(WorldLine *line); // for a courier
 bool world_line_has_audience(const WorldLine *line);
 void world_line_report(WorldLine *line, Gpool__Poolside *poolside, double now);
 

@@ -25,7 +25,8 @@ static bool read_link_options(const Arguments *arguments, Rig *rig, Error *error
                     "with --rig, the robot's own link goes in the rig, as 'link:'");
     if (link && snprintf(rig->link, sizeof rig->link, "%s", link) >= (int)sizeof rig->link)
         return FAIL(error, ERROR_INPUT, "the link is too long; shorten its path");
-    if (!rig->link[0] && (rig->vehicle[0] ? rig->tap_count == 0 : rig->pose == POSE_FROM_ROBOT))
+    if (!rig->link[0] && (rig->vehicle[0] ? rig->tap_count + rig->modem_tap_count == 0
+                                          : rig->pose == POSE_FROM_ROBOT))
         return FAIL(
             error, ERROR_INPUT,
             "say where the robot is, as in --link serial:/dev/ttyUSB0:115200 or --rig rig.yaml");

@@ -25,9 +25,7 @@ static void add_number(Particulars *all, const char *key, double number) {
 }
 
 static void add_payload(Particulars *all, const Packet *packet) {
-    for (size_t i = 0; i < 2 * packet->size; i++)
-        all->hex[i] = "0123456789abcdef"[packet->bytes[i / 2] >> (i % 2 ? 0 : 4) & 15];
-    all->hex[2 * packet->size] = '\0';
+    payload_as_hex(packet->bytes, packet->size, all->hex);
     add_text(all, "hex", all->hex);
     if (payload_as_text(packet->bytes, packet->size, all->text))
         add_text(all, "text", all->text);

@@ -1,5 +1,6 @@
 // The demo's robot, as a process of its own on the far end of a link.
 #include "agents/stand_in_log.h"
+#include "agents/stand_in_modem.h"
 #include "agents/stand_in_port.h"
 #include "base/clock.h"
 #include "base/process.h"
@@ -23,11 +24,14 @@ typedef struct {
     int signals; // -1 unless it has a controller, and so runs until it is stopped
     bool stopped;
     StandInPort port;
+    StandInModem modem;
 } Outing;
 
-static void take_bytes(void *stand_in, int peer, const uint8_t *bytes, size_t size, bool datagram) {
+static void take_bytes(void *context, int peer, const uint8_t *bytes, size_t size, bool datagram) {
     (void)peer, (void)datagram;
-    stand_in_receive(stand_in, bytes, size);
+    Outing *outing = context;
+    stand_in_receive(outing->port.stand_in, bytes, size);
+    stand_in_modem_receive(&outing->modem, bytes, size, stdout);
 }
 
 static void take_orders(void *port, int peer, const uint8_t *bytes, size_t size, bool datagram) {
@@ -50,7 +54,7 @@ static bool serve(Outing *outing, double until, bool (*done)(const Outing *outin
         clock_poll_until(polls, count, wake_at);
         outing->stopped = polls[0].revents;
         link_service(outing->link, polls + 1, clock_now(),
-                     &(LinkHandler){take_bytes, NULL, outing->port.stand_in});
+                     &(LinkHandler){take_bytes, NULL, outing});
         if (outing->controller)
             link_service(outing->controller, polls + first, clock_now(),
                          &(LinkHandler){take_orders, NULL, &outing->port});
@@ -107,7 +111,9 @@ static bool swim(StandIn *stand_in, Outing *outing, Error *error) {
         }
         if (outing->link)
             link_write(outing->link, LINK_ALL_PEERS, report, size);
-        if (outing->link && !await_answer(outing, &step_ends, error))
+        if (outing->link &&
+            (!stand_in_modem_speak(&outing->modem, outing->link, clock_now(), error) ||
+             !await_answer(outing, &step_ends, error)))
             return false;
     } while (move_on(outing));
     return true;
@@ -151,9 +157,11 @@ static bool prepare(Outing *outing, const Arguments *arguments, Error *error) {
 static bool run(const Arguments *arguments, Error *error) {
     StandInSetup setup = {.seed = 1, .faulty = option_text(arguments, "faults")};
     Outing outing = {.fast = option_text(arguments, "fast"), .signals = -1};
-    bool done = option_whole(arguments, "seed", &setup.seed, error) &&
-                option_seconds(arguments, "wander", 86400, &setup.wander, error) &&
-                prepare(&outing, arguments, error) && open_controller(&outing, arguments, error);
+    bool done =
+        option_whole(arguments, "seed", &setup.seed, error) &&
+        option_seconds(arguments, "wander", 86400, &setup.wander, error) &&
+        prepare(&outing, arguments, error) && open_controller(&outing, arguments, error) &&
+        stand_in_modem_start(&outing.modem, outing.scene, option_text(arguments, "say"), error);
     Pool *pool = done ? load_pool(outing.scene, &NOTIFY_STDERR, error) : NULL;
     done = pool;
     if (pool) {
@@ -184,6 +192,7 @@ const Command STAND_IN_COMMAND = {
     {{"scene", "SCENE", "its pool and its robot (demo)"},
      {"model", "VEHICLE", "whose dynamics move it (twin-burger)"},
      {"controller", "LINK", "takes actuator commands there, instead of steering itself"},
+     {"say", "ROBOT:TEXT", "sends this by its modem, and prints what it hears"},
      {"faults", NULL, "drift, 0.2 s of lag, noise, and lost and false echoes"},
      {"wander", "SECONDS", "roams for this long, instead of crossing the pool"},
      {"log", "CSV", "writes what it reports, and its true pose"},

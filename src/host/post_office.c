@@ -19,10 +19,18 @@ typedef struct PostOffice {
     size_t mailbox_count, mailbox_capacity;
     Mailbox **mailboxes;
     uint64_t counts[FATE_KINDS];
+    uint64_t tick; // the world's, when it was last looked at
     uint64_t fate_count, flight_count;
     Fate fates[FATES_KEPT];
     Packet *flights[FLIGHTS_KEPT];
 } PostOffice;
+
+static void forget_flights(PostOffice *office) {
+    for (size_t i = 0; i < FLIGHTS_KEPT; i++) {
+        packet_release(office->flights[i]);
+        office->flights[i] = NULL;
+    }
+}
 
 static void forget_mailbox(PostOffice *office, size_t index) {
     mailbox_free(office->mailboxes[index]);
@@ -72,16 +80,21 @@ static bool drives(const Host *host, const Agent *agent, uint32_t robot) {
     size_t real = world->scene->robot_count;
     if (robot < real)
         return agent->ghost && agent->ghost->devices == &world->scene->devices[robot];
-    return robot != EVERYONE && world->fleet->vehicles[robot - real].driver &&
-           driver_owns(host, agent, robot - real);
+    if (robot == EVERYONE)
+        return false;
+    size_t vehicle = robot - real;
+    return (agent->ghost && agent->ghost->id == world->fleet->first_id + vehicle) || // it rides it
+           (world->fleet->vehicles[vehicle].driver && driver_owns(host, agent, vehicle));
 }
 
-// False if the mailbox of the robot that it is for is full.
+// False if the mailbox of the robot that it is for is full. A vehicle may have both a rider and a
+// controller.
 static bool deliver(Host *host, const Fate *fate) {
+    bool room = true;
     for (size_t i = 0; i < host->agent_count; i++)
         if (drives(host, host->agents[i], fate->robot))
-            return mailbox_add(mailbox_of(host->post_office, host->agents[i]), fate, true);
-    return true;
+            room &= mailbox_add(mailbox_of(host->post_office, host->agents[i]), fate, true);
+    return room;
 }
 
 static void show_witnesses(Host *host, const Fate *fate, bool was_mail) {
@@ -134,8 +147,7 @@ void post_office_close(Host *host) {
         forget_mailbox(office, 0);
     for (size_t i = 0; i < FATES_KEPT; i++)
         packet_release(office->fates[i].packet);
-    for (size_t i = 0; i < FLIGHTS_KEPT; i++)
-        packet_release(office->flights[i]);
+    forget_flights(office);
     free(office->mailboxes);
     free(office);
 }
@@ -209,6 +221,9 @@ double post_office_advance(Host *host, double now) {
         if (now > office->mailboxes[i]->seen + MAIL_KEPT)
             forget_mailbox(office, i);
     const World *world = host->world;
+    if (world->tick < office->tick)
+        forget_flights(office);
+    office->tick = world->tick;
     if (world->paused || world->fleet->count > 0) // one with vehicles takes every step anyway
         return INFINITY;
     double tick =

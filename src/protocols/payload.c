@@ -14,3 +14,9 @@ bool payload_as_text(const uint8_t *bytes, size_t size, char *text) {
     text[length] = '\0';
     return length > 0 && strlen(text) == length && text_is_printable(text);
 }
+
+void payload_as_hex(const uint8_t *bytes, size_t size, char *hex) {
+    for (size_t i = 0; i < 2 * size; i++)
+        hex[i] = "0123456789abcdef"[bytes[i / 2] >> (i % 2 ? 0 : 4) & 15];
+    hex[2 * size] = '\0';
+}

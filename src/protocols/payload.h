@@ -10,4 +10,7 @@
 // which holds `size` + 1, with a semicolon between lines.
 bool payload_as_text(const uint8_t *bytes, size_t size, char *text);
 
+// `hex` holds 2 * `size` + 1.
+void payload_as_hex(const uint8_t *bytes, size_t size, char *hex);
+
 #endif

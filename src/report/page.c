@@ -133,6 +133,7 @@ void page_write(FILE *page, const Review *review) {
         fputs("<h2>Latency</h2><p>How long each sample waited for the world.</p>\n", page);
         chart_latency(page, review);
     }
+    talk_write(page, &review->talk, review->duration);
     write_facts(page, review);
     write_events(page, review);
     fputs("</html>\n", page);

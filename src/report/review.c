@@ -27,11 +27,13 @@ static void list_event(Review *review, double time, const char *kind, const char
     event->text = string_format("%s%s%s", subject, subject[0] && text[0] ? ": " : "", text);
 }
 
+static double time_of(const Reviewer *self, const Record *record) {
+    return self->watch.started ? self->review->duration + record->time - self->last_logged : 0;
+}
+
 static void take_event(Reviewer *self, const Record *record) {
     const Gpool__Record__Event *event = record->event;
-    Review *review = self->review;
-    double time = self->watch.started ? review->duration + record->time - self->last_logged : 0;
-    list_event(review, time, event->kind, event->subject, event->text);
+    list_event(self->review, time_of(self, record), event->kind, event->subject, event->text);
 }
 
 static void list_warning(void *context, const char *line) {
@@ -123,6 +125,9 @@ bool review_open(Review *review, const ReviewSetup *setup, Error *error) {
             fine = take_sample(&self, &record, error);
         if (record.kind == RECORD_EVENT)
             take_event(&self, &record);
+        if (record.message->descriptor == &gpool__fate__descriptor)
+            talk_add(&review->talk, (const Gpool__Fate *)record.message, setup->scene->frame,
+                     time_of(&self, &record));
     }
     if (recording->gap)
         trial_note_gap(&review->trial, recording->gap);
@@ -135,6 +140,7 @@ void review_close(Review *review) {
     trace_free(&review->trace);
     company_clear(&review->company);
     trace_free(&review->truth);
+    talk_clear(&review->talk);
     for (size_t i = 0; i < review->event_count; i++)
         free(review->events[i].text);
 }

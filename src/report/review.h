@@ -4,6 +4,7 @@
 
 #include "host/rerun.h"
 #include "report/company.h"
+#include "report/talk.h"
 #include "report/trace.h"
 #include "trial/trial.h"
 
@@ -35,6 +36,7 @@ typedef struct {
     uint64_t compared;
     size_t event_count, events_left_out;
     ListedEvent events[MOST_EVENTS_LISTED];
+    Talk talk;
 } Review;
 
 // Fails with ERROR_INPUT. Call review_close whatever happens.

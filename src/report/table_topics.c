@@ -2,10 +2,12 @@
 #include "base/memory.h"
 #include "net/messages.h"
 #include "net/traffic.h"
+#include "protocols/payload.h"
 #include "record/recorder.h"
 #include "report/cells.h"
 #include "report/navigation_cells.h"
 #include "report/tables.h"
+#include "report/talk.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -153,6 +155,43 @@ static bool write_traffic(Export *self, const Record *record) {
     return true;
 }
 
+static bool write_fate(Export *self, const Record *record) {
+    const Gpool__Fate *fate = (const Gpool__Fate *)record->message;
+    FILE *file = begin_row(self, "messages", "",
+                           "t,event,robot,modem,medium,from,to,cause,packet,size,sent,distance,snr,"
+                           "closing,x,y,z,range,measured,error,bytes,text",
+                           record);
+    if (!file)
+        return false;
+    cell_number(file, fate->time);
+    const char *const texts[] = {talk_kind_name(fate->kind),
+                                 fate->robot,
+                                 fate->modem,
+                                 fate->medium,
+                                 fate->sender,
+                                 fate->addressee,
+                                 fate->cause};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        cell_text(file, texts[i]);
+    fprintf(file, ",%" PRIu64 ",%" PRIu32, fate->packet, fate->size);
+    const double *at = fate->n_position == 3 ? fate->position : (const double[]){NAN, NAN, NAN};
+    Vec3 place = frame_convert(self->frame, (Vec3){at[0], at[1], at[2]});
+    const double numbers[] = {fate->sent, fate->distance, fate->snr,   fate->closing,  place.x,
+                              place.y,    place.z,        fate->range, fate->measured, fate->error};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        if (isnan(numbers[i]))
+            fputc(',', file);
+        else
+            cell_number(file, numbers[i]);
+    }
+    cell_bytes(file, fate->data.data, fate->data.len);
+    char *text = memory_new(fate->data.len + 1, 1);
+    cell_text(file, payload_as_text(fate->data.data, fate->data.len, text) ? text : "");
+    free(text);
+    fputc('\n', file);
+    return true;
+}
+
 static bool write_record(Export *self, const Record *record) {
     if (record->kind == RECORD_SAMPLE)
         return write_sample(self, record);
@@ -160,6 +199,8 @@ static bool write_record(Export *self, const Record *record) {
         return write_world(self, record);
     if (record->kind == RECORD_OTHER && record->message->descriptor == &gpool__traffic__descriptor)
         return write_traffic(self, record);
+    if (record->message->descriptor == &gpool__fate__descriptor)
+        return write_fate(self, record);
     FILE *file = NULL;
     NavigationTable table;
     if (record->kind == RECORD_EVENT) {

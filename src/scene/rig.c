@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/text_file.h"
+#include "scene/modem_tap.h"
 #include "scene/parts.h"
 #include "scene/rig_pick.h"
 
@@ -116,6 +117,12 @@ static void refuse_unless(Yaml *yaml, const YamlNode *map, const char *key, bool
 
 static void read_tap(Reader *self, const YamlNode *map) {
     Yaml *yaml = &self->yaml;
+    if (is_modem_tap(map, self->scene, self->rig)) {
+        ModemTap *modem = read_modem_tap(yaml, map, self->scene, self->rig);
+        if (modem)
+            read_link(self, map, "client", "modem", true, modem->client);
+        return;
+    }
     if (!fields_allow(yaml, map, "a tap",
                       WORDS("sensor", "protocol", "device", "client", "output", "orientation", "id",
                             "confidence", "sound_speed", "ring", "discovery")) ||

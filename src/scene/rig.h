@@ -44,6 +44,14 @@ typedef struct {
     bool ring_on_body;    // whatever frame its OBSTACLE_DISTANCE names
 } TapSpec;
 
+// The bridge plays this modem: see modem_tap.h.
+typedef struct {
+    const Device *modem;
+    bool is_m64;        // or else a transparent pipe
+    char to[NAME_SIZE]; // "" for all in range
+    char client[LINK_TEXT_SIZE];
+} ModemTap;
+
 typedef struct {
     const RobotSpec *robot;  // the scene's
     char vehicle[NAME_SIZE]; // "" unless that is a virtual vehicle, or a group with this one
@@ -68,6 +76,8 @@ typedef struct {
     TapSpec taps[MOST_TAPS];
     VideoSpecs videos;
     ColumnsSpecs columns;
+    size_t modem_tap_count;
+    ModemTap modem_taps[MOST_TAPS];
 } Rig;
 
 // Judges the spelling of a link.

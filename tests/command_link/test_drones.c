@@ -54,7 +54,11 @@ TEST(orders_and_answers_fit_eight_bytes) {
 
 TEST(a_line_may_span_packets_but_not_a_lost_one) {
     ASSERT_AT(order(40, "payload: 8", SAY("1", "goto 12 ") SAY("1", "10 5 2\\n")), 12, 10, 5);
-    ASSERT_AT(order(40, "payload: 8", SAY("1", "goto 12 ") SAY("1.128", "10 5 2\\n")), 0, 0, 5);
+    trial_run(9, 0.1, "robots:\n"
+              BUOY("boss", "[-20, 0, 5]", "payload: 8", "commands: [" SAY("1", "goto 120") SAY("2", "0 20 5 1") SAY("3", "0 2 1\\n") "]")
+              BUOY("drone", "[0, 0, 5]", SIMPLE, "commands: [{at: 1.5, fault: {silent: m}}, {at: 2.5, fault: {mend: m}}]"));
+    ck_assert_uint_eq(RECEIVED("drone"), 2);
+    ck_assert_str_eq(trial_heard("boss"), "");
 }
 
 TEST(answers_to_a_broadcast_do_not_collide) {

@@ -9,10 +9,13 @@
 
 enum { MOST_POINTS = 64, SURVEY_LANES = 5, LONGEST_ANSWER = 32 };
 
+static const double LONGEST_PAUSE = 5; // seconds, in the middle of a line
+
 typedef struct Ear {
     bool under_orders;
     // A line that may go on in its sender's next packet.
     uint32_t speaker;
+    uint64_t number;
     double heard;
     size_t length;
     char line[DRONE_LINE_SIZE];
@@ -111,15 +114,13 @@ static bool pass_on(const Hearing *hearing, const DroneOrder *told) {
 // come.
 static double wait_to_answer(const Hearing *hearing) {
     const Fate *fate = hearing->fate;
-    const ModemSpec *modem = fate->modem->settings, *asker = fate->packet->modem->settings;
+    const ModemSpec *modem = fate->modem->settings;
     if (fate->packet->to != EVERYONE ||
         (modem->medium != MEDIUM_ACOUSTIC && modem->medium != MEDIUM_OPTICAL))
         return modem->turnaround;
     size_t most = modem->payload < LONGEST_ANSWER ? (size_t)modem->payload : LONGEST_ANSWER;
     double slot = ceil((double)LONGEST_ANSWER / (double)most) * modem_airtime(modem, most) + 0.05;
-    double early = asker->range / fate->packet->speed - (fate->time - fate->packet->end);
-    return modem->turnaround + greater(2 * early, 0) +
-           slot * (double)ether_rank(hearing->link->ether, fate->packet, fate->robot);
+    return modem->turnaround + 2 * (fate->packet->last_arrival - fate->time) + slot * fate->turn;
 }
 
 static double energy_of(const Hearing *hearing) {
@@ -185,16 +186,16 @@ static void end_line(const Hearing *hearing) {
         pass_back(hearing, ear->line);
 }
 
-// The rest of a line comes straight after its start. Later than that, a packet between was lost,
-// and the two ends must not be joined into an order that nobody gave.
+// If a packet between was lost, two ends must not be joined into an order that nobody gave.
 static void hear_text(const Hearing *hearing) {
     const Packet *packet = hearing->fate->packet;
     const ModemSpec *speaker = packet->modem->settings;
     Ear *ear = hearing->ear;
-    if (ear->speaker != packet->from ||
-        packet->start > ear->heard + 0.9 * modem_airtime(speaker, (size_t)speaker->payload))
+    if (ear->speaker != packet->sender || packet->number != ear->number + 1 ||
+        packet->posted > ear->heard + LONGEST_PAUSE)
         ear->length = 0;
-    ear->speaker = packet->from;
+    ear->speaker = packet->sender;
+    ear->number = packet->number;
     ear->heard = packet->end;
     for (const uint8_t *byte = packet->bytes; byte < packet->bytes + packet->size; byte++) {
         if (*byte == '\n' || *byte == '\r' || *byte == '\0')

@@ -107,16 +107,17 @@ Vec3 ether_position(Ether *ether, uint32_t robot) {
     return vec_along(presence.pose.position, presence.velocity, ether->now - ether->horizon);
 }
 
-size_t ether_rank(const Ether *ether, const Packet *packet, uint32_t robot) {
-    size_t rank = 0;
-    for (const Modem *modem = ether->modems; modem->robot < robot; modem++)
-        rank += modem->robot != packet->from && modems_match(modem->spec, packet->modem->settings);
-    return rank;
-}
-
 Fate fate_at(const Ether *ether, const Modem *modem, FateKind kind, Loss cause, Packet *packet) {
-    return (Fate){kind,   cause, ether->now, modem->robot, modem->device,
-                  packet, NAN,   NAN,        NAN,          {{NAN, NAN, NAN}, NAN, NAN, NAN}};
+    return (Fate){kind,
+                  cause,
+                  ether->now,
+                  modem->robot,
+                  modem->device,
+                  packet,
+                  .distance = NAN,
+                  .snr = NAN,
+                  .closing = NAN,
+                  .fix = {{NAN, NAN, NAN}, NAN, NAN, NAN}};
 }
 
 Packet *packet_new(Ether *ether, Modem *modem, const Envelope *envelope, const uint8_t *bytes) {
@@ -131,7 +132,8 @@ Packet *packet_new(Ether *ether, Modem *modem, const Envelope *envelope, const u
                        .posted = ether->now,
                        .size = kept ? kept : question_size(modem->spec),
                        .sender = (uint32_t)(modem - ether->modems),
-                       .seed = random_mix(modem->seed, modem->packets++)};
+                       .seed = random_mix(modem->seed, modem->packets)};
+    packet->number = modem->packets++;
     if (kept && bytes)
         memcpy(packet->bytes, bytes, kept);
     return packet;

@@ -65,7 +65,4 @@ void ether_set_alarm(Ether *ether, double time, uint32_t alarm);
 // Where a robot is at the instant that is being told, or rung.
 Vec3 ether_position(Ether *ether, uint32_t robot);
 
-// How many of the modems that understand this one come before the robot's, the speaker's apart.
-size_t ether_rank(const Ether *ether, const Packet *packet, uint32_t robot);
-
 #endif

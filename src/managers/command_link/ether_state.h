@@ -13,7 +13,7 @@
 typedef struct {
     double start, end;
     double power, rivals; // its own, and the sum of those that overlap it; in any one unit
-    uint32_t sender;
+    uint32_t sender, turn;
     Loss cause;           // the first reason why it cannot be read
     const Packet *packet; // NULL if it is not for this modem, and so is only in the way
     double distance, snr, closing;

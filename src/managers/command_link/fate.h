@@ -16,14 +16,17 @@ typedef struct Packet {
     unsigned references;
     uint64_t id; // counts the world's packets, from 1
     Purpose purpose;
+    uint64_t number;   // counts its modem's
     uint32_t from, to; // robots
     const Device *modem;
     double posted;
     // Once it has left the queue.
     double start, end;
     Vec3 origin;
-    double speed; // of its front, in m/s
-    size_t size;  // on the air; only data has `bytes`
+    double speed;        // of its front, in m/s
+    size_t size;         // on the air; only data has `bytes`
+    uint32_t listeners;  // that it is for, and is on its way to
+    double last_arrival; // at any of those
     // Private.
     uint32_t sender; // the modem's index
     uint64_t seed;
@@ -85,6 +88,7 @@ typedef struct Fate {
     double distance;
     double snr;     // decibels
     double closing; // m/s, which a modem measures by the Doppler shift
+    uint32_t turn;  // its place among the packet's listeners
     Fix fix;
 } Fate;
 

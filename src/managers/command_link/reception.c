@@ -34,12 +34,17 @@ static void tell_fate(Ether *ether, const Modem *modem, Packet *packet, const Ar
     Fate fate =
         fate_at(ether, modem, arrival->cause ? FATE_LOST : FATE_RECEIVED, arrival->cause, packet);
     fate.distance = arrival->distance;
+    fate.turn = arrival->turn;
     fate.snr = arrival->snr;
     fate.closing = arrival->closing;
     ether->setup.tell(ether->setup.context, &fate);
 }
 
 static void expect(Ether *ether, Modem *modem, Packet *packet, Arrival arrival) {
+    if (arrival.packet) {
+        arrival.turn = packet->listeners++;
+        packet->last_arrival = greater(packet->last_arrival, arrival.end);
+    }
     if (medium_is_shared(modem->spec->medium))
         meet_rivals(ether, modem, &arrival);
     if (modem->arrival_count == MOST_ARRIVALS) {
@@ -75,13 +80,10 @@ static void reach_named(Ether *ether, const Emission *emission, Packet *packet, 
     }
 }
 
-// Returns how many the packet is for.
-static size_t reach_neighbours(Ether *ether, const Emission *emission, Packet *packet,
-                               size_t count) {
+static void reach_neighbours(Ether *ether, const Emission *emission, Packet *packet, size_t count) {
     const Modem *sender = emission->modem;
     const ModemSpec *spec = sender->spec;
     bool broadcast = packet->to == EVERYONE && packet->purpose == PURPOSE_DATA;
-    size_t listeners = 0;
     for (size_t i = 0; i < count; i++) {
         Modem *modem = &ether->modems[ether->found[i]];
         bool wanted = broadcast && modem->robot != sender->robot && modems_match(spec, modem->spec);
@@ -93,9 +95,7 @@ static size_t reach_neighbours(Ether *ether, const Emission *emission, Packet *p
             !modem->presence.present)
             continue;
         expect(ether, modem, packet, emission_reach(ether, emission, modem, wanted));
-        listeners += wanted;
     }
-    return listeners;
 }
 
 void launch(Ether *ether, Modem *modem, Packet *packet) {
@@ -109,13 +109,14 @@ void launch(Ether *ether, Modem *modem, Packet *packet) {
     ether->setup.tell(ether->setup.context, &sent);
     if (packet->purpose == PURPOSE_USBL || packet->purpose == PURPOSE_LBL)
         fix_begin(ether, modem, packet);
-    size_t listeners = emission.cause ? 0 : reach_neighbours(ether, &emission, packet, neighbours);
+    if (!emission.cause)
+        reach_neighbours(ether, &emission, packet, neighbours);
     if (packet->to != EVERYONE) {
         reach_named(ether, &emission, packet, packet->to);
     } else if (packet->purpose == PURPOSE_LBL) {
         for (size_t i = 0; i < spec->beacons.count; i++)
             reach_named(ether, &emission, packet, question_beacon(packet, i));
-    } else if (listeners == 0) {
+    } else if (packet->listeners == 0) {
         Fate lost =
             fate_at(ether, modem, FATE_LOST, emission.cause ? emission.cause : LOSS_RANGE, packet);
         ether->setup.tell(ether->setup.context, &lost);

@@ -1,0 +1,93 @@
+"""The command link under `ghostpool run`, and in its recording."""
+
+import html
+import json
+from pathlib import Path
+
+import pytest
+from harness import run, table, write
+from recordings import read_mcap, values
+
+PAIR = """
+format: 1
+water: {sound_speed: 1500}
+robots:
+  - name: a
+    model: kinematic
+    position: [0, 0, 20]
+    sensors: [&modem {name: modem, type: modem, medium: acoustic, bitrate: 1000, range: 3000}]
+    commands: [%s]
+  - {name: "<b>", model: kinematic, position: [1500, 0, 20], sensors: [*modem]}
+  - {name: far, model: kinematic, position: [0, 4000, 20], sensors: [*modem]}
+"""
+
+
+def events_of(scene, *words):
+    return list(
+        map(json.loads, run("run", scene, "--fast", "--events", "-", *words).stdout.splitlines())
+    )
+
+
+@pytest.mark.parametrize("step", [0.005, 0.3])
+def test_32_bytes_cross_1500_m_in_1256_ms(step):
+    scene = write("pair.yaml", PAIR % '{at: 5, send: {to: "<b>", bytes: 32}}')
+    [event] = events_of(scene, "--duration", 7, "--step", step)
+    assert (event["event"], event["robot"], event["from"]) == ("received", "<b>", "a")
+    assert (event["t"], event["bytes"]) == (6.256, 32)
+
+
+def test_a_full_queue_is_refused_aloud():
+    scene = write("pair.yaml", PAIR % "{at: 0, every: 0.01, send: {bytes: 1000}}")
+    result = run("run", scene, "--fast", "--duration", 1, "--events", "-")
+    assert "the modem of 'a' refused a packet" in result.stderr
+    refused = list(map(json.loads, result.stdout.splitlines()))
+    assert {(e["event"], e["cause"]) for e in refused} == {("refused", "queue_full")}
+    assert len(refused) == 101 - 64 - 1  # one is on the air
+
+
+def test_messages_are_recorded_exported_and_reported():
+    sends = """{at: 1, send: {to: "<b>", text: "<script>"}}, {at: 2, send: {to: far, hex: 00ff}},
+      {at: 3, send: {to: "<b>", fix: usbl}}"""
+    events = events_of(write("pair.yaml", PAIR % sends), "--duration", 9, "--record", "run.mcap")
+    assert [(e["event"], e.get("cause")) for e in events] == [
+        ("received", None),
+        ("lost", "range"),
+        ("fix", None),
+    ]
+    fates = values(read_mcap("run.mcap"), "/messages")
+    assert [fate["cause"] for fate in fates if fate.get("cause")] == ["range"]
+    run("export", "run.mcap", "--out", "tables")
+    rows = table(Path("tables/messages.csv").read_text())
+    assert [(row["robot"], row["bytes"]) for row in rows if row["event"] == "lost"] == [
+        ("far", "0x00ff")
+    ]
+    assert [float(row["range"]) for row in rows if row["event"] == "fix"] == [1500]
+    run("report", "run.mcap", "--robot", "a", "--out", "page.html")
+    page = Path("page.html").read_text()
+    assert "Packets: 4 sent, 3 received, 1 lost, 1 fix. Lost: 1 range" in page
+    assert "<script>" in html.unescape(page) and "<script>" not in page and "→&nbsp;<b>" not in page
+
+
+def test_the_same_seed_loses_the_same_packets_whatever_the_step_and_threads():
+    noisy = PAIR.replace("range: 3000", "source_level: 112")
+    scene = write("pair.yaml", noisy % '{at: 0, every: 1, send: {to: "<b>", bytes: 32}}')
+    first = events_of(scene, "--duration", 60)
+    assert {event["event"] for event in first} == {"received", "lost"}
+    assert first == events_of(scene, "--duration", 60, "--step", 0.5, "--threads", 2)
+    assert first != events_of(scene, "--duration", 60, "--seed", 7)
+
+
+def test_a_surface_craft_passes_waypoints_to_an_auv():
+    events = events_of("waypoints", "--duration", 400, "--robot", "auv")  # its checks pass
+    ashore = [e["text"] for e in events if e["robot"] == "shore"]
+    assert ashore[:3] == ["auv: ok goto", "auv: ok then", "auv: ok then"]
+    assert [float(n) for n in ashore[-1].split()[2:5]] == pytest.approx([0, 200, 8], abs=25)
+
+
+def test_one_auv_finds_the_spring_and_calls_the_other():
+    [call, *_] = events_of("spring", "--duration", 700, "--robot", "red")
+    assert (call["from"], call["text"].split()[0]) == ("blue", "survey")
+    assert [float(n) for n in call["text"].split()[1:3]] == pytest.approx([150, 130], abs=30)
+    deaf = (Path(__file__).parents[2] / "scenes/spring.yaml").read_text()
+    deaf = write("deaf.yaml", deaf.replace("micromodem-fsk", "micromodem-fsk, range: 10"))
+    run("run", deaf, "--fast", "--duration", 700, "--robot", "red", status=1)
