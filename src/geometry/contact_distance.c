@@ -12,7 +12,7 @@ static Vec3 corner_towards(const Convex *convex, Vec3 direction) {
 // it is 0 where they overlap, and it may stop at `limit`.
 static double core_distance(const Convex *a, const Convex *b, Vec3 guess, double limit) {
     const Vec3 origin = {0, 0, 0};
-    Triangle simplex;
+    Triangle simplex = {0};
     Vec3 nearest = guess;
     double least = 0;
     for (int turn = 0; turn < MOST_TURNS && vec_length(nearest) > 1e-12; turn++) {
