@@ -4,6 +4,8 @@
 #include "trial/standing.h"
 #include "world/replica.h"
 
+#include <string.h>
+
 static const double QUIET_PERIOD = 0.5, WATCHED_PERIOD = 0.04, NEWS_PERIOD = 0.25;
 enum { REPORT_BUDGET = 48 << 10 }; // a server relays no more than 64 KiB
 
@@ -19,7 +21,8 @@ void herald_take(Herald *herald, const Result *result, double now) {
 
 static void take_stock(Health *health, Tidings tidings, double now) {
     const Switchboard *board = &tidings.rigging->board;
-    SHOWN_TEXT(health->state, tidings.state);
+    bool idle = health->sample_rate == 0 && strcmp(tidings.state, "fusing") == 0;
+    SHOWN_TEXT(health->state, idle ? "SILENT" : tidings.state);
     health->dropped = rigging_count_drops(tidings.rigging);
     health->link_count = board->count < MOST_SHOWN_LINKS ? board->count : MOST_SHOWN_LINKS;
     for (size_t i = 0; i < health->link_count; i++) {

@@ -13,6 +13,7 @@ ALARM_BANNER, CAUTION = (0xC8, 0x32, 0x1C), (0xF0, 0xE4, 0x42)
 
 
 def without_display(**more):
+    more["ASAN_OPTIONS"] = "detect_leaks=0"  # Mesa, D-Bus and Fontconfig keep what they allocate
     return {k: v for k, v in os.environ.items() if "DISPLAY" not in k} | more
 
 
