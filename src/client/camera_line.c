@@ -26,6 +26,7 @@ static bool ask(CameraLine *line, uint64_t id, double now) {
     request.id = id;
     request.body_case = GPOOL__REQUEST__BODY_LOOK;
     request.look = draft_look(&draft, shot);
+    request.look->pose = exposure->where_it_is ? NULL : request.look->pose;
     request.look->robot = line->robot;
     request.look->camera = line->camera;
     line->asked = session_send(line->session, &request, now) ? id : 0;

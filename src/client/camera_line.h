@@ -18,6 +18,7 @@ typedef struct {
     double latency;   // the camera's, which widens the guard
     double pan, tilt; // as in Shot
     bool rescale, wants_things;
+    bool where_it_is; // the world has the pose, as it has a virtual vehicle's
 } Exposure;
 
 typedef struct {

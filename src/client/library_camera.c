@@ -39,12 +39,14 @@ static gpool_status refuse(gpool_client *client, const char *text, const char *n
     return GPOOL_BAD_INPUT;
 }
 
-gpool_status gpool_camera_open(gpool_client *client, const char *name, double deadline,
-                               double timeout, gpool_camera **camera) {
-    *camera = NULL;
-    if (!client->synthesizer || !(deadline > 0 && deadline < INFINITY))
-        return refuse(client, "join first, and give a deadline above zero", NULL);
-    gpool_status status = library_call(client, ASK(NULL, LIST_CAMERAS, NULL, CAMERAS), timeout);
+// `vehicle` is "" for the robot that was joined.
+static gpool_status open_camera(gpool_client *client, const char *vehicle, const char *name,
+                                double deadline, double timeout, gpool_camera **camera) {
+    if (!(deadline > 0 && deadline < INFINITY))
+        return refuse(client, "give a deadline above zero", NULL);
+    Gpool__ListCameras asked = GPOOL__LIST_CAMERAS__INIT;
+    asked.robot = (char *)vehicle;
+    gpool_status status = library_call(client, ASK(NULL, LIST_CAMERAS, &asked, CAMERAS), timeout);
     if (status != GPOOL_OK)
         return status;
     const Gpool__Cameras *listed = client->connection.answer->cameras;
@@ -66,9 +68,25 @@ gpool_status gpool_camera_open(gpool_client *client, const char *name, double de
     self->line.session = &client->connection.session;
     self->line.deadline = deadline;
     name_copy(self->line.camera, found->name);
+    name_copy(self->line.robot, vehicle);
     client->parts = &self->part;
     *camera = self;
     return GPOOL_OK;
+}
+
+gpool_status gpool_camera_open(gpool_client *client, const char *name, double deadline,
+                               double timeout, gpool_camera **camera) {
+    *camera = NULL;
+    return client->synthesizer ? open_camera(client, "", name, deadline, timeout, camera)
+                               : refuse(client, "join first", NULL);
+}
+
+gpool_status gpool_camera_open_vehicle(gpool_client *client, const char *vehicle, const char *name,
+                                       double deadline, double timeout, gpool_camera **camera) {
+    *camera = NULL;
+    return client->connection.channel && vehicle && vehicle[0]
+               ? open_camera(client, vehicle, name, deadline, timeout, camera)
+               : refuse(client, "open the client, and name a vehicle", NULL);
 }
 
 const gpool_camera_info *gpool_camera_describe(const gpool_camera *camera) {
@@ -89,6 +107,26 @@ static VideoFrame frame_from_public(const gpool_frame *frame) {
                         frame->ids};
 }
 
+static Exposure expose(const gpool_camera *camera, const gpool_frame *frame, double now) {
+    const Session *session = &camera->client->connection.session;
+    Exposure exposure = {.time = frame->time,
+                         .has_pool = session->robot.pool.shape != POOL_NONE,
+                         .latency = camera->latency,
+                         .pan = frame->is_aimed ? frame->pan : NAN,
+                         .tilt = frame->is_aimed ? frame->tilt : NAN,
+                         .rescale = frame->rescale,
+                         .wants_things = frame->wants_things,
+                         .where_it_is = camera->line.robot[0]};
+    if (!exposure.where_it_is)
+        exposure.placement =
+            session->joined
+                ? synthesizer_place(camera->client->synthesizer, frame->time - camera->latency, now)
+                : (Placement){.stale = STALE_NO_WORLD};
+    if (frame->no_real_camera)
+        exposure.placement.fusion = FUSION_VIRTUAL;
+    return exposure;
+}
+
 gpool_status gpool_camera_submit(gpool_camera *camera, const gpool_frame *frame) {
     gpool_client *client = camera->client;
     gpool_frame given = GPOOL_FRAME_DEFAULTS;
@@ -99,24 +137,13 @@ gpool_status gpool_camera_submit(gpool_camera *camera, const gpool_frame *frame)
         return refuse(client, "collect the last frame with gpool_camera_next_result", NULL);
     if (!isfinite(given.time) || (given.is_aimed && !isfinite(given.pan + given.tilt)))
         return refuse(client, "the frame's time, pan or tilt is not a number", NULL);
+    given.no_real_camera |= camera->line.robot[0] != '\0';
     VideoFrame own = frame_from_public(&given);
     if (!video_frame_check(&own, &client->error))
         return GPOOL_BAD_INPUT;
     gpool_process(client); // a late reply may be here, which frees the line
-    const Session *session = &client->connection.session;
     double now = clock_now();
-    Exposure exposure = {given.time,
-                         synthesizer_place(client->synthesizer, given.time - camera->latency, now),
-                         session->robot.pool.shape != POOL_NONE,
-                         camera->latency,
-                         given.is_aimed ? given.pan : NAN,
-                         given.is_aimed ? given.tilt : NAN,
-                         given.rescale,
-                         given.wants_things};
-    if (given.no_real_camera)
-        exposure.placement.fusion = FUSION_VIRTUAL;
-    if (!session->joined)
-        exposure.placement.stale = STALE_NO_WORLD;
+    Exposure exposure = expose(camera, &given, now);
     camera_line_submit(&camera->line, &own, &exposure, library_request_id(client), now);
     camera->uncollected = true;
     return GPOOL_OK;

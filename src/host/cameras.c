@@ -5,8 +5,7 @@
 #include "host/gallery.h"
 #include "managers/vision/vision.h"
 #include "net/vision_messages.h"
-
-#include <string.h>
+#include "world/robots.h"
 
 Call call_as_driver(const Call *call) {
     Call drivers = *call;
@@ -18,24 +17,31 @@ Call call_as_driver(const Call *call) {
     return drivers;
 }
 
-// `robot` is "" for whichever it is.
-static Ghost *filmed_ghost(const Call *call, const char *robot) {
-    const Agent *driver = robot[0] ? call_as_driver(call).agent : call->agent;
-    if (driver && driver->ghost && (!robot[0] || strcmp(robot, driver->ghost->spec.name) == 0))
-        return driver->ghost;
-    call_refuse(call, CAUSE(NOT_JOINED), "join first");
-    return NULL;
+// Refuses the call unless the robot is a virtual vehicle, or the caller's own.
+static bool find_filmed(const Call *call, const char *name, WorldRobot *robot) {
+    const World *world = call->host->world;
+    const Agent *driver = name[0] ? call_as_driver(call).agent : call->agent;
+    const Ghost *own = driver ? driver->ghost : NULL;
+    if (name[0] ? world_robot_named(world, name, robot) && (!robot->ghost || robot->ghost == own)
+                : own && world_robot_with_id(world, own->id, robot))
+        return true;
+    Error error;
+    if (name[0] && !scene_pick_robot(world->scene, name, &error))
+        call_refuse(call, CAUSE(BAD_INPUT), error.text);
+    else
+        call_refuse(call, CAUSE(NOT_JOINED), "join first");
+    return false;
 }
 
-void answer_list_cameras(const Call *call) {
-    const Ghost *ghost = filmed_ghost(call, "");
-    if (!ghost)
+void answer_list_cameras(const Call *call, const Gpool__ListCameras *asked) {
+    WorldRobot robot;
+    if (!find_filmed(call, asked->robot, &robot))
         return;
     Gpool__Camera messages[MOST_SENSORS], *list[MOST_SENSORS];
     Gpool__Cameras cameras = GPOOL__CAMERAS__INIT;
     cameras.cameras = list;
-    for (size_t i = 0; i < ghost->devices->count && i < MOST_SENSORS; i++) {
-        const Device *device = &ghost->devices->items[i];
+    for (size_t i = 0; i < robot.devices->count && i < MOST_SENSORS; i++) {
+        const Device *device = &robot.devices->items[i];
         if (device->kind != &CAMERA_KIND)
             continue;
         const Lens *lens = &((const Camera *)device->settings)->lens;
@@ -61,6 +67,7 @@ typedef struct {
     Outlook outlook;
     Viewing viewing;
     GhostPicture picture;
+    bool is_real; // the robot, so that its driver has pictures to show
 } LookErrand;
 
 static void work(HeavyErrand *heavy, Crew *crew) {
@@ -78,7 +85,7 @@ static void send_seen(const Call *call, LookErrand *errand) {
     reply.revision = errand->outlook.view->revision;
     reply.body_case = GPOOL__REPLY__BODY_SEEN;
     reply.seen = draft_seen(&draft, &errand->picture);
-    reply.seen->watched = gallery_wants(&drivers, errand->viewing.camera->name);
+    reply.seen->watched = errand->is_real && gallery_wants(&drivers, errand->viewing.camera->name);
     routed_send(&call->host->outlet, call->route, &reply);
 }
 
@@ -92,18 +99,20 @@ static void finish(HeavyErrand *heavy, const Call *call) {
 }
 
 void answer_look(const Call *call, const Gpool__Look *look) {
-    Ghost *ghost = filmed_ghost(call, look->robot);
-    if (!ghost)
+    WorldRobot robot;
+    if (!find_filmed(call, look->robot, &robot))
         return;
     const World *world = call->host->world;
     Viewing viewing = {.optics = world->scene->optics};
-    if (!read_look_message(look, &viewing.shot)) {
+    if (!read_look_message(look, &viewing.shot) || (!look->pose && !robot.placed)) {
         call_refuse(call, CAUSE(MALFORMED), "the pose is missing or absurd, or the fusion unknown");
         return;
     }
+    if (!look->pose)
+        viewing.shot.pose = robot.pose;
     Error error;
     const Shot *shot = &viewing.shot;
-    viewing.camera = camera_pick(ghost->devices, ghost->spec.name, look->camera, &error);
+    viewing.camera = camera_pick(robot.devices, robot.name, look->camera, &error);
     if (!viewing.camera || !camera_lens_for(viewing.camera, shot->width, shot->height,
                                             shot->rescale, &viewing.lens, &error)) {
         call_refuse(call, CAUSE(BAD_INPUT), error.text);
@@ -112,8 +121,8 @@ void answer_look(const Call *call, const Gpool__Look *look) {
     LookErrand *errand = memory_new(1, sizeof *errand);
     *errand =
         (LookErrand){.heavy = {.work = work, .finish = finish},
-                     .outlook = outlook_take(world, world_surroundings(world, ghost), ghost->pool),
-                     .viewing = viewing};
+                     .outlook = outlook_take(world, world_robot_surroundings(world, &robot), robot.pool),
+                     .viewing = viewing, .is_real = robot.ghost};
     errand->viewing.outlook = &errand->outlook;
     errand_begin(call, &errand->heavy);
 }

@@ -41,7 +41,7 @@ bool read_look_message(const Gpool__Look *message, Shot *shot) {
                    .wants_things = message->wants_things};
     if (shot->has_water)
         memcpy(shot->water, message->water.data, 3);
-    return message->pose && read_pose_message(message->pose, &shot->pose) &&
+    return read_pose_message(message->pose, &shot->pose) &&
            (unsigned)shot->fusion < FUSION_MODES && (shot->has_water || message->water.len == 0);
 }
 

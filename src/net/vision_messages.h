@@ -12,6 +12,7 @@ typedef struct {
 
 // Leaves the robot and the camera unnamed.
 Gpool__Look *draft_look(LookDraft *draft, const Shot *shot);
+// Without a pose, the shot's is the origin.
 bool read_look_message(const Gpool__Look *message, Shot *shot);
 
 typedef struct {

@@ -142,7 +142,7 @@ const DeviceKind CAMERA_KIND = {.types = TYPES,
                                 .load = load_camera};
 
 bool scene_has_camera(const Scene *scene) {
-    for (size_t i = 0; i < scene->robot_count; i++)
+    for (size_t i = 0; i < scene->robot_count + scene->group_count; i++)
         if (devices_find(&scene->devices[i], &CAMERA_KIND, NULL))
             return true;
     return false;

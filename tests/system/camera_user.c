@@ -1,5 +1,6 @@
 // Fuses frames through libghostpool, as a user's program would: IDENTITY WORLD MODE. It reads
 // real.bgr and real.depth (float metres), and writes fused.bgr, fused.depth and fused.ids.
+// With `auv` for MODE, it prints the depth that this vehicle sees ahead.
 #include <ghostpool.h>
 #include <poll.h>
 #include <stdio.h>
@@ -63,6 +64,23 @@ static void fuse_frames(gpool_client *client, gpool_camera *camera) {
     free(frame.ids);
 }
 
+static int film(gpool_client *client, const char *vehicle) {
+    gpool_camera *camera = NULL;
+    uint8_t grey = 0;
+    float depth = 0;
+    gpool_frame frame = GPOOL_FRAME_DEFAULTS;
+    frame.width = frame.height = 1;
+    frame.format = GPOOL_GREY;
+    frame.pixels = &grey;
+    frame.depth_metres = &depth;
+    frame.rescale = true;
+    if (gpool_camera_open_vehicle(client, vehicle, NULL, 20, 20, &camera) == GPOOL_OK)
+        gpool_camera_fuse(camera, &frame);
+    printf("%.3f\n", depth);
+    gpool_close(client);
+    return grey == 0;
+}
+
 int main(int count, char **words) {
     if (count != 4)
         return 2;
@@ -71,8 +89,10 @@ int main(int count, char **words) {
     gpool_join_options options = GPOOL_JOIN_DEFAULTS;
     options.fusion = strcmp(words[3], "open") == 0 ? GPOOL_FUSION_OPEN : GPOOL_FUSION_MIN;
     options.deadline = options.pose_timeout = 20;
-    bool opened = gpool_open(&client, words[1], NULL, words[2]) == GPOOL_OK &&
-                  gpool_join(client, &options, 20) == GPOOL_OK &&
+    bool opened = gpool_open(&client, words[1], NULL, words[2]) == GPOOL_OK;
+    if (opened && strcmp(words[3], "auv") == 0)
+        return film(client, words[3]);
+    opened = opened && gpool_join(client, &options, 20) == GPOOL_OK &&
                   gpool_camera_open(client, "nope", 20, 20, &camera) == GPOOL_BAD_INPUT &&
                   gpool_camera_open(client, NULL, 20, 20, &camera) == GPOOL_OK;
     if (opened)

@@ -131,3 +131,20 @@ def test_a_server_gets_textures_and_calibrations_and_only_the_driver_may_look(jo
     team = server.status()["worlds"][0]["team"]
     other = Raw(server.invite("bo", team))
     assert cause(other.ask(world="w", look=dict(robot="tb", pose={}))) == "NOT_JOINED"
+
+
+def test_a_virtual_vehicle_has_a_camera_that_sees_other_vehicles(server):
+    camera = f"{{type: camera, {opencv_file('c.yml', BARREL)}}}"
+    robots = [
+        f"{{name: auv, model: kinematic, position: [0, 0, 5], sensors: [{camera}]}}",
+        "{name: other, model: kinematic, size: [1, 1, 1], position: [3.5, 0, 5]}",
+    ]
+    server.create(server.admin, scene=f"format: 1\nrobots: [{', '.join(robots)}]")
+    with ghostpool.connect(server.admin, "w", timeout=PATIENCE) as world:
+        frame = world.camera("auv", deadline=PATIENCE).fuse(want_depth=True, labels=True)
+        with pytest.raises(ghostpool.Refused, match="no robot"):
+            world.camera("nobody")
+    assert frame.depth[236, 322] == pytest.approx(3) and frame.depth[236, 10] == np.inf
+    assert [thing.name for thing in frame.things] == ["pool", "other"]
+    command = BUILD / "examples/camera_user", server.admin, "w", "auv"
+    assert subprocess.check_output(command, text=True, timeout=60) == "3.000\n"

@@ -347,6 +347,14 @@ def test_any_size_is_the_same_view_and_threads_change_no_byte():
     assert (cv2.imread("one.png") == fused).all()
 
 
+def test_check_gives_each_cameras_view_in_the_water():
+    write("s.yaml", scene(camera="fov: 90, port: flat"))
+    across = round(2 * np.degrees(np.arcsin(np.sin(np.pi / 4) / 1.333)), 1)
+    assert f"camera cam on tb: 640x480, {across} degrees" in run("check", "s.yaml").stdout
+    (camera,) = json.loads(run("check", "s.yaml", "--json").stdout)["cameras"]
+    assert camera["intrinsics"] == [320, 320, 319.5, 239.5]
+
+
 def test_bad_input_is_named_and_nothing_is_written():
     def refused(text, image="real.png", *words):
         said = run("overlay", write("s.yaml", text), image, "--out", "o.png", *words, status=2)

@@ -15,9 +15,14 @@ import numpy as np
 import pytest
 from cameras import FOCAL, HEIGHT, WIDTH, centre_of, is_red, plate, scene
 from harness import BUILD, PATIENCE, PROGRAM, children_of, eventually, free_port, run, write
+from universe import Raw
 
 BLUE = "videotestsrc pattern=solid-color foreground-color=0xff286e96"
 ENCODE = "x264enc tune=zerolatency speed-preset=ultrafast key-int-max=5"
+DECODE = (
+    "avdec_h264 max-threads=1 ! videoconvert ! videoscale add-borders=false "
+    f"! video/x-raw,format=BGR,width={WIDTH},height={HEIGHT} ! fdsink sync=false"
+)
 AHEAD = scene(plate(1))
 devices.CRC_EXTRA[251] = 170  # NAMED_VALUE_FLOAT
 
@@ -31,8 +36,7 @@ class Video:
         self.player = self.launch(
             f"udpsrc address=127.0.0.1 port={self.outwards} "
             "caps=application/x-rtp,media=video,encoding-name=H264,clock-rate=90000 ! rtph264depay "
-            "! avdec_h264 max-threads=1 ! videoconvert ! videoscale add-borders=false "
-            f"! video/x-raw,format=BGR,width={WIDTH},height={HEIGHT} ! fdsink sync=false"
+            f"! {DECODE}"
         )
         threading.Thread(target=self.watch, daemon=True).start()
 
@@ -118,8 +122,9 @@ def test_the_obstacle_comes_out_through_restarts_and_the_key_turns_it_off(rigged
     assert labels[0]["objects"][0]["bbox"] == [64, 44, 32, 32]
     assert labels[-1]["objects"][0]["bbox"] == [128, 88, 64, 64]
     assert is_red(cv2.imread("set/" + labels[-1]["image"])[120, 160])
-    recorded = cv2.VideoCapture("dive.ts")
-    assert any(is_red(frame).any() for _, frame in iter(recorded.read, (False, None)))
+    reader = video.launch(f"filesrc location=dive.ts ! tsdemux ! h264parse ! {DECODE}")
+    recorded = np.frombuffer(reader.communicate()[0], "u1").reshape(-1, HEIGHT, WIDTH, 3)
+    assert is_red(recorded[-1, 60, 80]) and not is_red(recorded[:, 60, 80]).all()
 
 
 def test_real_frames_go_on_while_the_world_or_the_bridge_is_stuck(rigged, video):
@@ -193,6 +198,8 @@ def test_a_file_goes_in_through_a_server_that_may_not_ask_for_open(start, server
     start("bridge", "--as", server.admin, "--world", "w", "--rig", rig)
     video.wait_for_plate()
     assert np.ptp(video.frame[:, 110:].reshape(-1, 3), axis=0).max() < 10
+    watcher, peek = Raw(server.admin), dict(world="w", peek=dict(sensor="cam"))
+    eventually(lambda: len(watcher.ask(**peek).pictures.thumbnails) == 3)
 
 
 def test_with_no_device_the_bridge_plays_the_camera(rigged, video):

@@ -14,6 +14,7 @@ from .pose import to_wire
 from .session import Session
 
 PATIENCE = 1.0  # seconds after which a late request is taken to be lost
+UNPLACED = Placement(None, "virtual", 0.0, False)  # the world knows where its vehicles are
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,17 @@ class _Exposure:
 
 
 class Camera:
-    """Made by Robot.camera()."""
+    """Made by Robot.camera(), or by World.camera() for a virtual vehicle."""
 
     def __init__(
-        self, session: Session, name: str, place: Callable[[float], Placement], deadline: float
+        self, session: Session, name: str, place: Callable[[float], Placement] | None, deadline: float, vehicle: str = ""
     ) -> None:
         from . import camera_pixels  # so that a robot with no camera needs no NumPy
 
         if not 0 <= deadline < math.inf:
             raise ValueError("the deadline is a finite number of seconds, 0 or more")
-        listed = session.ask(pb.Request(list_cameras=pb.Empty())).cameras.cameras
+        asked = vision_pb2.ListCameras(robot=vehicle)
+        listed = session.ask(pb.Request(list_cameras=asked)).cameras.cameras
         found = next((camera for camera in listed if name in ("", camera.name)), None)
         if found is None:
             raise ValueError(f"the robot has no camera {name!r}, only {[c.name for c in listed]}")
@@ -68,7 +70,7 @@ class Camera:
         self.latency = found.latency
         self.frames = self.stale_frames = 0
         self._session, self._place, self._deadline = session, place, deadline
-        self._pixels = camera_pixels
+        self._vehicle, self._pixels = vehicle, camera_pixels
         self._memory = camera_pixels.DepthMemory()
         self._exposure: _Exposure | None = None
         self._busy_until = -math.inf  # frames never queue up behind one that is late
@@ -108,11 +110,12 @@ class Camera:
         real = self._pixels.Pixels(image, depth, bgr, (self.height, self.width))
         self._memory.note(real, time)
         self._session.process()
-        place = self._place(time - self.latency)
+        place = self._place(time - self.latency) if self._place else UNPLACED
         mode = "virtual" if image is None else place.mode
         weighs = mode == "open" or (mode == "min" and depth is not None)
         real.wants_depth = want_depth or depth is not None
         look = vision_pb2.Look(
+            robot=self._vehicle,
             camera=self.name,
             pose=to_wire(place.pose) if place.pose else None,
             width=real.width,
@@ -128,7 +131,7 @@ class Camera:
             if angle is not None:
                 setattr(look, field, angle)
         exposure = self._exposure = _Exposure(time, place, now, look, real)
-        if place.pose and now >= self._busy_until:
+        if (place.pose or self._vehicle) and now >= self._busy_until:
             if self._session.send(pb.Request(look=look), partial(self._receive, exposure)):
                 exposure.limit = now + self._deadline
                 self._busy_until = exposure.limit + PATIENCE
