@@ -16,3 +16,4 @@ robots:
       - {name: scan, type: ping360, position: [0.1, 0, -0.17]}
       - {name: down, type: range, position: [-0.15, 0.1, 0.12], rpy: [0, -90, 0], beam: 25, min: 0.3, max: 100}
       - {name: dvl, type: dvl, position: [-0.15, -0.1, 0.14]}
+      - {name: cam, type: camera, position: [0.2, 0, 0], width: 1920, height: 1080, fov: 80, latency: 0.1}

@@ -20,7 +20,8 @@ typedef struct gpool_camera gpool_camera;
 gpool_status gpool_camera_open(gpool_client *client, const char *name, double deadline,
                                double timeout, gpool_camera **camera);
 
-// A virtual vehicle's camera, which needs no gpool_join. Each frame is filled with what it sees now.
+// A virtual vehicle's camera, which needs no gpool_join. Each frame is filled with what it sees
+// now.
 gpool_status gpool_camera_open_vehicle(gpool_client *client, const char *vehicle, const char *name,
                                        double deadline, double timeout, gpool_camera **camera);
 

@@ -12,3 +12,5 @@ taps:
     client: "udpin:127.0.0.1:9090"
     output: "udpout:192.168.2.2:14660"
   - {sensor: dvl, protocol: dvl, device: "tcpout:192.168.194.95:16171", client: "tcpin:127.0.0.1:16171"}
+  # For video, see docs/cameras.md; the scene needs a camera, as bluerov2 has.
+  # - {sensor: cam, protocol: video, device: "udpin:0.0.0.0:5600", client: "udpout:127.0.0.1:5601"}

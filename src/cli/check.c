@@ -1,3 +1,4 @@
+#include "cli/check_cameras.h"
 #include "cli/check_fleet.h"
 #include "cli/check_modems.h"
 #include "cli/check_sea.h"
@@ -62,6 +63,7 @@ static void print_json(const World *world) {
                   FRAME_NAMES[scene->frame], "sound_speed", tidy(scene->sound_speed), "pool", pool,
                   "seabed", json_real(scene->seabed), "obstacles", obstacles, "robots", robots);
     json_object_set_new(whole, "vehicles", json_vehicles(world));
+    json_object_set_new(whole, "cameras", json_cameras(scene));
     json_object_set_new(whole, "modems", json_modems(scene));
     check_sea_json(world, whole);
     json_dumpf(whole, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(13));
@@ -102,6 +104,7 @@ static void print_summary(const World *world) {
         puts(robot->sensor_count ? "" : " none");
     }
     print_vehicles(world);
+    print_cameras(scene);
     print_modems(scene);
 }
 

@@ -23,8 +23,9 @@ json_t *json_cameras(const Scene *scene) {
             json_array_append_new(
                 list, json_pack("{ss ss si si so? s[ffff] si}", "robot", scene->robots[entry].name,
                                 "name", device->name, "width", (int)lens->width, "height",
-                                (int)lens->height, "fov", json_real(view_across(lens)), "intrinsics",
-                                lens->fx, lens->fy, lens->cx, lens->cy, "lamps", (int)camera->lamp_count));
+                                (int)lens->height, "fov", json_real(view_across(lens)),
+                                "intrinsics", lens->fx, lens->fy, lens->cx, lens->cy, "lamps",
+                                (int)camera->lamp_count));
         }
     return list;
 }

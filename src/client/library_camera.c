@@ -118,10 +118,9 @@ static Exposure expose(const gpool_camera *camera, const gpool_frame *frame, dou
                          .wants_things = frame->wants_things,
                          .where_it_is = camera->line.robot[0]};
     if (!exposure.where_it_is)
-        exposure.placement =
-            session->joined
-                ? synthesizer_place(camera->client->synthesizer, frame->time - camera->latency, now)
-                : (Placement){.stale = STALE_NO_WORLD};
+        exposure.placement = session->joined ? synthesizer_place(camera->client->synthesizer,
+                                                                 frame->time - camera->latency, now)
+                                             : (Placement){.stale = STALE_NO_WORLD};
     if (frame->no_real_camera)
         exposure.placement.fusion = FUSION_VIRTUAL;
     return exposure;

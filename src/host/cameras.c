@@ -119,10 +119,11 @@ void answer_look(const Call *call, const Gpool__Look *look) {
         return;
     }
     LookErrand *errand = memory_new(1, sizeof *errand);
-    *errand =
-        (LookErrand){.heavy = {.work = work, .finish = finish},
-                     .outlook = outlook_take(world, world_robot_surroundings(world, &robot), robot.pool),
-                     .viewing = viewing, .is_real = robot.ghost};
+    *errand = (LookErrand){
+        .heavy = {.work = work, .finish = finish},
+        .outlook = outlook_take(world, world_robot_surroundings(world, &robot), robot.pool),
+        .viewing = viewing,
+        .is_real = robot.ghost};
     errand->viewing.outlook = &errand->outlook;
     errand_begin(call, &errand->heavy);
 }

@@ -228,11 +228,11 @@ static void answer(Call *call, const Gpool__Request *request) {
         subscription_renew(call->host, admit(call), request->subscribe, call->now);
         say_done(call);
     } else if (body == GPOOL__REQUEST__BODY_LIST_CAMERAS) {
-        answer_list_cameras(call);
+        answer_list_cameras(call, request->list_cameras);
     } else if (body == GPOOL__REQUEST__BODY_LOOK) {
         const Agent *driver = driver_of(call->host, request->look->robot);
-        if (driver && driver->route.badge.person == call->route->badge.person)
-            admit(call)->films = driver->ghost->id;
+        bool own = driver && driver->route.badge.person == call->route->badge.person;
+        admit(call)->films = own ? driver->ghost->id : 0;
         answer_look(call, request->look);
     } else if (body == GPOOL__REQUEST__BODY_LIST_SONARS) {
         answer_list_sonars(call);

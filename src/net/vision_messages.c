@@ -41,8 +41,8 @@ bool read_look_message(const Gpool__Look *message, Shot *shot) {
                    .wants_things = message->wants_things};
     if (shot->has_water)
         memcpy(shot->water, message->water.data, 3);
-    return read_pose_message(message->pose, &shot->pose) &&
-           (unsigned)shot->fusion < FUSION_MODES && (shot->has_water || message->water.len == 0);
+    return read_pose_message(message->pose, &shot->pose) && (unsigned)shot->fusion < FUSION_MODES &&
+           (shot->has_water || message->water.len == 0);
 }
 
 static size_t cell_count(const GhostPicture *picture, size_t beyond) {

@@ -128,8 +128,8 @@ View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, 
 }
 
 bool load_devices(const Scene *scene, Error *error) {
-    for (const Devices *devices = scene->devices; devices < scene->devices + scene->robot_count;
-         devices++)
+    const Devices *end = scene->devices + scene->robot_count + scene->group_count;
+    for (const Devices *devices = scene->devices; devices < end; devices++)
         for (Device *device = devices->items; device < devices->items + devices->count; device++)
             if (device->kind->load && !device->kind->load(scene->files, device, error)) {
                 locate_error(scene, device->place, error);

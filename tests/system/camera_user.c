@@ -66,19 +66,20 @@ static void fuse_frames(gpool_client *client, gpool_camera *camera) {
 
 static int film(gpool_client *client, const char *vehicle) {
     gpool_camera *camera = NULL;
-    uint8_t grey = 0;
-    float depth = 0;
+    uint8_t grey[48][64] = {0};
+    float depth[48][64] = {0};
     gpool_frame frame = GPOOL_FRAME_DEFAULTS;
-    frame.width = frame.height = 1;
+    frame.width = 64;
+    frame.height = 48;
     frame.format = GPOOL_GREY;
-    frame.pixels = &grey;
-    frame.depth_metres = &depth;
+    frame.pixels = grey[0];
+    frame.depth_metres = depth[0];
     frame.rescale = true;
     if (gpool_camera_open_vehicle(client, vehicle, NULL, 20, 20, &camera) == GPOOL_OK)
         gpool_camera_fuse(camera, &frame);
-    printf("%.3f\n", depth);
+    printf("%.3f\n", depth[24][32]);
     gpool_close(client);
-    return grey == 0;
+    return grey[24][32] == 0;
 }
 
 int main(int count, char **words) {
@@ -93,8 +94,8 @@ int main(int count, char **words) {
     if (opened && strcmp(words[3], "auv") == 0)
         return film(client, words[3]);
     opened = opened && gpool_join(client, &options, 20) == GPOOL_OK &&
-                  gpool_camera_open(client, "nope", 20, 20, &camera) == GPOOL_BAD_INPUT &&
-                  gpool_camera_open(client, NULL, 20, 20, &camera) == GPOOL_OK;
+             gpool_camera_open(client, "nope", 20, 20, &camera) == GPOOL_BAD_INPUT &&
+             gpool_camera_open(client, NULL, 20, 20, &camera) == GPOOL_OK;
     if (opened)
         fuse_frames(client, camera);
     else

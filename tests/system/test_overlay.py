@@ -255,7 +255,9 @@ def textured_obj(ending="png", written="maps\\my skin"):
     os.makedirs("models/maps")
     cv2.imwrite(f"models/maps/my skin.{ending}", QUARTERS)
     write("models/sign.mtl", f"newmtl m\nKd 1 1 1\nmap_Kd {written}.{ending}\n")
-    corners = "v 0 0.5 -0.5\nv 0 -0.5 -0.5\nv 0 -0.5 0.5\nv 0 0.5 0.5\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+    corners = (
+        "v 0 0.5 -0.5\nv 0 -0.5 -0.5\nv 0 -0.5 0.5\nv 0 0.5 0.5\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+    )
     return write("models/sign.obj", f"mtllib sign.mtl\n{corners}usemtl m\nf 1/1 2/2 3/3 4/4\n")
 
 

@@ -54,7 +54,12 @@ class Camera:
     """Made by Robot.camera(), or by World.camera() for a virtual vehicle."""
 
     def __init__(
-        self, session: Session, name: str, place: Callable[[float], Placement] | None, deadline: float, vehicle: str = ""
+        self,
+        session: Session,
+        name: str,
+        place: Callable[[float], Placement] | None,
+        deadline: float,
+        vehicle: str = "",
     ) -> None:
         from . import camera_pixels  # so that a robot with no camera needs no NumPy
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Mapping, Sequence
 
 from . import ghostpool_pb2 as pb
+from .camera import Camera
 from .errors import Error
 from .fleet import Fleet
 from .fusion import Mode
@@ -97,6 +98,10 @@ class World:
             self._subscription.close()
         self._subscription = Subscription(self._session, period)
         return self._subscription
+
+    def camera(self, vehicle: str, name: str = "", *, deadline: float = 1.0) -> Camera:
+        """Opens a virtual vehicle's camera; by default its first."""
+        return Camera(self._session, name, None, deadline, vehicle)
 
     def navigation(self, robot: str) -> dict[str, Measurement]:
         """The newest reading of each of a robot's navigation sensors, by the sensor's name."""
