@@ -40,7 +40,8 @@ static BridgeState open_window(Demo *demo, Bridge *bridge, Error *error) {
     view_start(&demo->viewer, bridge, NULL, demo->scene->path, "The trial is over");
     BridgeState state = BRIDGE_SERVING;
     for (double until = clock_now() + WINDOW_PATIENCE; state == BRIDGE_SERVING && demo->viewer.id &&
-                                                       !bridge_has_audience(bridge) && clock_now() < until;)
+                                                       !bridge_has_audience(bridge) &&
+                                                       clock_now() < until;)
         state = bridge_turn(bridge, &demo->viewer, error);
     return state;
 }
@@ -53,7 +54,8 @@ static void leave_window_open(Demo *demo) {
     fflush(stdout);
     if (demo->viewer.id && waits)
         fputs("close the window, or press Ctrl+C\n", stderr);
-    while (demo->viewer.id && waits && clock_poll_until(polls, 2, INFINITY) >= 0 && !polls[1].revents)
+    while (demo->viewer.id && waits && clock_poll_until(polls, 2, INFINITY) >= 0 &&
+           !polls[1].revents)
         process_read(&demo->viewer, &NOTIFY_STDERR);
     process_stop(&demo->viewer);
     close(signals);
@@ -96,7 +98,12 @@ static bool run_trial(Demo *demo, Error *error) {
     snprintf(rig->link, sizeof rig->link, "pty:%s/robot", folder);
     demo->log = string_format("%s/log.csv", folder);
     // Only for those who watch: the verdict is judge's.
-    Checks checks = {.any = true, .no_collision = true, .clearance = 0, .within = NAN, .stale = NAN, .zone_count = 1};
+    Checks checks = {.any = true,
+                     .no_collision = true,
+                     .clearance = 0,
+                     .within = NAN,
+                     .stale = NAN,
+                     .zone_count = 1};
     double finish = stand_in_finish_line(rig->robot) - (demo->faults ? FINISH_SLACK : 0);
     checks.zones[0] = (Zone){"the far end", {finish + 50, 0, 0}, {100, 100, 100}, 0};
     Trial trial;
@@ -112,7 +119,7 @@ static bool run_trial(Demo *demo, Error *error) {
                          .observe = keep_result,
                          .context = &demo->trace,
                          .record = demo->record,
-.trial = &trial};
+                         .trial = &trial};
     setup.record.seed = demo->seed;
     setup.record.robot_clock = demo->fast;
     Bridge *bridge = done ? bridge_open(&setup, error) : NULL;
@@ -194,7 +201,8 @@ static bool run(const Arguments *arguments, Error *error) {
                  .seed = 1,
                  .record = read_record_options(arguments),
                  .fast = option_text(arguments, "fast"),
-                 .shown = !option_text(arguments, "fast") && !option_text(arguments, "headless") && view_is_possible(),
+                 .shown = !option_text(arguments, "fast") && !option_text(arguments, "headless") &&
+                          view_is_possible(),
                  .faults = option_text(arguments, "faults"),
                  .fusion_off = option_text(arguments, "no-fusion")};
     bool done = scene && option_whole(arguments, "seed", &demo.seed, error) &&
