@@ -58,7 +58,8 @@ static Vec3 from_ccd(const ccd_vec3_t *vector) {
 
 static void find_support(const void *solid, const ccd_vec3_t *direction, ccd_vec3_t *found) {
     Collider hull = ((const Solid *)solid)->hull;
-    Vec3 own = quat_rotate(quat_inverse(hull.pose.attitude), vec_unit(from_ccd(direction)));
+    Vec3 own = quat_rotate(quat_inverse(hull.pose.attitude), from_ccd(direction));
+    own = hull.convex->radius > 0 ? vec_unit(own) : own; // only rounding needs its length
     Vec3 point = pose_apply(hull.pose, convex_support(hull.convex, own));
     ccdVec3Set(found, (ccd_real_t)point.x, (ccd_real_t)point.y, (ccd_real_t)point.z);
 }

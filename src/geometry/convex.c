@@ -5,10 +5,14 @@
 enum { CAPSULE_SIDES = 24, CAP_RINGS = 6 };
 
 Vec3 convex_support(const Convex *convex, Vec3 direction) {
-    const Vec3 *best = convex->corners;
-    for (const Vec3 *corner = best + 1; corner < convex->corners + convex->count; corner++)
-        best = vec_dot(vec_sub(*corner, *best), direction) > 0 ? corner : best;
-    return vec_along(*best, direction, convex->radius);
+    size_t best = 0;
+    double farthest = -INFINITY;
+    for (size_t i = 0; i < convex->count; i++) {
+        double along = vec_dot(convex->corners[i], direction);
+        best = along > farthest ? i : best;
+        farthest = greater(along, farthest);
+    }
+    return vec_along(convex->corners[best], direction, convex->radius);
 }
 
 Convex convex_new(const Vec3 *corners, size_t count, double radius, Shape *shape) {
