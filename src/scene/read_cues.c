@@ -66,7 +66,7 @@ static void read_course(const DeviceText *text, Order *order) {
     }
     char leader[NAME_SIZE] = "";
     if (order->course == COURSE_STOP)
-        field_choice(yaml, text->map, "stop", WORDS("true"), 0);
+        order->course = field_switch(yaml, text->map, "stop", true) ? COURSE_STOP : COURSE_SAME;
     else if (order->course == COURSE_FOLLOW && field_name(yaml, text->map, "follow", leader))
         order->leader = string_copy(leader);
     else if (order->course && order->course != COURSE_FOLLOW)

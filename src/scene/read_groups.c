@@ -43,8 +43,8 @@ static void read_group(Yaml *yaml, const YamlNode *map, Scene *scene, Group *gro
                       "the name leaves no room for a number; choose a shorter one");
     field_number(yaml, map, "spacing", (Span){1e-3, WORLD_REACH / 2 / ceil(sqrt(count))},
                  &group->spacing);
-    group->penned =
-        (Penned)field_choice(yaml, map, "in_pool", WORDS("false", "true"), PENNED_IF_INSIDE);
+    group->penned = yaml_find(map, "in_pool") ? (Penned)field_switch(yaml, map, "in_pool", true)
+                                              : PENNED_IF_INSIDE;
 }
 
 static bool is_member(const Group *group, const char *name, size_t *member) {

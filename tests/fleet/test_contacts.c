@@ -120,7 +120,7 @@ TEST(the_pool_holds_only_what_starts_in_it_unless_the_scene_says) {
     World *world =
         trial_world(0.02, "pool: {size: [10, 10, 2]}\nrobots:\n"
                           "- {model: kinematic, position: [0, 0, 1], speed: 1}\n"
-                          "- {model: kinematic, position: [0, 2, 1], speed: 1, in_pool: false}\n"
+                          "- {model: kinematic, position: [0, 2, 1], speed: 1, in_pool: No}\n"
                           "- {model: kinematic, position: [-8, -2, 1], speed: 1}");
     trial_run(world, 20);
     ASSERT_NEAR(world->fleet->states[0].pose.position.x, 4.7, 0.002);
