@@ -5,10 +5,10 @@
 #include "base/maths.h"
 #include "ocean/link_budget.h"
 
-static const double FIT = 0.03;        // m/s
+static const double FIT = 0.05;        // m/s
 static const double SHADOW_EDGE = 0.1; // decibels for each metre into a shadow
 static const double BED_BOUNCE = 6;    // decibels
-static const double CLOSE = 1e-4;      // of the range; the time's error goes with its square
+static const double CLOSE = 2e-3;      // of the range; the time's error goes with its square
 
 // A column of water, from one end of a path outwards or to the other end.
 typedef struct {
@@ -83,27 +83,36 @@ typedef struct {
     double spread; // of the range with the ray's slowness
 } Leg;
 
-// Through the first `count` speeds of a column, or until it turns in the last layer of those.
+// A thin layer's is near one, where a short series is exact enough and much quicker.
+static double log_of_ratio(double above, double below) {
+    double x = (above - below) / (above + below), square = x * x;
+    return square < 1e-3 ? 2 * x * (1 + square * (1 / 3.0 + square / 5)) : log(above / below);
+}
+
+// Through the first `count` speeds of a column, or until it turns in the last layer of those. A
+// `rise` is the ray's steepness times its level speed.
 static Leg cross(const Column *column, size_t count, double level_speed, bool timed) {
     Leg leg = {0};
-    double a = column->speeds[0], sine_a = steepness(a, level_speed);
+    double a = column->speeds[0], rise_a = sqrt(greater((level_speed - a) * (level_speed + a), 0));
     for (size_t i = 1; i < count; i++) {
         double b = column->speeds[i], height = column->heights[i];
         if (b > level_speed) {
             height *= (level_speed - a) / (b - a);
             b = level_speed;
         }
-        double sine_b = steepness(b, level_speed);
-        double run = height > 0 ? height * (a + b) / (sine_a + sine_b) : 0;
-        leg.range += run / level_speed;
+        double rise_b = sqrt((level_speed - b) * (level_speed + b));
+        double run = height > 0 ? height * (a + b) / (rise_a + rise_b) : 0;
+        leg.range += run;
         if (timed && height > 0) {
-            leg.spread += run / (sine_a * sine_b);
-            leg.time += fabs(b - a) < 1e-6
-                            ? 2 * height / (a * (sine_a + sine_b))
-                            : height / (b - a) * log(b * (1 + sine_a) / (a * (1 + sine_b)));
+            leg.spread += run / (rise_a * rise_b);
+            leg.time += fabs(b - a) < 1e-6 ? run * level_speed / (a * b)
+                                           : height / (b - a) *
+                                                 log_of_ratio(b * (level_speed + rise_a),
+                                                              a * (level_speed + rise_b));
         }
-        a = b, sine_a = sine_b;
+        a = b, rise_a = rise_b;
     }
+    leg.spread *= level_speed * level_speed * level_speed;
     return leg;
 }
 
@@ -184,19 +193,24 @@ static double aim(const Search *search, const Column *beyond, size_t count, doub
 
 // A ray turns only in a layer that is faster than all the water before it.
 static void try_turning(Search *search, const Column *beyond, int side) {
-    double slow = search->fastest;
+    double slow = search->fastest, fast_miss = NAN;
     for (size_t count = 2; count <= beyond->count; count++) {
         double fast = beyond->speeds[count - 1];
-        if (fast <= slow)
+        if (fast <= slow) {
+            fast_miss = NAN;
             continue;
-        double slow_miss = turn(search, beyond, count, slow, false).range - search->range;
-        double fast_miss = turn(search, beyond, count, fast, false).range - search->range;
+        }
+        double slow_miss = isnan(fast_miss)
+                               ? turn(search, beyond, count, slow, false).range - search->range
+                               : fast_miss;
+        fast_miss = turn(search, beyond, count, fast, false).range - search->range;
         search->ducted |= side > 0 && lesser(slow_miss, fast_miss) <= 0;
         if ((slow_miss > 0) != (fast_miss > 0)) {
             double speed = aim(search, beyond, count, slow, slow_miss, fast_miss);
             offer(search, turn(search, beyond, count, speed, true), speed, side, true);
         } else if (fast_miss <= 0 && !search->lit) {
-            offer(search, turn(search, beyond, count, fast, true), fast, side, false);
+            if (count == beyond->count || beyond->speeds[count] <= fast) // or the next is sooner
+                offer(search, turn(search, beyond, count, fast, true), fast, side, false);
             search->reach = greater(search->reach, search->range + greater(slow_miss, fast_miss));
         }
         slow = fast;

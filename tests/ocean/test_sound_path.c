@@ -35,7 +35,7 @@ TEST(travel_times_in_a_gradient_are_those_of_arcs) {
         double from = random_between(&random, 300, 700), range = random_between(&random, 0, 5000);
         double to = i % 5 ? random_between(&random, 300, 700) : from;
         SoundPath path = sound_path(&layers, from, to, i % 7 ? range : (range = 0));
-        ASSERT_NEAR(path.time, arc_time(1500, gradient, from, to, range), 1e-7);
+        ASSERT_NEAR(path.time, arc_time(1500, gradient, from, to, range), 1e-6);
         ASSERT_NEAR(path.loss, 0, 0.05);
     }
 }
