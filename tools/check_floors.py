@@ -10,7 +10,7 @@ FLOORS = [
     ["scene", "synth", "protocols", "link"],
     ["world", "net", "localize"],
     ["managers", "client", "record", "trial"],
-    ["host", "web"],
+    ["host", "web", "sweep"],
     ["universe", "bridge", "agents", "viewer", "video", "report"],
     ["cli"],
 ]

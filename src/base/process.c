@@ -13,8 +13,8 @@
 enum { MOST_ARGUMENTS = 24 };
 
 // Other threads may hold locks, so only system calls are made here.
-static void become_child(pid_t parent, char *const *arguments, int output, const int *descriptors,
-                         size_t count) {
+static void become_child(pid_t parent, char *const *arguments, int output, int printed,
+                         const int *descriptors, size_t count) {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
         _exit(ERROR_LINK);
     setpgid(0, 0);
@@ -27,7 +27,7 @@ static void become_child(pid_t parent, char *const *arguments, int output, const
     dup2(output, STDERR_FILENO);
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     dup2(nothing, STDIN_FILENO);
-    dup2(nothing, STDOUT_FILENO);
+    dup2(printed >= 0 ? printed : nothing, STDOUT_FILENO);
     for (size_t i = 0; i < count; i++)
         dup2(moved[i], FIRST_PASSED_DESCRIPTOR + (int)i);
     close_range(FIRST_PASSED_DESCRIPTOR + (unsigned)count, ~0U, 0);
@@ -35,8 +35,8 @@ static void become_child(pid_t parent, char *const *arguments, int output, const
     _exit(ERROR_LINK);
 }
 
-bool process_start(Process *process, const char *const *arguments, const int *descriptors,
-                   size_t count, Error *error) {
+static bool start(Process *process, const char *const *arguments, int printed,
+                  const int *descriptors, size_t count, Error *error) {
     char *whole[MOST_ARGUMENTS + 2] = {program_invocation_name};
     for (size_t i = 0; i < MOST_ARGUMENTS && arguments[i]; i++)
         whole[i + 1] = (char *)arguments[i];
@@ -45,7 +45,7 @@ bool process_start(Process *process, const char *const *arguments, const int *de
         return FAIL(error, ERROR_LINK, "cannot start a process: %s", strerror(errno));
     pid_t parent = getpid(), child = fork();
     if (child == 0)
-        become_child(parent, whole, ends[1], descriptors, count);
+        become_child(parent, whole, ends[1], printed, descriptors, count);
     if (child < 0) {
         error_set(error, ERROR_LINK, "cannot start a process: %s", strerror(errno));
         close(ends[0]);
@@ -55,6 +55,16 @@ bool process_start(Process *process, const char *const *arguments, const int *de
     }
     close(ends[1]);
     return child > 0;
+}
+
+bool process_start(Process *process, const char *const *arguments, const int *descriptors,
+                   size_t count, Error *error) {
+    return start(process, arguments, -1, descriptors, count, error);
+}
+
+bool process_start_printing(Process *process, const char *const *arguments, int printed,
+                            Error *error) {
+    return start(process, arguments, printed, NULL, 0, error);
 }
 
 static void reap(Process *process) {

@@ -23,6 +23,10 @@ typedef struct {
 bool process_start(Process *process, const char *const *arguments, const int *descriptors,
                    size_t count, Error *error);
 
+// The same, with its standard output going to the descriptor `printed`.
+bool process_start_printing(Process *process, const char *const *arguments, int printed,
+                            Error *error);
+
 // Call when `output` is readable. Passes on each line, and is false once the child has ended.
 bool process_read(Process *process, const Notifier *lines);
 

@@ -154,9 +154,9 @@ static bool run_scene(const Arguments *arguments, Error *error) {
 
 const Command RUN_COMMAND = {
     "run",
-    "SCENE",
+    "SCENE [PATH=VALUE...]",
     1,
-    1,
+    MOST_OPERANDS,
     "Runs a scene's virtual vehicles",
     {{"duration", "SECONDS", "how long, on the world's clock"},
      {"fast", NULL, "runs as fast as it can, not in real time"},

@@ -1,5 +1,6 @@
 #include "cli/trial_options.h"
 
+#include "scene/setting.h"
 #include "trial/verdict.h"
 
 #include <sys/stat.h>
@@ -19,7 +20,8 @@ World *open_stepped_world(const Arguments *arguments, Scene **scene, Error *erro
         error_set(error, ERROR_INPUT, "--step is too short; give at least %g seconds", shortest);
         return NULL;
     }
-    *scene = scene_load(arguments->operands[0], error);
+    *scene = scene_load_with(arguments->operands[0], arguments->operands + 1, arguments->count - 1,
+                             error);
     World *world = *scene && option_whole(arguments, "seed", &(*scene)->seed, error)
                        ? world_new(*scene, &NOTIFY_STDERR, error)
                        : NULL;

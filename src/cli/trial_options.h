@@ -20,8 +20,8 @@
 
 RecorderSetup read_record_options(const Arguments *arguments);
 
-// The scene of the first operand and its world, with STEPPING_OPTIONS. The caller frees the scene
-// whatever happens. NULL with ERROR_INPUT.
+// The scene of the first operand, with the others as settings, and its world, with
+// STEPPING_OPTIONS. The caller frees the scene whatever happens. NULL with ERROR_INPUT.
 World *open_stepped_world(const Arguments *arguments, Scene **scene, Error *error);
 
 // Tells the verdict, and prints it if --json was given. Fails with ERROR_TRIAL unless it is a pass

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "net/route.h"
+#include "scene/yaml_write.h"
 
 #include <ctype.h>
 #include <libgen.h>
@@ -19,22 +20,6 @@ typedef struct {
     const Mirror *mirror;
     const char *folder; // that the files have been copied to, or NULL
 } Writer;
-
-static void write_text(FILE *output, const char *text, bool plain) {
-    for (const char *at = text; plain && *at; at++)
-        plain = isalnum((unsigned char)*at) || strchr("_.+-/~ ", *at);
-    if (plain) {
-        fputs(text[0] ? text : "~", output);
-        return;
-    }
-    fputc('"', output);
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        if (*at < ' ')
-            fprintf(output, "\\x%02x", *at);
-        else
-            fprintf(output, *at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
-    fputc('"', output);
-}
 
 // Where a file's copy goes. It cannot leave the folder, and stays beside the files that it names.
 static char *copy_name(const char *folder, const char *name) {
@@ -58,7 +43,7 @@ static void write_scalar(const Writer *writer, const char *key, const char *text
     bool moved = writer->folder && strcmp(key, "name") != 0 &&
                  names_file(writer->mirror->scene->files, name);
     char *path = moved ? copy_name(writer->folder, name) : NULL;
-    write_text(writer->output, moved ? path : text, plain && !moved);
+    yaml_write_scalar(writer->output, moved ? path : text, plain && !moved);
     free(path);
     free(name);
 }
@@ -74,7 +59,10 @@ static void write_node(const Writer *writer, const char *key, const YamlNode *no
     fputc(map ? '{' : '[', writer->output);
     for (size_t i = 0; i < node->count; i++) {
         fputs(i == 0 ? "" : map && i % 2 ? ": " : ", ", writer->output);
-        write_node(writer, !map ? key : i % 2 ? node->children[i - 1]->text : "name",
+        write_node(writer,
+                   !map    ? key
+                   : i % 2 ? node->children[i - 1]->text
+                           : "name",
                    node->children[i]);
     }
     fputc(map ? '}' : ']', writer->output);
@@ -125,9 +113,9 @@ static void write_obstacle(const Writer *writer, const YamlNode *listed, size_t 
     if (!map && added && yaml_parse(&definition, "", added->definition, &error))
         map = definition.root;
     fputs("{name: ", writer->output);
-    write_text(writer->output, obstacle->name,
-               isalpha((unsigned char)obstacle->name[0]) && !strchr(obstacle->name, ' ') &&
-                   strcasecmp(obstacle->name, "null") != 0);
+    yaml_write_scalar(writer->output, obstacle->name,
+                      isalpha((unsigned char)obstacle->name[0]) && !strchr(obstacle->name, ' ') &&
+                          strcasecmp(obstacle->name, "null") != 0);
     for (size_t i = 0; map && i + 1 < map->count; i += 2) {
         const char *key = map->children[i]->text;
         if (strcmp(key, "name") == 0 ||
@@ -204,8 +192,8 @@ static bool is_beside_scene(const Scene *scene, const char *path) {
         return false;
     char *own = path_beside(scene->files->beside, "."), *other = path_beside(path, ".");
     struct stat a, b;
-    bool same = stat(own, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-                a.st_ino == b.st_ino;
+    bool same =
+        stat(own, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
     free(own);
     free(other);
     return same;

@@ -22,7 +22,7 @@ static const char STYLE[] =
     "#verdict.inconclusive{border-color:#b07800;background:#fff4d6}"
     ".missed{color:#b00020;font-weight:700}";
 
-static void write_head(FILE *page, const Review *review) {
+void page_begin(FILE *page, const char *subject, const char *link, const char *scene) {
     fprintf(page,
             "<!doctype html>\n<html lang='en'><meta charset='utf-8'>\n"
             "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; "
@@ -33,9 +33,9 @@ static void write_head(FILE *page, const Review *review) {
     const char *const tags[] = {"title", "h1"};
     for (size_t i = 0; i < 2; i++) {
         fprintf(page, "<%s>", tags[i]);
-        svg_escape(page, review->rerun.ghost->spec.name);
-        fputs(" in ", page);
-        svg_escape(page, review->setup.scene->name);
+        svg_escape(page, subject);
+        fputs(link, page);
+        svg_escape(page, scene);
         fprintf(page, "</%s>\n", tags[i]);
     }
 }
@@ -108,7 +108,7 @@ static void write_events(FILE *page, const Review *review) {
 }
 
 void page_write(FILE *page, const Review *review) {
-    write_head(page, review);
+    page_begin(page, review->rerun.ghost->spec.name, " in ", review->setup.scene->name);
     write_verdict(page, review);
     fprintf(page,
             "<h2>Track</h2><p>The real pool is blue and virtual things are orange, as the run left "

@@ -8,4 +8,7 @@
 
 void page_write(FILE *page, const Review *review);
 
+// The style and the title that our pages share. `link` joins two of the user's texts.
+void page_begin(FILE *page, const char *subject, const char *link, const char *scene);
+
 #endif

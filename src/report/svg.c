@@ -61,6 +61,10 @@ static void draw_grid(FILE *svg, const Plot *plot, bool upright) {
     }
 }
 
+void plot_levels(FILE *svg, const Plot *plot) {
+    draw_grid(svg, plot, false);
+}
+
 void plot_axes(FILE *svg, const Plot *plot, const char *x_title, const char *y_title) {
     draw_grid(svg, plot, true);
     draw_grid(svg, plot, false);

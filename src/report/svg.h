@@ -32,6 +32,8 @@ double plot_y(const Plot *plot, double value);
 
 // Grid lines at round values, with their numbers. A title may be NULL.
 void plot_axes(FILE *svg, const Plot *plot, const char *x_title, const char *y_title);
+// Only the level ones.
+void plot_levels(FILE *svg, const Plot *plot);
 
 // A line through many points, broken wherever a value is not finite.
 typedef struct {

@@ -90,11 +90,15 @@ const char *scene_built_in(const char *name) {
     return scene->text;
 }
 
-Scene *scene_load(const char *path, Error *error) {
+char *scene_read_text(const char *path, Error *error) {
     struct stat status;
     if (scene_built_in(path) && (stat(path, &status) != 0 || S_ISDIR(status.st_mode)))
-        return scene_parse(path, scene_built_in(path), error);
-    char *text = text_file_read_all(path, YAML_LARGEST_FILE, error);
+        return string_copy(scene_built_in(path));
+    return text_file_read_all(path, YAML_LARGEST_FILE, error);
+}
+
+Scene *scene_load(const char *path, Error *error) {
+    char *text = scene_read_text(path, error);
     Scene *scene = text ? scene_parse(path, text, error) : NULL;
     free(text);
     return scene;

@@ -113,6 +113,9 @@ Scene *scene_load(const char *path, Error *error);
 Scene *scene_parse(const char *path, const char *text, Error *error);
 void scene_free(Scene *scene);
 
+// The text that scene_load would parse, for the caller to free, or NULL with ERROR_INPUT.
+char *scene_read_text(const char *path, Error *error);
+
 // The text of a built-in scene, or NULL.
 const char *scene_built_in(const char *name);
 
