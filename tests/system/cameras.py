@@ -21,7 +21,8 @@ def scene(*obstacles, camera=CAMERA, more="", robot="position: [0, 0, 1]"):
 
 def plate(near, east=0, side=0.4, more=RED, down=1):
     """A square that faces the robot."""
-    return f"shape: box, size: [0.02, {side}, {side}], position: [{near + 0.01}, {east}, {down}], {more}"
+    place = f"position: [{near + 0.01}, {east}, {down}]"
+    return f"shape: box, size: [0.02, {side}, {side}], {place}, {more}"
 
 
 def water(width=WIDTH, height=HEIGHT, colour=WATER):
