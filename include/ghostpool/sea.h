@@ -28,7 +28,7 @@ typedef struct {
     double current[3], wind[3], magnetic_field[3];
 } gpool_conditions;
 
-// Fills one of `conditions` for each of up to 4096 places: north, east and down, one after another.
+// Fills one of `conditions` for each of up to 2048 places: north, east and down, one after another.
 // `time` is on the world's clock, or NAN for now. Anyone in the world may ask.
 gpool_status gpool_probe(gpool_client *client, const double *places, size_t count, double time,
                          gpool_conditions *conditions, double timeout);
@@ -38,7 +38,7 @@ typedef struct {
     double corner[3], spacing[3];
     uint32_t counts[3];
     // Each is NULL, or has a value for every node: east changes fastest, then north, then down.
-    // NAN leaves a node to the scene. All together may have 60000 values.
+    // NAN leaves a node to the scene. All together may have 16000 values.
     const float *temperature, *salinity, *northward, *eastward, *downward;
 } gpool_field;
 

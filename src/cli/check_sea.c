@@ -85,6 +85,5 @@ void check_sea_print(const World *world) {
         printf("waves: %.3g m significant height, %.3g s peak period\n", spec->waves.height,
                2 * PI / spec->waves.frequency);
     if (spec->plume_count + spec->dipole_count > 0)
-        printf("to be found: %zu plumes, %zu magnetic sources\n", spec->plume_count,
-               spec->dipole_count);
+        printf("plumes: %zu; magnetic sources: %zu\n", spec->plume_count, spec->dipole_count);
 }

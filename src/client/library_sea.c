@@ -4,7 +4,7 @@
 #include "net/sea_messages.h"
 #include "synth/anomaly.h"
 
-enum { MOST_PLACES = 4096, MOST_VALUES = 60000 };
+enum { MOST_PLACES = 2048, MOST_VALUES = 16000 };
 
 static gpool_status refuse(gpool_client *client, const char *text) {
     if (client->connection.channel) // else the error still says why it did not open
@@ -20,7 +20,7 @@ static void copy_vector(double vector[3], const double *numbers, size_t count) {
 gpool_status gpool_probe(gpool_client *client, const double *places, size_t count, double time,
                          gpool_conditions *conditions, double timeout) {
     if (!client->connection.channel || !places || !conditions || count > MOST_PLACES)
-        return refuse(client, "give up to 4096 places, and room for their conditions");
+        return refuse(client, "give up to 2048 places, and room for their conditions");
     Gpool__Probe asked = GPOOL__PROBE__INIT;
     asked.n_places = 3 * count;
     asked.places = (double *)places;
@@ -61,7 +61,7 @@ gpool_status gpool_supply(gpool_client *client, const gpool_field *field, double
         sum += parts[i] ? nodes : 0;
     }
     if (!client->connection.channel || (field && (sum == 0 || sum > MOST_VALUES)))
-        return refuse(client, "a field needs from 1 to 60000 values in all");
+        return refuse(client, "a field needs from 1 to 16000 values in all");
     return library_call(client, ASK(NULL, SUPPLY, &asked, DONE), timeout);
 }
 

@@ -200,10 +200,20 @@ typedef struct {
     Bounds around;
     double least;
     size_t triangle;
+    bool is_long;
 } Nearest;
 
 static double nearest_promise(void *context, Bounds bounds) {
-    return bounds_gap(bounds, ((Nearest *)context)->around);
+    const Nearest *search = context;
+    double gap = bounds_gap(bounds, search->around);
+    if (gap >= search->least || !search->is_long)
+        return gap;
+    // The box round a long, slanting segment is mostly empty.
+    Vec3 centre = bounds_centre(bounds), size = bounds_size(bounds);
+    Vec3 way = vec_unit(vec_sub(centre, segment_nearest(search->segment, centre)));
+    double beyond = vec_dot(way, centre) - vec_dot(vec_abs(way), size) / 2 -
+                    greater(vec_dot(way, search->segment.from), vec_dot(way, search->segment.to));
+    return greater(gap, beyond);
 }
 
 static void try_nearest(void *context, size_t index) {
@@ -216,7 +226,8 @@ static void try_nearest(void *context, size_t index) {
 }
 
 double shape_nearest_triangle(const Shape *shape, Segment segment, double limit, size_t *triangle) {
-    Nearest search = {shape, segment, bounds_of_segment(segment), limit, 0};
+    Nearest search = {shape, segment, bounds_of_segment(segment),
+                      limit, 0,       vec_distance(segment.from, segment.to) > 1};
     if (bounds_gap(shape->bounds, search.around) < limit)
         shape_search(shape, &(TreeSearch){nearest_promise, try_nearest, &search, &search.least});
     *triangle = search.triangle;

@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 // Up to QUICK_PLACES are answered at once, and more beside the loop.
-enum { MOST_PLACES = 4096, QUICK_PLACES = 8, MOST_SUPPLIED = 60000 };
+enum { MOST_PLACES = 2048, QUICK_PLACES = 8, MOST_SUPPLIED = 16000 };
 
 typedef struct {
     Vec3 at;
@@ -93,7 +93,7 @@ void answer_probe(const Call *call, const Gpool__Probe *probe) {
         !are_within(probe->places, probe->n_places, -WORLD_REACH, WORLD_REACH)) {
         call_refuse(
             call, CAUSE(BAD_INPUT),
-            "give up to 4096 places of three finite numbers within 1000 km, and a time from 0 on");
+            "give up to 2048 places of three finite numbers within 1000 km, and a time from 0 on");
         return;
     }
     ProbeErrand *errand = memory_new(1, sizeof *errand);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,6 +76,10 @@ static double size_of(int file, nc_type type) {
     return (double)size;
 }
 
+static double padded(double size) {
+    return 4 * ceil(size / 4);
+}
+
 static double size_of_attributes(int file, int id) {
     int count = 0;
     double sum = 0;
@@ -85,7 +90,7 @@ static double size_of_attributes(int file, int id) {
         size_t length = 0;
         netcdf.nc_inq_attname(file, id, i, name);
         netcdf.nc_inq_att(file, id, name, &type, &length);
-        sum += 12 + (double)strlen(name) + (double)length * size_of(file, type);
+        sum += 12 + padded((double)strlen(name)) + padded((double)length * size_of(file, type));
     }
     return sum;
 }
@@ -97,12 +102,17 @@ static double least_size(int file) {
     if (format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC)
         return 0;
     double sum = 32 + size_of_attributes(file, NC_GLOBAL);
+    char name[NC_MAX_NAME + 1];
+    for (int id = 0; netcdf.nc_inq_dim(file, id, name, NULL) == NC_NOERR; id++)
+        sum += 8 + padded((double)strlen(name));
     Variable variable;
     for (int id = 0; variable_by_number(file, id, &variable); id++) {
         double size = size_of(file, variable.type);
         for (int i = 0; i < variable.rank && i < MOST_DIMENSIONS; i++)
             size *= (double)variable.lengths[i];
-        sum += size + 32 + 4 * variable.rank + size_of_attributes(file, id);
+        sum += size + (format == NC_FORMAT_CLASSIC ? 28 : 32) +
+               padded((double)strlen(variable.name)) + 4 * variable.rank +
+               size_of_attributes(file, id);
     }
     return sum;
 }

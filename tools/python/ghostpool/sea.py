@@ -15,8 +15,8 @@ from .fusion import Mode, Source
 from .navigation import Vector
 from .session import Session
 
-MOST_PLACES = 4096  # in one request
-MOST_VALUES = 60000  # in a supplied field
+MOST_PLACES = 2048  # in one request
+MOST_VALUES = 16000  # in a supplied field
 ANOMALY_LIFE = 1.0  # seconds
 NOWHERE = (math.nan, math.nan, math.nan)
 
