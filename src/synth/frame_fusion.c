@@ -22,11 +22,14 @@ void depth_memory_clear(DepthMemory *memory) {
 bool depth_memory_note(DepthMemory *memory, const VideoFrame *frame, double time) {
     size_t count = frame->width * frame->height;
     if (memory->width != frame->width || memory->height != frame->height) {
-        depth_memory_clear(memory);
         struct PixelHit *hits = calloc(count, sizeof *hits);
         if (!hits)
             return false;
-        *memory = (DepthMemory){frame->width, frame->height, time, time, hits};
+        free(memory->hits);
+        memory->hits = hits;
+        memory->width = frame->width;
+        memory->height = frame->height;
+        memory->epoch = memory->time = time;
     }
     if (time < memory->time) // after a reboot, hits are as old as they were
         memory->epoch += time - memory->time;

@@ -71,19 +71,21 @@ static GstPadProbeReturn watch_packet(GstPad *pad, GstPadProbeInfo *info, gpoint
 }
 
 // As a byte stream, a frame of several slices comes apart if its sender repeats the headers in it.
+static const char RTP_RECEIVER[] =
+    "udpsrc name=udp reuse=false buffer-size=4194304 "
+    "caps=application/x-rtp,media=video,encoding-name=H264,clock-rate=90000 ! "
+    "rtph264depay ! video/x-h264,stream-format=avc,alignment=au ! "
+    "queue max-size-buffers=30 leaky=downstream ! avdec_h264 thread-type=slice";
+
 static char *describe(const VideoSpec *spec) {
     char *played = string_format("videotestsrc is-live=true pattern=black ! "
                                  "video/x-raw,width=%zu,height=%zu,framerate=%.0f/1000",
                                  spec->width, spec->height, spec->rate * 1000);
-    const char *heads[] = {
-        [VIDEO_NONE] = played,
-        [VIDEO_UDP] = "udpsrc name=udp reuse=false buffer-size=4194304 "
-                      "caps=application/x-rtp,media=video,encoding-name=H264,clock-rate=90000 ! "
-                      "rtph264depay ! video/x-h264,stream-format=avc,alignment=au ! "
-                      "queue max-size-buffers=30 leaky=downstream ! avdec_h264 thread-type=slice",
-        [VIDEO_V4L2] = "v4l2src name=v4l2 ! decodebin",
-        [VIDEO_FILE] = "filesrc name=file ! decodebin",
-        [VIDEO_GSTREAMER] = spec->device.text};
+    const char *heads[] = {[VIDEO_NONE] = played,
+                           [VIDEO_UDP] = RTP_RECEIVER,
+                           [VIDEO_V4L2] = "v4l2src name=v4l2 ! decodebin",
+                           [VIDEO_FILE] = "filesrc name=file ! decodebin",
+                           [VIDEO_GSTREAMER] = spec->device.text};
     char *whole = string_format(
         "%s ! videoconvert ! " FRAME_CAPS " ! appsink name=frames enable-last-sample=false sync=%s",
         heads[spec->device.kind], spec->device.kind >= VIDEO_FILE ? "true" : "false");

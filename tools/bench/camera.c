@@ -115,8 +115,8 @@ static void fuse_by_server(void *context, size_t turn) {
     frame.pixels = bench->frame.pixels;
     gpool_fuse(bench->client, frame.time, &(gpool_pose){.z = DEPTH}, NULL, 0);
     const gpool_frame_result *result = gpool_camera_fuse(bench->camera, &frame);
-    require(result && !result->stale, "the server fuses a frame");
-    bench->virtual_pixels = result->virtual_pixels;
+    bench->virtual_pixels = result ? result->virtual_pixels : 0;
+    require(bench->virtual_pixels > 0, "the server fuses a frame");
 }
 
 static void join_server(Bench *bench) {
@@ -176,8 +176,8 @@ static void time_through_server(Bench *bench) {
 BENCH_CASE(camera, "camera") {
     Error error;
     pin_to_one_core(false);
-    Scene *scene = scene_parse("camera.yaml", SCENE_HEAD, &error);
-    World *world = memory_checked(scene ? world_new(scene, &NOTIFY_STDERR, &error) : NULL);
+    Scene *scene = memory_checked(scene_parse("camera.yaml", SCENE_HEAD, &error));
+    World *world = memory_checked(world_new(scene, &NOTIFY_STDERR, &error));
     Body boulder = {shape_new_mesh(make_boulder(500)),
                     {{AHEAD, 0, DEPTH}, POSE_IDENTITY.attitude},
                     world->next_id++};

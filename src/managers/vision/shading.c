@@ -61,14 +61,13 @@ static inline Float4 fade(Float4 x) {
 
 // What is known of the thing that the last ray met, which the next most likely meets too.
 typedef struct {
-    uint32_t id;
     Float4 albedo;
-    bool is_ground;   // it has a pattern of ours
-    const Mesh *mesh; // NULL unless it has a skin
-    bool painted;     // the scene's colour replaces the skin's
     Float4 axes[3];   // its own, in the camera's frame
-    uint32_t triangle;
-    float texels; // along a metre of that triangle
+    const Mesh *mesh; // NULL unless it has a skin
+    uint32_t id, triangle;
+    float texels;   // along a metre of that triangle
+    bool is_ground; // it has a pattern of ours
+    bool painted;   // the scene's colour replaces the skin's
 } Surface;
 
 static const uint8_t *colour_of(uint32_t id) {
