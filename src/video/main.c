@@ -16,6 +16,7 @@
 enum { BRIDGE = FIRST_PASSED_DESCRIPTOR };
 // Range readings come first, and the world renders at this priority too.
 enum { NICENESS = 5 };
+enum { LATE_FRAMES_TO_TELL = 20 }; // in a row
 static const double TEND_EVERY = 0.2;
 
 typedef struct {
@@ -28,7 +29,7 @@ typedef struct {
     VideoQuestion question; // the last, with the counts since
     VideoAnswer answer;
     bool dismissed, bridge_is_late;
-    uint64_t requests;
+    uint64_t requests, late_frames;
     Error refusal; // the last that was told
     CameraLine line;
 } Tap;
@@ -98,6 +99,12 @@ static VideoCount fuse(Tap *self, VideoFrame frame) {
     if (frame.ids && result->stale == STALE_NOT)
         labeller_add(self->labeller, &self->line, clock_now());
     free(frame.ids);
+    self->late_frames = result->stale == STALE_LATE ? self->late_frames + 1 : 0;
+    if (self->late_frames == LATE_FRAMES_TO_TELL)
+        notify(&self->notifier,
+               "warning: renders take over %g s, so frames go on unfused; lower the camera's "
+               "resolution, or raise the tap's 'deadline'",
+               self->line.deadline);
     if (!result->refusal.kind)
         return (VideoCount)result->stale;
     if (strcmp(result->refusal.text, self->refusal.text) != 0)

@@ -13,6 +13,9 @@ typedef struct {
 
 #define NO_SLOT UINT32_MAX
 
+// Something that lies flat on a wall, to within this many metres, is not behind it.
+#define FLUSH 1e-4
+
 typedef struct {
     const Viewing *viewing;
     const Camera *camera;

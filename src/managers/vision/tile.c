@@ -9,9 +9,6 @@ enum { PATCH_SIDE = 4, SAMPLES = 4, TONE_STEP = 20 };
 static const float SAMPLE_PLACES[SAMPLES][2] = {
     {0.375F, 0.125F}, {0.875F, 0.375F}, {0.125F, 0.625F}, {0.625F, 0.875F}};
 
-// Something that lies flat on a wall is not behind it.
-static const double FLUSH = 1e-4;
-
 typedef struct {
     size_t count;
     float directions[RAYS_IN_BUNDLE][3], limits[RAYS_IN_BUNDLE];

@@ -37,6 +37,19 @@ static Vec3 ray_at(const Corner *corner) {
     return (Vec3){corner->ray[0], corner->ray[1], corner->ray[2]};
 }
 
+// No ray between the edges goes farther before a wall of the pool hides what it meets.
+static double farthest_in_pool(const PoolSight *sight, const Vec3 edges[4]) {
+    double least = INFINITY;
+    for (const Plane *wall = sight->walls; wall < sight->walls + sight->wall_count; wall++) {
+        double closing = INFINITY;
+        for (size_t i = 0; i < 4; i++)
+            closing = lesser(closing, vec_dot(edges[i], wall->normal));
+        if (closing > 0)
+            least = lesser(least, (FLUSH - plane_height(*wall, sight->eye)) / closing);
+    }
+    return least;
+}
+
 static bool tile_may_show(const Canvas *canvas, size_t tile) {
     size_t down = CELLS_IN_TILE * canvas->corners_across;
     const size_t clockwise[] = {0, CELLS_IN_TILE, down + CELLS_IN_TILE, down};
@@ -50,6 +63,8 @@ static bool tile_may_show(const Canvas *canvas, size_t tile) {
         Vec3 edge = vec_between(middle, ray_at(first + clockwise[i]), BULGE);
         frustum.edges[i] = quat_rotate(eye.attitude, vec_unit(edge));
     }
+    if (canvas->viewing->shot.fusion == FUSION_MIN)
+        frustum.max = lesser(frustum.max, farthest_in_pool(&canvas->sight, frustum.edges));
     return frustum_may_hit(&frustum, &canvas->viewing->outlook->surroundings);
 }
 
