@@ -17,7 +17,7 @@
 
 // Four arrays of a thousand keep a cluster busy, and stay under Slurm's usual 10,000 jobs in all.
 enum { MOST_ARRAYS = 4, LARGEST_ARRAY = 1001, MOST_TASK_WORDS = 48 };
-static const double LONGEST_SILENCE = 300, LONGEST_PAUSE = 15; // seconds
+static const double LONGEST_SILENCE = 300, LONGEST_REFUSAL = 900, LONGEST_PAUSE = 15; // seconds
 
 // Whatever the user wrote reaches it only as arguments.
 static const char SCRIPT[] = "#!/bin/sh\ncd \"$1\" && shift && exec \"$@\"\n";
@@ -39,7 +39,7 @@ typedef struct {
     size_t array_count;
     bool refused; // until one of ours ends: there may be a limit on the jobs of a user
     SlurmQueue queue;
-    double heard_at;
+    double heard_at, emptied_at;
 } Submitter;
 
 static bool prepare(Submitter *self, Error *error) {
@@ -115,7 +115,11 @@ static bool submit_more(Submitter *self, Error *error) {
         }
         self->next = self->refused ? self->next : next;
     }
-    return !self->refused || self->array_count > 0;
+    if (!self->refused || self->array_count > 0)
+        return true;
+    // Jobs that have ended still fill the controller's table for a few minutes.
+    self->refused = false;
+    return strstr(error->text, "temporarily") && clock_now() - self->emptied_at < LONGEST_REFUSAL;
 }
 
 static bool close_array(const Submitter *self, Array *array, Error *error) {
@@ -152,6 +156,7 @@ static bool look(Submitter *self, Error *error) {
             well = close_array(self, array, error);
             *array = self->arrays[--self->array_count];
             self->refused = false;
+            self->emptied_at = clock_now();
         }
     }
     return well;
@@ -177,8 +182,10 @@ static bool follow(Submitter *self, int signals, int *ended_by, Error *error) {
             return *ended_by != 0;
         results_gather(self->sweep, self->runs, self->count);
     } while (self->queue.count > 0);
+    self->emptied_at = clock_now();
     while (submit_more(self, error)) {
-        if (self->array_count == 0 || (*ended_by = pause_for(self, signals)))
+        bool finished = self->array_count == 0 && self->next == self->count;
+        if (finished || (*ended_by = pause_for(self, signals)))
             return true;
         if (!look(self, error))
             break;

@@ -38,6 +38,14 @@ MaxArraySize=4
 NodeName=localhost CPUs=8
 PartitionName=main Nodes=localhost Default=YES State=UP
 """
+GRUDGING_SBATCH = """#!/bin/sh
+printf . >>calls
+case $(cat calls) in
+.) echo "Batch job submission failed: Resource temporarily unavailable" >&2; exit 1 ;;
+...) echo "QOSMaxSubmitJobPerUserLimit" >&2; exit 1 ;;
+esac
+exec {real} "$@"
+"""
 # Slurm listens at the address of the host's name, so its daemons get a name of their own.
 AS_LOCALHOST = "unshare", "--uts", "sh", "-c", 'hostname localhost && exec "$@"', "sh"
 SEARCH = os.environ["PATH"] + ":/usr/sbin"
@@ -140,3 +148,13 @@ def test_it_outlives_a_kill_a_lost_task_and_a_hung_run(cluster, start):
 
     run(*words, counts, "--timeout", 0.2, "--jobs", 1, status=3)
     assert "after 0.2 s" in column("note")[1]
+
+
+def test_an_array_that_is_refused_for_now_is_submitted_later(cluster):
+    Path("bin").mkdir()
+    write("bin/sbatch", GRUDGING_SBATCH.format(real=shutil.which("sbatch")))
+    Path("bin/sbatch").chmod(0o755)
+    path = {**os.environ, "PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}"}
+    words = write("scene.yaml", PASSING), "--duration", 20, "--seeds", 5, "--slurm"
+    run("sweep", *words, env=path)
+    assert column("verdict") == ["pass"] * 5 and Path("calls").read_text() == "...."
