@@ -16,14 +16,14 @@ checks:
   reach: [{name: goal, position: [10, 0, 5], size: [2, 2, 2]}]
 """
 
-# With a count of 5000 and this duration, a run would take hours.
+# With a count of 5000 and this duration, a run takes minutes.
 CROWD = """format: 1
 robots:
   - {name: auv, model: kinematic, position: [0, 0, 5]}
   - {name: crowd, model: kinematic, position: [500, 0, 5], count: 1, spacing: 3}
 checks: {no_collision: true}
 """
-LONG = ("--duration", 100000, "--step", 10)
+LONG = ("--duration", 400000, "--step", 10)
 
 EVIL = "=1+$(touch hit)`touch hit`;'\"<img src=x>%j"
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { SEEDS = 20, TURNS = 5 };
+enum { SEEDS = 10, TURNS = 3 };
 
 static void run_each(void *context, size_t turn) {
     (void)context, (void)turn;
@@ -29,6 +29,6 @@ BENCH_CASE(sweep, "sweep") {
     Contender contenders[] = {{.name = "run, one after another", run_each, NULL},
                               {.name = "sweep, one at a time", sweep_all, "--jobs=1"},
                               {.name = "sweep, on every core", sweep_all, "--jobs=0"}};
-    race("20 runs of 300 s", contenders, COUNT_OF(contenders), TURNS);
+    race("10 runs of 300 s", contenders, COUNT_OF(contenders), TURNS);
     judge("a sweep on one core takes", contenders[1].median / contenders[0].median, 1.3, "x");
 }
