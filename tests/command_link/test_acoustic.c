@@ -193,6 +193,15 @@ TEST(a_sonar_in_the_band_spoils_the_packets_that_its_pulses_fall_on) {
     }
 }
 
+TEST(an_imaging_sonar_counts_as_a_pinger) {
+    for (int frequency = 100000; frequency <= 240000; frequency += 140000) {
+        trial_run(7, 1, "robots:\n" BUOY("a", "[-150, 0, 20]", "frequency: %d", TO_B) BUOY("b", "[0, 0, 20]", "frequency: %d", "")
+                  "  - {name: ship, model: kinematic, position: [30, 0, 20], sensors: [{type: multibeam, frequency: 240}]}\n",
+                  frequency, frequency);
+        ck_assert_uint_eq(LOST("b", INTERFERENCE), frequency == 240000);
+    }
+}
+
 TEST(a_modem_that_is_absent_dry_or_broken_hears_nothing) {
     trial_run(8, 0.5, "robots:\n  - {name: real, position: [9, 0, 1], sensors: [{type: modem}]}\n"
               BUOY("a", "[0, 0, 20]", SIMPLE, "commands: [{at: 1, send: {bytes: 1}}, {at: 2, send: {to: real, bytes: 1}}]")

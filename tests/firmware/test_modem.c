@@ -68,11 +68,11 @@ TEST(each_message_is_taken_once) {
     Bench bench = {0};
     const gpfw_message first = {3, GPFW_MESSAGE_DATA, 2, "hi"};
     const gpfw_message second = {0, GPFW_MESSAGE_FIX, 20, {0xff, 0xff, 0xff, 0xff, [15] = 0x80, 9}};
-    gpfw_fix fix;
+    gpfw_fix fix = {0};
     gpfw_modem_init(&bench.modem);
     deliver(&bench, 1, first);
     deliver(&bench, 2, second);
-    ck_assert_mem_eq(gpfw_modem_message(&bench.modem), &first, 6);
+    ck_assert(memcmp(gpfw_modem_message(&bench.modem), &first, 6) == 0);
     ck_assert(!gpfw_message_fix(gpfw_modem_message(&bench.modem), &fix));
     gpfw_modem_next(&bench.modem);
     for (int i = 0; i < 2; i++) { // a repeat shows that the bridge missed the word

@@ -44,7 +44,7 @@ TEST(travel_times_in_a_gradient_are_those_of_arcs) {
 TEST(a_thermocline_casts_a_shadow_beyond_the_ray_that_grazes_the_surface) {
     SoundLayers layers = gradient_of(1520, -0.2, 200);
     double radius = 1520 / 0.2, edge = 0;
-    for (double depth = 10; depth <= 40; depth += 30)
+    for (int depth = 10; depth <= 40; depth += 30)
         edge += sqrt(radius * radius - pow(radius - depth, 2));
     ck_assert(sound_path(&layers, 10, 40, edge - 1).loss == 0);
     ck_assert(sound_path(&layers, 10, 40, edge - 1).dip < 0); // it comes from above

@@ -101,6 +101,12 @@ def test_a_pipe_outlives_its_world_and_tells_of_an_overrun(rigged):
     ]
 
 
+def test_a_virtual_vehicle_s_modem_can_be_played_too(rigged):
+    scene = (SCENE % (FAST, FAST)).replace("name: tb,", "name: tb, model: kinematic,")
+    rigged(scene, rig("protocol: pipe"), "--robot", "tb")
+    assert Cable.to_pty("modem").ask("report") == "at 30 40 1 100"
+
+
 def test_the_bridge_plays_an_m64(rigged):
     modem = "bitrate: 640, range: 200, payload: 8, queue: 3"
     rigged(SCENE % (modem, modem), rig("protocol: m64"))

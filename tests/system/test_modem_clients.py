@@ -19,6 +19,13 @@ robots:
   - {name: b, position: [0, 60, 1], sensors: *modems}
   - {name: auv, model: kinematic, position: [30, 40, 1], sensors: [{type: modem, bitrate: 8000}]}
 """
+TALKER = """
+  - name: talker
+    model: kinematic
+    position: [9, 9, 9]
+    sensors: [{type: modem, medium: ideal}]
+    commands: [{at: 0, every: 0.001, send: {to: a, bytes: 1}}]
+"""
 
 
 @pytest.fixture
@@ -95,13 +102,7 @@ def test_any_bytes_arrive_in_their_own_world_only_and_bad_ones_are_refused(serve
 
 
 def test_mail_outlasts_a_connection_and_what_overflows_is_counted(server, ada):
-    server.create(
-        ada,
-        "busy",
-        SCENE
-        + "  - {name: talker, model: kinematic, position: [9, 9, 9], sensors: [{type: modem, medium: ideal}],\n"
-        "     commands: [{at: 0, every: 0.001, send: {to: a, bytes: 1}}]}\n",
-    )
+    server.create(ada, "busy", SCENE + TALKER)
     join = dict(world="busy", join=dict(robot="a", token=7))
     first = Raw(ada)
     assert cause(first.ask(world="busy", collect={})) == "NOT_JOINED"
@@ -132,3 +133,18 @@ def test_a_controller_in_lockstep_has_its_vehicle_s_modem(ada, joined):
         world.modem.send("mine now", "b", vehicle="auv")
         fleet.step(20)
         assert [m.data for m in b.modem.collect()] == [b"mine now"]  # and no drone's "ok"
+
+
+def test_spectators_see_a_packet_while_it_is_on_the_air(ada, joined):
+    a, spectator = joined("a"), Raw(ada)
+
+    def flights():
+        spectator.send(world="w", subscribe=dict(period=0.02))
+        return eventually(lambda: (s := spectator.receive().snapshot).fate_counts and s).flights
+
+    a.modem.send(bytes(1000), "b")
+    [flight] = flights()
+    assert (flight.sender, flight.addressee, flight.origin) == ("a", "b", [0, 0, 1])
+    assert (flight.end - flight.start, flight.speed) == pytest.approx((1, 1500))
+    a.reset(force=True)
+    eventually(lambda: not flights())

@@ -184,7 +184,7 @@ void exchange_connect(Exchange *exchange, Session *session, Recorder *recorder) 
 }
 
 // Returns whether it has sent a request.
-static bool post_next(Exchange *self, ModemPort *port, double now, double *due) {
+static bool post_next(Exchange *self, ModemPort *port, double now) {
     if (port->awaited && now >= port->asked + PATIENCE) {
         ledger_drop(&self->ledger, MODEM_DROP_UNCONFIRMED,
                     "the world did not answer, so a packet may not have been sent", now);
@@ -192,7 +192,7 @@ static bool post_next(Exchange *self, ModemPort *port, double now, double *due) 
         port->settle(port, GPFW_POST_NO_ANSWER, now);
     }
     if (port->awaited || now < port->clear_at) {
-        *due = lesser(*due, port->awaited ? port->asked + PATIENCE : port->clear_at);
+        port->due = lesser(port->due, port->awaited ? port->asked + PATIENCE : port->clear_at);
         return false;
     }
     Gpool__Post post = GPOOL__POST__INIT;
@@ -200,25 +200,25 @@ static bool post_next(Exchange *self, ModemPort *port, double now, double *due) 
         post.addressee = (char *)port->tap->to;
         post.modem = (char *)port->tap->modem->name;
     }
-    if (!port->offer(port, &post, now, due))
+    if (!port->offer(port, &post, now))
         return false;
     port->asked = now;
     if (self->ledger.joined &&
         (port->awaited = courier_post(&self->courier, self->session, &post, now)))
         return true;
     if (port->tap)
-        *due = lesser(*due, port->clear_at = now + RETRY);
+        port->due = lesser(port->due, port->clear_at = now + RETRY);
     else
         port->settle(port, GPFW_POST_NO_WORLD, now);
     return false;
 }
 
 // Mail waits for a client to come.
-static void hand_over(ModemPort *port, double now, double *due) {
+static void hand_over(ModemPort *port, double now) {
     const Wire *wire = &port->wire;
     while (port->first < port->next && wire->has_peer(wire->context, LINK_ALL_PEERS)) {
         Parcel *parcel = port->inbox[port->first % INBOX_SIZE];
-        if (!port->hand_over(port, parcel, now, due))
+        if (!port->hand_over(port, parcel, now))
             return;
         free(parcel);
         port->first++;
@@ -229,9 +229,12 @@ double exchange_tick(Exchange *exchange, double now) {
     double due = INFINITY;
     for (size_t i = 0; exchange && i < exchange->count; i++) {
         exchange->ledger.joined = exchange->session->joined;
-        if (post_next(exchange, exchange->ports[i], now, &due))
+        ModemPort *port = exchange->ports[i];
+        port->due = INFINITY;
+        if (post_next(exchange, port, now))
             due = now; // a send can swallow the signal that a reply has come
-        hand_over(exchange->ports[i], now, &due);
+        hand_over(port, now);
+        due = lesser(due, port->due);
     }
     return due;
 }

@@ -95,8 +95,8 @@ static void on_peer(void *context, int peer, bool present, double now) {
     ((M64 *)context)->readers[peer] = (M64Reader){0};
 }
 
-static bool offer(ModemPort *port, Gpool__Post *post, double now, double *due) {
-    (void)now, (void)due;
+static bool offer(ModemPort *port, Gpool__Post *post, double now) {
+    (void)now;
     M64 *self = (M64 *)port;
     self->offered = self->first;
     post->data = (ProtobufCBinaryData){M64_PAYLOAD, self->packets[self->first % self->capacity]};
@@ -110,8 +110,8 @@ static void settle(ModemPort *port, gpfw_verdict verdict, double now) {
 }
 
 // Another kind of modem on the same channel may send more than eight bytes, or fewer.
-static bool hand_over(ModemPort *port, const Parcel *parcel, double now, double *due) {
-    (void)now, (void)due;
+static bool hand_over(ModemPort *port, const Parcel *parcel, double now) {
+    (void)now;
     for (size_t at = 0; at < parcel->size; at += M64_PAYLOAD) {
         size_t size = parcel->size - at < M64_PAYLOAD ? parcel->size - at : M64_PAYLOAD;
         uint8_t line[M64_LONGEST_LINE];

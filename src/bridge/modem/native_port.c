@@ -66,8 +66,8 @@ void native_port_take(void *port, int peer, const gpfw_frame *frame, double now)
     }
 }
 
-static bool offer(ModemPort *port, Gpool__Post *post, double now, double *due) {
-    (void)now, (void)due;
+static bool offer(ModemPort *port, Gpool__Post *post, double now) {
+    (void)now;
     Native *self = (Native *)port;
     post->address = self->post.peer;
     post->purpose = (Gpool__Purpose)self->post.kind;
@@ -85,7 +85,7 @@ static void settle(ModemPort *port, gpfw_verdict verdict, double now) {
     tell_verdict(self);
 }
 
-static bool hand_over(ModemPort *port, const Parcel *parcel, double now, double *due) {
+static bool hand_over(ModemPort *port, const Parcel *parcel, double now) {
     Native *self = (Native *)port;
     if (self->landed) {
         self->landed = false;
@@ -113,7 +113,7 @@ static bool hand_over(ModemPort *port, const Parcel *parcel, double now, double 
         self->flies = true;
         self->repeat_at = now + REPEAT;
     }
-    *due = lesser(*due, self->repeat_at);
+    port->due = lesser(port->due, self->repeat_at);
     return false;
 }
 

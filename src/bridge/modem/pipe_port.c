@@ -29,12 +29,12 @@ static void on_data(void *context, int peer, const uint8_t *bytes, size_t size, 
         datagram ? now : now + greater(QUIET, QUIET_BYTES * self->port.wire.seconds_per_byte);
 }
 
-static bool offer(ModemPort *port, Gpool__Post *post, double now, double *due) {
+static bool offer(ModemPort *port, Gpool__Post *post, double now) {
     Pipe *self = (Pipe *)port;
     if (self->size == 0)
         return false;
     if (self->size < self->payload && now < self->quiet_at) {
-        *due = lesser(*due, self->quiet_at);
+        port->due = lesser(port->due, self->quiet_at);
         return false;
     }
     self->offered = self->size < self->payload ? self->size : self->payload;
@@ -48,8 +48,8 @@ static void settle(ModemPort *port, gpfw_verdict verdict, double now) {
     memmove(self->bytes, self->bytes + self->offered, self->size -= self->offered);
 }
 
-static bool hand_over(ModemPort *port, const Parcel *parcel, double now, double *due) {
-    (void)now, (void)due;
+static bool hand_over(ModemPort *port, const Parcel *parcel, double now) {
+    (void)now;
     wire_broadcast(&port->wire, parcel->bytes, parcel->size);
     return true;
 }

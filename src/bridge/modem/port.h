@@ -41,17 +41,18 @@ typedef struct ModemPort ModemPort;
 // Put it first in a struct of your own, which is one block.
 struct ModemPort {
     // Fills in the packet that is next to go, whose bytes stay the port's until it is settled. If
-    // there is none yet, it is false and may lower `*due`.
-    bool (*offer)(ModemPort *port, Gpool__Post *post, double now, double *due);
+    // there is none yet, it is false and may lower `due`.
+    bool (*offer)(ModemPort *port, Gpool__Post *post, double now);
     void (*settle)(ModemPort *port, gpfw_verdict verdict, double now);
-    // Whether the robot has the parcel now. If not, it may lower `*due`.
-    bool (*hand_over)(ModemPort *port, const Parcel *parcel, double now, double *due);
+    // Whether the robot has the parcel now. If not, it may lower `due`.
+    bool (*hand_over)(ModemPort *port, const Parcel *parcel, double now);
     Listener listener;
     const ModemTap *tap; // NULL for the robot's own link, which has every modem that has no tap
     Wire wire;
     ModemLedger *ledger;
     size_t (*unsent)(const ModemPort *port); // bytes that it has taken from the robot; may be NULL
     uint64_t received, lost;                 // packets for it
+    double due;                              // when it next has something to do
     // The exchange's.
     uint64_t awaited; // the id of its post, or 0
     double asked, clear_at;

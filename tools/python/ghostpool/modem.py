@@ -80,7 +80,7 @@ class Modem:
         session.tasks.append(self)
 
     def send(self, data: bytes | str, to: str = "", *, modem: str = "", vehicle: str = "") -> float:
-        """Queues a packet, for all in range unless `to` is given. Returns seconds until it has left.
+        """Queues a packet, for all in range unless `to` is given. Returns its time to leave.
 
         Raises Refused for a wrong size (BAD_INPUT), an unknown address (NOT_FOUND) or a full
         queue (BUSY).
@@ -98,7 +98,8 @@ class Modem:
 
     def receive(self, timeout: float = 0.0) -> Message | Fix | None:
         """The oldest that has come, or None if none does in time. Each comes once, in order."""
-        return self._session.until(lambda: self._inbox.popleft() if self._inbox else None, timeout)
+        self._session.until(lambda: self.has_mail or None, timeout)
+        return self._inbox.popleft() if self._inbox else None
 
     def collect(self) -> list[Message | Fix]:
         """All that has arrived by the world's present, for lockstep. It asks, and so waits."""
