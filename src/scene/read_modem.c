@@ -6,7 +6,6 @@
 // What a sonar sends in directions other than its own: some 25 dB less than in its beam.
 static const double SIDE_LOBE_LEVEL = 190;
 
-#define A_FREQUENCY ((Span){100, 5e6})
 #define A_LEVEL ((Span){0, 250})
 #define A_TIME ((Span){0, 1e9})
 
@@ -59,6 +58,14 @@ static void read_outages(Yaml *yaml, const YamlNode *modem, Outages *outages) {
     }
 }
 
+// People write kilohertz.
+static void read_band(Yaml *yaml, const YamlNode *map, double *frequency, double *bandwidth) {
+    if (field_number(yaml, map, "frequency", (Span){0.1, 5000}, frequency))
+        *frequency *= 1000;
+    if (field_number(yaml, map, "bandwidth", (Span){0.001, 1000}, bandwidth))
+        *bandwidth *= 1000;
+}
+
 static void read_fixing(Yaml *yaml, const YamlNode *map, ModemSpec *modem) {
     modem->usbl = field_number(yaml, map, "usbl", (Span){0, 45}, &modem->bearing_error);
     modem->bearing_error *= DEGREE;
@@ -71,8 +78,7 @@ static void read_fixing(Yaml *yaml, const YamlNode *map, ModemSpec *modem) {
 
 static void read_acoustic(Yaml *yaml, const YamlNode *map, ModemSpec *modem) {
     Budget *budget = &modem->budget;
-    field_number(yaml, map, "frequency", A_FREQUENCY, &modem->frequency);
-    field_number(yaml, map, "bandwidth", (Span){1, A_FREQUENCY.high}, &modem->bandwidth);
+    read_band(yaml, map, &modem->frequency, &modem->bandwidth);
     budget->applies |= field_number(yaml, map, "source_level", A_LEVEL, &modem->source_level);
     field_number(yaml, map, "spreading", (Span){1, 2}, &modem->spreading);
     field_number(yaml, map, "doppler", (Span){0, 1000}, &modem->doppler);
@@ -155,9 +161,8 @@ static void read_pinger(const DeviceText *text, Device *device) {
     fields_allow(yaml, text->map, "a pinger",
                  WORDS("name", "type", "position", "rpy", "rate", "frequency", "bandwidth",
                        "source_level", "pulse"));
-    fields_require(yaml, text->map, "frequency", "24000");
-    field_number(yaml, text->map, "frequency", A_FREQUENCY, &pinger->frequency);
-    field_number(yaml, text->map, "bandwidth", (Span){1, A_FREQUENCY.high}, &pinger->bandwidth);
+    fields_require(yaml, text->map, "frequency", "24");
+    read_band(yaml, text->map, &pinger->frequency, &pinger->bandwidth);
     field_number(yaml, text->map, "source_level", A_LEVEL, &pinger->source_level);
     field_number(yaml, text->map, "pulse", (Span){1e-6, 1000}, &pinger->pulse);
 }

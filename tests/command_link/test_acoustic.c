@@ -66,7 +66,7 @@ TEST(a_much_stronger_packet_is_captured) {
 }
 
 TEST(a_packet_for_another_is_in_the_way_unless_it_is_in_another_band_or_channel) {
-    const char *const others[] = {"channel: 0", "frequency: 27000", "channel: 1", "frequency: 40000"};
+    const char *const others[] = {"channel: 0", "frequency: 27", "channel: 1", "frequency: 40"};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         trial_run(10, 0.25, "robots:\n"
                   BUOY("a", "[-900, 0, 20]", SIMPLE, TO_B) BUOY("b", "[0, 0, 20]", SIMPLE, "")
@@ -181,7 +181,7 @@ TEST(a_thermocline_hides_a_modem_that_even_water_would_not) {
 
 // Its pulses come each 2 s, at 0.02 s past; of packets that come each second, half meet one.
 TEST(a_sonar_in_the_band_spoils_the_packets_that_its_pulses_fall_on) {
-    const int frequencies[] = {24000, 200000};
+    const int frequencies[] = {24, 200};
     for (size_t i = 0; i < 2; i++) {
         trial_run(21, 1, "robots:\n"
                   BUOY("a", "[-1425, 0, 20]", SIMPLE, "commands: [{at: 0, every: 1, send: {to: b, bytes: 32}}]")
@@ -194,11 +194,11 @@ TEST(a_sonar_in_the_band_spoils_the_packets_that_its_pulses_fall_on) {
 }
 
 TEST(an_imaging_sonar_counts_as_a_pinger) {
-    for (int frequency = 100000; frequency <= 240000; frequency += 140000) {
+    for (int frequency = 100; frequency <= 240; frequency += 140) {
         trial_run(7, 1, "robots:\n" BUOY("a", "[-150, 0, 20]", "frequency: %d", TO_B) BUOY("b", "[0, 0, 20]", "frequency: %d", "")
                   "  - {name: ship, model: kinematic, position: [30, 0, 20], sensors: [{type: multibeam, frequency: 240}]}\n",
                   frequency, frequency);
-        ck_assert_uint_eq(LOST("b", INTERFERENCE), frequency == 240000);
+        ck_assert_uint_eq(LOST("b", INTERFERENCE), frequency == 240);
     }
 }
 

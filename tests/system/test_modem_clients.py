@@ -16,6 +16,7 @@ robots:
     sensors: &modems
       - {name: sound, type: modem, bitrate: 8000, usbl: 0, queue: 2}
       - {name: magic, type: modem, medium: ideal, queue: 1024}
+      - {name: slow, type: modem, bitrate: 1, channel: 9}
   - {name: b, position: [0, 60, 1], sensors: *modems}
   - {name: auv, model: kinematic, position: [30, 40, 1], sensors: [{type: modem, bitrate: 8000}]}
 """
@@ -140,11 +141,13 @@ def test_spectators_see_a_packet_while_it_is_on_the_air(ada, joined):
 
     def flights():
         spectator.send(world="w", subscribe=dict(period=0.02))
-        return eventually(lambda: (s := spectator.receive().snapshot).fate_counts and s).flights
+        while not (reply := spectator.receive()).HasField("snapshot"):
+            pass
+        return reply.snapshot.flights
 
-    a.modem.send(bytes(1000), "b")
-    [flight] = flights()
+    a.modem.send(bytes(1000), "b", modem="slow")
+    [flight] = eventually(flights)
     assert (flight.sender, flight.addressee, flight.origin) == ("a", "b", [0, 0, 1])
-    assert (flight.end - flight.start, flight.speed) == pytest.approx((1, 1500))
+    assert (flight.end - flight.start, flight.speed) == pytest.approx((8000, 1500))
     a.reset(force=True)
     eventually(lambda: not flights())
