@@ -14,7 +14,7 @@ import devices
 import numpy as np
 import pytest
 from cameras import FOCAL, HEIGHT, WIDTH, centre_of, is_red, plate, scene
-from harness import BUILD, PATIENCE, PROGRAM, children_of, eventually, free_port, run, write
+from harness import BUILD, PATIENCE, PROGRAM, Cable, children_of, eventually, free_port, run, write
 from universe import Raw
 
 BLUE = "videotestsrc pattern=solid-color foreground-color=0xff286e96"
@@ -210,7 +210,9 @@ def test_with_no_device_the_bridge_plays_the_camera(rigged, video):
 def test_a_tap_that_cannot_start_is_named_and_ranges_go_on(rigged, video):
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as rival:
         rival.bind(("127.0.0.1", video.inwards))
-        bridge = rigged(AHEAD, video.rig())
+        ranging = AHEAD.replace("sensors: [", "sensors: [{name: fore}, ")
+        bridge = rigged(ranging, video.rig(more='link: "pty:robot"\nprotocol: text'))
+        assert Cable.to_pty("robot").ask("1,0,0,1,0,0,0,5") == "1.000,1.000,v"
         assert f"cannot take video from udpin:127.0.0.1:{video.inwards}" in bridge.said
         assert "NO VIDEO" in bridge.said and bridge.stop() == 0
     bridge = rigged(AHEAD, video.rig(device='device: "v4l2:/dev/video-none",'))
