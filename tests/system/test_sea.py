@@ -145,7 +145,7 @@ def test_a_vehicle_that_leaves_the_seabed_is_reported():
 
 
 def test_a_ghost_hears_and_touches_ice(bridge):
-    keel = "ice: {draft: 0.2, size: [20, 20], cell: 0.1, bumps: [{position: [3, 0], radius: 1, height: 1}]}"
+    keel = "ice: {draft: 0.2, size: [20, 20], bumps: [{position: [3, 0], radius: 1, height: 1}]}"
     running, robot = bridge(devices.scene(keel, "name: s, rpy: [0, 90, 0], beam: 5"))
     assert robot.ask("0,0,0,1,0,0,0,1") == "0.000,0.800,v"
     robot.ask("1,3,0,1,0,0,0,1")
@@ -176,11 +176,15 @@ def test_the_ready_missions_pass_and_their_reports_show_the_terrain(name, second
 FIELD_DAY = """format: 1
 origin: {lat: 10, lon: -20}
 seabed: {file: bed.tif}
-water: {fields: water.nc, current: [0.3, 0, 0], plumes: [{position: [0, 0, 1], radius: 0.5, temperature: 3}]}
+water:
+  fields: water.nc
+  current: [0.3, 0, 0]
+  plumes: [{position: [0, 0, 1], radius: 0.5, temperature: 3}]
 magnetism: {earth: [0, 0, 50000], sources: [{position: [0, 0, 6], moment: 100}]}
 robots:
   - name: tb
-    sensors: [{name: s, rpy: [0, -90, 0], max: 50}, {name: ctd, type: ctd}, {name: mag, type: magnetometer}]
+    sensors: [{name: s, rpy: [0, -90, 0], max: 50}, {name: ctd, type: ctd},
+              {name: mag, type: magnetometer}]
   - name: auv
     model: kinematic
     position: [0, 0, 11]
@@ -255,7 +259,10 @@ def test_a_recording_carries_its_grids(bridge):
     assert "class='terrain'" in Path("run.html").read_text()
 
 
-HUNT = """water: {temperature: 10, salinity: 35, plumes: [{position: [0, 0, 1], radius: 1, temperature: 5, salinity: 10}]}
+HUNT = """water:
+  temperature: 10
+  salinity: 35
+  plumes: [{position: [0, 0, 1], radius: 1, temperature: 5, salinity: 10}]
 magnetism: {earth: [0, 0, 50000], sources: [{position: [0, 0, 6], moment: 100}]}"""
 HUNTER = devices.scene(HUNT, "name: ctd, type: ctd", "name: mag, type: magnetometer")
 
@@ -335,7 +342,9 @@ def test_the_stand_in_follows_a_real_slope_by_its_fused_altimeter(start):
 seabed: {{file: {shared("ocean/gebco_oresund.nc")}}}
 site: {{crop: [2000, 4000], scale: [0.005, 0.04], yaw: 90, shift: [0, 0, 1.1]}}
 pool: {{size: [12, 6, 3]}}
-robots: [{{name: rov, radius: 0.3, position: [-5, 0, 0.7], sensors: [{{name: down, rpy: [0, -90, 0]}}]}}]"""
+robots:
+  - {{name: rov, radius: 0.3, position: [-5, 0, 0.7],
+     sensors: [{{name: down, rpy: [0, -90, 0]}}]}}"""
     scene = sea_scene(site)
     bridge = start("bridge", scene, "--link", "pty:robot", "--deadline", 5)
     words = "--scene", scene, "--model", "bluerov2", "--controller", "pty:controller"

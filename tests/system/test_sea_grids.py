@@ -144,6 +144,15 @@ def test_a_grid_that_goes_round_the_earth_has_no_seam():
     assert found["seabed"] == approx(950, abs=0.01) and "is cropped to 900 km" in found["said"]
 
 
+def test_a_grid_reaches_over_the_pole():
+    latitudes, longitudes = np.arange(85.25, 90, 0.5), np.arange(-175, 180, 10)
+    values = np.broadcast_to((-4000 + 100 * (90 - latitudes))[:, None], (10, 36))
+    netcdf("arctic.nc", {**degrees(latitudes, longitudes), **bed(values)})
+    scene = "origin: {lat: 89.5, lon: 0}\nsite: {crop: [400e3, 400e3]}\nseabed: {file: arctic.nc}"
+    for longitude in 5, -175, 175, 180:
+        assert probe(scene, "--geo", 89.25, longitude, 0)["seabed"] == approx(3925, abs=0.5)
+
+
 # The CN Tower is at 630084 E, 4833438 N in zone 17.
 TOWER = "origin: {lat: 43.642567, lon: -79.387139}\n"
 EAST, NORTH = np.meshgrid(np.arange(-95, 100, 10), np.arange(95, -100, -10))

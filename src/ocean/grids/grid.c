@@ -66,7 +66,8 @@ static bool holds_origin(const GridFile *file, const char *crs, GeoPoint origin)
 static char *guess_crs(const GridRequest *request, const GridFile *file, Error *error) {
     GeoPoint origin = request->sea->origin;
     if (!request->sea->has_origin) {
-        if (!may_be_degrees(file) || holds_origin(file, CRS_LOCAL, origin))
+        bool is_coarse = fabs(file->rows.values[1] - file->rows.values[0]) >= 0.5;
+        if (!may_be_degrees(file) || is_coarse || holds_origin(file, CRS_LOCAL, origin))
             return string_copy(CRS_LOCAL);
         return string_copy(CRS_DEGREES);
     }

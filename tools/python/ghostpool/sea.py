@@ -4,7 +4,7 @@ What is not known is NaN.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from time import monotonic
 from typing import Iterable, Sequence
 
@@ -85,9 +85,9 @@ def _conditions(time: float, found: sea_pb2.Conditions) -> Conditions:
 
 def _reading(message: sea_pb2.SeaReading) -> Ctd | Magnetometer:
     v = message.values
-    is_ctd = message.type == sea_pb2.SeaReading.CTD
-    reading = Ctd(v[0], v[1], v[2], v[3], v[4]) if is_ctd else Magnetometer(_vector(v), v[3])
-    return replace(reading, number=message.number, time=message.time)
+    if message.type == sea_pb2.SeaReading.CTD:
+        return Ctd(v[0], v[1], v[2], v[3], v[4], number=message.number, time=message.time)
+    return Magnetometer(_vector(v), v[3], number=message.number, time=message.time)
 
 
 def _flat(values: object) -> list[float]:
