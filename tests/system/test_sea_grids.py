@@ -219,6 +219,17 @@ def test_a_packed_geotiff_of_points_with_no_data():
     assert "no data" in probe(scene, 0, 0, 0, status=2)["said"]
 
 
+@pytest.mark.parametrize("cell", [0.25, 3000])
+def test_ranges_are_good_to_a_centimetre_at_fifty_kilometres(cell):
+    # A slope of 1 in 20, as a fine patch out there or as part of a wide grid.
+    west, south = (30e3 - 5, 40e3 - 5) if cell < 1 else (-60e3, -60e3)
+    north = south + cell * (np.arange(40)[::-1] + 0.5)
+    esri("bed.asc", np.tile(-3000 - (north[:, None] - 40e3) / 20, 40), west, south, cell)
+    places = np.random.default_rng(3).uniform(-4, 4, (20, 2)) + [40e3, 30e3]
+    depths = soundings("seabed: {file: bed.asc}", places, -2990)
+    assert depths == approx(3000 + (places[:, 0] - 40e3) / 20, abs=0.002)
+
+
 def test_a_site_is_cropped_scaled_turned_and_shifted():
     scene = (
         in_utm("key") + "\nsite: {crop: [100, 60], scale: [0.1, 0.02], yaw: 90, shift: [1, 2, 0.5]}"
