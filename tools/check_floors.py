@@ -11,7 +11,7 @@ FLOORS = [
     ["world", "net", "localize"],
     ["managers", "client", "record", "trial"],
     ["host", "web", "sweep"],
-    ["universe", "bridge", "agents", "viewer", "video", "report"],
+    ["universe", "node", "bridge", "agents", "viewer", "video", "report"],
     ["cli"],
 ]
 FLOOR_OF = {folder: floor for floor, folders in enumerate(FLOORS) for folder in folders}

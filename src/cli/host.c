@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "host/bundle.h"
 #include "host/confine.h"
+#include "host/lease.h"
 #include "host/serve.h"
 #include "host/world_process.h"
 
@@ -34,6 +35,8 @@ static Scene *open_scene(const Gpool__WorldStart *start, Error *error) {
     if (!start->folder[0])
         return scene_parse(start->path, start->text, error);
     confine_process(start->folder, start->memory_limit);
+    if (start->leased)
+        lease_obey(WORLD_LEASE_DESCRIPTOR);
     return bundle_open_scene(start->files, start->n_files, start->folder, error);
 }
 

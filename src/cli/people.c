@@ -41,11 +41,17 @@ static void note_page(Identity *identity, const char *address) {
 static bool send_invitation(const Arguments *arguments, Connection *connection, Error *error) {
     const char *path = new_file_path(arguments, error), *team = option_text(arguments, "team");
     const char *name = option_text(arguments, "name"), *key = option_text(arguments, "public-key");
-    int role = GPOOL__ROLE__ROLE_MEMBER - 1;
+    static const char *const choices[] = {"spectator", "member", "admin", "node", NULL};
+    static const Gpool__Role roles[] = {GPOOL__ROLE__ROLE_SPECTATOR, GPOOL__ROLE__ROLE_MEMBER,
+                                        GPOOL__ROLE__ROLE_ADMIN, GPOOL__ROLE__ROLE_NODE};
+    int role = 1;
     Identity admin, guest = {0};
-    if (!path || !option_choice(arguments, "role", ROLE_NAMES, &role, error) ||
+    if (!path || !option_choice(arguments, "role", choices, &role, error) ||
         !server_read_identity(arguments, &admin, error))
         return false;
+    bool is_node = roles[role] == GPOOL__ROLE__ROLE_NODE;
+    if (!team && is_node)
+        team = "admin";
     if (!team)
         return FAIL(error, ERROR_INPUT, "say which team, with --team NAME");
     if (key && !key_is_valid(key))
@@ -57,7 +63,8 @@ static bool send_invitation(const Arguments *arguments, Connection *connection, 
         memcpy(guest.public_key, key, KEY_TEXT_SIZE);
     } else {
         identity_make_keys(guest.public_key, guest.secret_key);
-        give_token(&guest, hash);
+        if (!is_node)
+            give_token(&guest, hash);
     }
     const char *file = basename(path);
     snprintf(guest.name, sizeof guest.name, "%.*s", (int)strcspn(file + 1, ".") + 1, file);
@@ -66,7 +73,7 @@ static bool send_invitation(const Arguments *arguments, Connection *connection, 
     Gpool__Person person = GPOOL__PERSON__INIT;
     person.name = name ? (char *)name : guest.name;
     person.team = (char *)team;
-    person.role = (Gpool__Role)(role + 1);
+    person.role = roles[role];
     person.key = guest.public_key;
     person.token_hash = hash;
     const Gpool__Reply *reply =
@@ -98,8 +105,8 @@ const Command INVITE_COMMAND = {
     0,
     "Admits a person to a team, and writes their identity file",
     {SERVER_OPTIONS,
-     {"team", "NAME", "it is made if it is new"},
-     {"role", "ROLE", "member (the default), spectator or admin"},
+     {"team", "NAME", "it is made if it is new; a node with none serves every team"},
+     {"role", "ROLE", "member (the default), spectator, admin or node"},
      {"out", "FILE", "where their identity goes"},
      {"name", "NAME", "theirs (the file's name)"},
      {"public-key", "KEY", "their own, so that the file holds no secret"}},

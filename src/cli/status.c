@@ -25,6 +25,8 @@ static void print_worlds(const Gpool__Status *status) {
         notify(&OUTPUT, "%s/%s: %s%s, clock %.1f s, revision %" PRIu64 "%s%s", world->team,
                world->name, world_state_name(world), world->paused ? ", paused" : "", world->time,
                world->revision, world->locked_by[0] ? ", locked by " : "", world->locked_by);
+        if (world->node[0])
+            notify(&OUTPUT, "  on the node %s", world->node);
         if (world->fleet)
             notify(&OUTPUT, "  virtual vehicles: %u (%u diverged), %.1f s lost to overload%s",
                    world->fleet->vehicles, world->fleet->diverged, world->fleet->lost,
@@ -34,10 +36,26 @@ static void print_worlds(const Gpool__Status *status) {
         for (size_t j = 0; j < world->n_shares; j++)
             notify(&OUTPUT, "  shared with %s, as %s", world->shares[j]->team,
                    role_name(world->shares[j]->role));
-        for (size_t j = 0; j < world->n_agents; j++)
-            notify(&OUTPUT, "  %s %s%s", world->agents[j]->person,
-                   world->agents[j]->robot[0] ? "drives " : "watches", world->agents[j]->robot);
+        for (size_t j = 0; j < world->n_agents; j++) {
+            const Gpool__Presence *agent = world->agents[j];
+            if (agent->manages[0])
+                notify(&OUTPUT, "  %s runs a %s manager", agent->person, agent->manages);
+            else
+                notify(&OUTPUT, "  %s %s%s", agent->person, agent->robot[0] ? "drives " : "watches",
+                       agent->robot);
+        }
     }
+}
+
+static void print_node(const Gpool__NodeStatus *node) {
+    if (node->connected)
+        notify(&OUTPUT, "%s/%s: %u/%u worlds, %.2f/%u cores, %.1f ms away", node->team, node->name,
+               node->worlds, node->capacity, node->cpu, node->cores, node->round_trip * 1000);
+    else
+        notify(&OUTPUT, "%s/%s: not connected", node->team, node->name);
+    if (node->losses > 0 || node->dropped > 0)
+        notify(&OUTPUT, "  times lost: %" PRIu64 "; messages dropped: %" PRIu64, node->losses,
+               node->dropped);
 }
 
 static void print_status(const Gpool__Status *status) {
@@ -47,6 +65,10 @@ static void print_status(const Gpool__Status *status) {
         notify(&OUTPUT, "The page is at %s", status->page);
     puts(status->n_worlds ? "\nWorlds" : "\nNo worlds");
     print_worlds(status);
+    if (status->n_nodes > 0)
+        puts("\nNodes");
+    for (size_t i = 0; i < status->n_nodes; i++)
+        print_node(status->nodes[i]);
     puts("\nTeams");
     for (size_t i = 0; i < status->n_teams; i++) {
         const Gpool__Quota *used = status->teams[i]->used, *most = status->teams[i]->quota;
@@ -94,7 +116,7 @@ const Command STATUS_COMMAND = {"status",
                                 "",
                                 0,
                                 0,
-                                "Shows a server's worlds, teams and people",
+                                "Shows a server's worlds, nodes, teams and people",
                                 {SERVER_OPTIONS, {"json", NULL, "prints JSON"}},
                                 run};
 const Command WORLD_LIST_COMMAND = {"world list",

@@ -4,6 +4,7 @@
 #include "host/errands.h"
 #include "host/gallery.h"
 #include "managers/vision/vision.h"
+#include "net/messages.h"
 #include "net/vision_messages.h"
 #include "world/robots.h"
 
@@ -67,12 +68,18 @@ typedef struct {
     Outlook outlook;
     Viewing viewing;
     GhostPicture picture;
+    bool borrowed; // from the errand's answer
+    SeenThing things[MOST_SEEN_THINGS];
     bool is_real; // the robot, so that its driver has pictures to show
 } LookErrand;
 
 static void work(HeavyErrand *heavy, Crew *crew) {
     LookErrand *errand = (LookErrand *)heavy;
-    errand->picture = vision_render(&errand->viewing, crew);
+    const Gpool__Reply *answer = heavy->answer;
+    errand->borrowed = answer && answer->body_case == GPOOL__REPLY__BODY_SEEN &&
+                       read_seen_message(answer->seen, errand->things, &errand->picture);
+    if (!errand->borrowed)
+        errand->picture = vision_render(&errand->viewing, crew);
 }
 
 static void send_seen(const Call *call, LookErrand *errand) {
@@ -93,7 +100,8 @@ static void finish(HeavyErrand *heavy, const Call *call) {
     LookErrand *errand = (LookErrand *)heavy;
     if (call)
         send_seen(call, errand);
-    vision_free(&errand->picture);
+    if (!errand->borrowed)
+        vision_free(&errand->picture);
     outlook_release(&errand->outlook);
     free(errand);
 }
@@ -125,5 +133,12 @@ void answer_look(const Call *call, const Gpool__Look *look) {
         .viewing = viewing,
         .is_real = robot.ghost};
     errand->viewing.outlook = &errand->outlook;
-    errand_begin(call, &errand->heavy);
+    Gpool__Work asked = GPOOL__WORK__INIT;
+    asked.body_case = GPOOL__WORK__BODY_LOOK;
+    Gpool__Look posed = *look;
+    Gpool__Pose pose = draft_pose(viewing.shot.pose);
+    posed.pose = look->pose ? look->pose : &pose;
+    asked.look = &posed;
+    asked.robot_id = errand->outlook.surroundings.own_id;
+    errand_begin_or_lend(call, &errand->heavy, robot.ghost ? &robot.ghost->spec : NULL, &asked);
 }

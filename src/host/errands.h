@@ -17,7 +17,12 @@ typedef struct HeavyErrand {
     // On the loop: answers the call and frees the errand. `call` is NULL if the work was not done
     // or the agent has gone; it then only frees.
     void (*finish)(struct HeavyErrand *errand, const Call *call);
+    // What a manager elsewhere made of it, for `work` to use if it is sound; or NULL. It lasts
+    // until `finish` returns.
+    Gpool__Reply *answer;
     // Private.
+    uint8_t *answer_bytes;
+    size_t answer_size;
     Host *host;
     Route route;
     uint64_t id;
@@ -26,5 +31,12 @@ typedef struct HeavyErrand {
 // For a call that has an agent. If too many are waiting, it refuses the call with BUSY and
 // finishes the errand at once.
 void errand_begin(const Call *call, HeavyErrand *errand);
+// The same for one that a manager elsewhere can do. `asked` has its body and the robot's id.
+// `robot` is NULL for a virtual vehicle.
+void errand_begin_or_lend(const Call *call, HeavyErrand *errand, const RobotSpec *robot,
+                          Gpool__Work *asked);
+
+// For one that was lent to such a manager.
+void errand_queue(HeavyErrand *errand);
 
 #endif

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "host/cameras.h"
+#include "host/delegates.h"
 #include "host/gallery.h"
 #include "host/host_state.h"
 #include "host/managers.h"
@@ -35,6 +36,7 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
 }
 
 void host_free(Host *host) {
+    delegates_free(host);
     worker_close(host->errands);
     crew_free(host->errand_crew);
     gallery_free(host->gallery);
@@ -255,6 +257,9 @@ static void answer(Call *call, const Gpool__Request *request) {
     } else if (body == GPOOL__REQUEST__BODY_DRIVE) {
         admit(call);
         answer_drive(call, request->drive);
+    } else if (body == GPOOL__REQUEST__BODY_MANAGE) {
+        admit(call);
+        answer_manage(call, request->manage);
     } else if (body == GPOOL__REQUEST__BODY_POST) {
         answer_post(call, request->post);
     } else if (body == GPOOL__REQUEST__BODY_COLLECT) {
@@ -290,6 +295,7 @@ double host_advance(Host *host, double now) {
     host->now = now;
     double due = pacing_advance(host, now);
     due = lesser(due, post_office_advance(host, now));
+    due = lesser(due, delegates_advance(host, now));
     if (host->errands && worker_backlog(host->errands) > 0)
         worker_finish(host->errands);
     for (size_t i = host->agent_count; i-- > 0;) {

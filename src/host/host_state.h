@@ -59,6 +59,7 @@ struct Host {
     Recorder *recorder; // may be NULL
     Worker *errands;    // NULL until the first
     Crew *errand_crew;
+    struct Delegates *delegates; // NULL until a manager elsewhere first offers
     struct Pacing *pacing;
     struct PostOffice *post_office;
     struct Gallery *gallery; // NULL until someone first watches a sensor

@@ -60,6 +60,7 @@ typedef struct {
     const Device *device;
     Pinging pinging;
     SonarEcho echo;
+    bool borrowed; // from the errand's answer
     // Only if someone watches.
     bool draws, has_real;
     SonarReal real;
@@ -70,7 +71,11 @@ typedef struct {
 static void work(HeavyErrand *heavy, Crew *crew) {
     PingErrand *errand = (PingErrand *)heavy;
     const Pinging *pinging = &errand->pinging;
-    errand->echo = pinging_listen(pinging, crew);
+    const Gpool__Reply *answer = heavy->answer;
+    errand->borrowed = answer && answer->body_case == GPOOL__REPLY__BODY_SONAR_ECHO &&
+                       read_sonar_echo(answer->sonar_echo, &pinging->ping, &errand->echo);
+    if (!errand->borrowed)
+        errand->echo = pinging_listen(pinging, crew);
     for (PingStage stage = errand->has_real ? STAGE_REAL : STAGE_GHOST;
          errand->draws && stage < PING_STAGES; stage++) {
         Scan scan;
@@ -107,7 +112,8 @@ static void finish(HeavyErrand *heavy, const Call *call) {
         else
             free(errand->pictures[stage].pixels);
     }
-    sonar_echo_clear(&errand->echo);
+    if (!errand->borrowed)
+        sonar_echo_clear(&errand->echo);
     pinging_end(&errand->pinging);
     free(errand->real_levels);
     free(errand);
@@ -151,5 +157,12 @@ void answer_sonar_ping(const Call *call, const Gpool__SonarPing *asked) {
         errand->real_levels = memory_new(ping.layout.beams * ping.layout.bins + 1, 1);
         errand->has_real = read_sonar_real(asked, errand->real_levels, &errand->real);
     }
-    errand_begin(call, &errand->heavy);
+    Gpool__SonarPing ghostly = *asked; // the real side stays here
+    ghostly.real_levels.len = 0;
+    Gpool__Work lent = GPOOL__WORK__INIT;
+    lent.robot_id = ghost->id;
+    lent.absorption = errand->pinging.absorption;
+    lent.body_case = GPOOL__WORK__BODY_PING;
+    lent.ping = &ghostly;
+    errand_begin_or_lend(call, &errand->heavy, &ghost->spec, &lent);
 }

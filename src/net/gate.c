@@ -282,6 +282,20 @@ bool gate_send(Gate *gate, uint64_t id, const void *bytes, size_t size) {
     return true;
 }
 
+typedef struct {
+    Gate *gate;
+    uint64_t id;
+} Addressee;
+
+static bool send_packed(void *context, const uint8_t *bytes, size_t size) {
+    const Addressee *to = context;
+    return gate_send(to->gate, to->id, bytes, size);
+}
+
+bool gate_send_message(Gate *gate, uint64_t id, const ProtobufCMessage *message) {
+    return outlet_send(&(Outlet){send_packed, &(Addressee){gate, id}}, message);
+}
+
 void gate_hang_up(Gate *gate, uint64_t id) {
     note_endings(gate); // or the descriptor may be someone else's by now
     Slot *slot = live_slot(gate, id);

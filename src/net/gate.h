@@ -5,6 +5,7 @@
 #define GHOSTPOOL_NET_GATE_H
 
 #include "net/identity.h"
+#include "net/packet.h"
 
 #include <stdint.h>
 #include <zmq.h>
@@ -56,6 +57,7 @@ void *gate_find(Gate *gate, uint64_t id);
 
 // False if it was dropped.
 bool gate_send(Gate *gate, uint64_t id, const void *bytes, size_t size);
+bool gate_send_message(Gate *gate, uint64_t id, const ProtobufCMessage *message);
 void gate_hang_up(Gate *gate, uint64_t id);
 
 const uint64_t *gate_drops(const Gate *gate); // by GateDrop

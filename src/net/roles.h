@@ -7,6 +7,8 @@
 #define ROLE_NAMES ((const char *const[]){"spectator", "member", "admin", NULL})
 
 static inline const char *role_name(Gpool__Role role) {
+    if (role == GPOOL__ROLE__ROLE_NODE)
+        return "node";
     return role >= GPOOL__ROLE__ROLE_SPECTATOR && role <= GPOOL__ROLE__ROLE_ADMIN
                ? ROLE_NAMES[role - 1]
                : "none";

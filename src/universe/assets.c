@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "universe/state.h"
+#include "universe/nodes.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -226,14 +226,18 @@ void answer_put_asset(const Errand *errand) {
     worker_add(errand->universe->asset_worker, &job->job);
 }
 
+void answer_team_asset(const Errand *errand, Team *team, const Gpool__AssetPart *part) {
+    worker_add(errand->universe->asset_worker, &new_job(errand, get_part, team, part)->job);
+}
+
 void answer_get_asset(const Errand *errand) {
     const Gpool__AssetPart *part = errand->request->get_asset;
     const HostedWorld *world = errand->world;
     for (size_t i = 0; i < world->files.count; i++) {
         if (strcmp(world->files.items[i]->hash, part->hash) == 0) {
-            AssetJob *job = new_job(errand, get_part, world->team, part);
-            job->size = world->files.items[i]->size;
-            worker_add(errand->universe->asset_worker, &job->job);
+            Gpool__AssetPart sized = *part;
+            sized.size = world->files.items[i]->size;
+            answer_team_asset(errand, world->team, &sized);
             return;
         }
     }

@@ -1,69 +1,30 @@
 // The worlds' processes: started on demand, restarted, put to sleep, and held to their team's share
 // of the processor.
-#include "base/clock.h"
-#include "universe/state.h"
+#include "universe/nodes.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/epoll.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { CRASHES_TO_SET_ASIDE = 3 };
 static const double PING_PERIOD = 2, LONGEST_SILENCE = 6;
 static const double HEALTHY_RUN = 30;    // a crash after this long is not "in a row"
 static const double PROCESSOR_BURST = 5; // seconds of its quota that a team may save up
 
-static bool start_process(const Universe *universe, HostedWorld *world, Run *run, Error *error) {
-    Gpool__Edit **edits = memory_new(world->edits.count, sizeof(Gpool__Edit *));
-    for (size_t i = 0; i < world->edits.count; i++)
-        edits[i] = world->edits.items[i]->edit;
-    Gpool__WorldStart start = GPOOL__WORLD_START__INIT;
-    start.path = world->full_name;
-    start.folder = world->team->folder;
-    start.n_files = world->files.count;
-    start.files = world->files.items;
-    start.n_edits = world->edits.count;
-    start.edits = edits;
-    start.revision = world->revision;
-    start.tick = world->tick;
-    if (universe->setup.record)
-        start.recordings = world->team->recordings;
-    start.paused = world->paused;
-    start.memory_limit = (uint64_t)(universe->setup.world_memory * 1e6);
-    bool started = world_process_start(&run->process, run->listener, &start, error);
-    free(edits);
-    return started;
+static bool begin_run(Universe *universe, HostedWorld *world, bool here) {
+    world->run = memory_copy(&(Run){.listener = -1}, sizeof(Run));
+    return world_place(universe, world, here);
 }
 
 bool world_wake(Universe *universe, HostedWorld *world) {
     world->used = universe->now;
-    if (world->run)
-        return true;
-    Error error;
-    double now = universe->now;
-    // A route must not start with a zero byte.
-    Run run = {.listener = world_listener_open(&error),
-               .route = ++universe->last_route << 8 | 1,
-               .started = now,
-               .heard = now,
-               .pinged = now,
-               .patient_until = now + universe->setup.load_time};
-    if (run.listener < 0 || !start_process(universe, world, &run, &error)) {
-        if (run.listener >= 0)
-            close(run.listener);
-        snprintf(world->cause, sizeof world->cause, "%s", error.text);
-        return false;
-    }
-    world_listener_address(run.listener, run.address);
-    zmq_setsockopt(universe->to_worlds, ZMQ_CONNECT_ROUTING_ID, &run.route, sizeof run.route);
-    zmq_connect(universe->to_worlds, run.address);
-    epoll_ctl(universe->events, EPOLL_CTL_ADD, run.process.output,
-              &(struct epoll_event){EPOLLIN, {.fd = run.process.output}});
-    world->run = memory_copy(&run, sizeof run);
-    tell_world(universe, world, NULL, GPOOL__REQUEST__BODY_HEARTBEAT);
-    return true;
+    return world->run || begin_run(universe, world, false);
+}
+
+void world_move(Universe *universe, HostedWorld *world, bool here) {
+    world_rest(universe, world);
+    if (!begin_run(universe, world, here) && world->on_trial)
+        conclude_creation(universe, world, false);
 }
 
 void world_stop(Universe *universe, HostedWorld *world) {
@@ -81,13 +42,7 @@ void world_stop(Universe *universe, HostedWorld *world) {
             reply_refusal(&room, CAUSE(FAILED),
                           "the world ended before the edit was made; `world list` tells why"));
     }
-    if (universe->setup.record && run->ready && run->process.id) {
-        epoll_ctl(universe->events, EPOLL_CTL_DEL, run->process.output, NULL);
-        let_finish(universe, &run->process);
-    }
-    process_stop(&run->process);
-    zmq_disconnect(universe->to_worlds, run->address);
-    close(run->listener);
+    world_unplace(universe, world);
     free(run);
     world->run = NULL;
 }
@@ -105,16 +60,10 @@ void world_heard(Universe *universe, HostedWorld *world) {
     run->said[0] = '\0';
 }
 
-typedef struct {
-    const Universe *universe;
-    const HostedWorld *world;
-} Speaker;
-
-static void keep_line(void *context, const char *line) {
-    const Speaker *speaker = context;
-    Run *run = speaker->world->run;
-    if (strstr(line, "record") && speaker->universe->setup.record && !speaker->world->on_trial)
-        notify(&speaker->universe->notifier, "%s: %s", speaker->world->full_name, line);
+void world_take_line(Universe *universe, HostedWorld *world, const char *line) {
+    Run *run = world->run;
+    if (strstr(line, "record") && universe->setup.record && !world->on_trial)
+        notify(&universe->notifier, "%s: %s", world->full_name, line);
     size_t length = strlen(run->said);
     if (length + strlen(line) + 2 > sizeof run->said)
         length = 0;
@@ -150,10 +99,23 @@ static void save_progress(Universe *universe, const HostedWorld *world, const ch
     change_commit(change, NULL, NULL);
 }
 
+typedef struct {
+    Universe *universe;
+    HostedWorld *world;
+} Speaker;
+
+static void keep_line(void *context, const char *line) {
+    const Speaker *speaker = context;
+    world_take_line(speaker->universe, speaker->world, line);
+}
+
 void world_take_output(Universe *universe, HostedWorld *world) {
-    Run *run = world->run;
-    if (process_read(&run->process, &(Notifier){keep_line, &(Speaker){universe, world}}))
-        return;
+    if (!process_read(&world->run->process, &(Notifier){keep_line, &(Speaker){universe, world}}))
+        world_ended(universe, world);
+}
+
+void world_ended(Universe *universe, HostedWorld *world) {
+    const Run *run = world->run;
     find_cause(universe, world);
     world->crashes = run->ready && run->heard - run->started > HEALTHY_RUN ? 1 : world->crashes + 1;
     world_stop(universe, world);
@@ -176,13 +138,9 @@ void world_rest(Universe *universe, HostedWorld *world) {
 }
 
 static void charge_processor(HostedWorld *world, double elapsed) {
-    clockid_t clock = 0;
-    struct timespec spent;
-    if (clock_getcpuclockid(world->run->process.id, &clock) != 0 ||
-        clock_gettime(clock, &spent) != 0)
-        return;
-    double seconds = seconds_of(spent);
     Run *run = world->run;
+    double seconds = greater(run->cpu_seconds, run->tenancy ? run->tenancy->cpu_seconds
+                                                            : world_process_seconds(&run->process));
     world->team->processor.level -= seconds - run->cpu_seconds;
     world->team->cpu_seconds += seconds - run->cpu_seconds;
     run->cores += ((seconds - run->cpu_seconds) / elapsed - run->cores) * lesser(1, elapsed / 2);
@@ -192,6 +150,11 @@ static void charge_processor(HostedWorld *world, double elapsed) {
 static void keep_world(Universe *universe, HostedWorld *world, double elapsed) {
     Run *run = world->run;
     double now = universe->now;
+    if (run->held) {
+        if (!world_place(universe, world, false) && world->on_trial)
+            conclude_creation(universe, world, false);
+        return;
+    }
     charge_processor(world, elapsed);
     if (run->throttled) { // time that we took from it does not count against it
         run->heard = now;
@@ -200,7 +163,7 @@ static void keep_world(Universe *universe, HostedWorld *world, double elapsed) {
     if (now > greater(run->heard + (run->ready ? LONGEST_SILENCE : 0), run->patient_until)) {
         run->killed_for = run->ready ? "it stopped answering"
                                      : "its files took too long to load; simplify the meshes";
-        process_kill(&run->process);
+        process_kill(&run->process); // a node reads it in its lease
     } else if (run->ready &&
                now > greater(world->used + universe->setup.dormant_after, run->patient_until)) {
         world_rest(universe, world);
@@ -222,7 +185,7 @@ static void throttle_heavy_worlds(const Universe *universe, const Team *team) {
             continue;
         bool stop =
             team->processor.level < 0 && (run->throttled || run->cores * running > team->quota.cpu);
-        if (stop != run->throttled)
+        if (stop != run->throttled && run->process.id)
             kill(run->process.id, stop ? SIGSTOP : SIGCONT);
         run->throttled = stop;
     }
@@ -257,7 +220,7 @@ static void store_clocks(Universe *universe) {
 
 void keep_worlds(Universe *universe, double elapsed) {
     store_clocks(universe);
-    for (size_t i = 0; i < universe->worlds.count; i++)
+    for (size_t i = universe->worlds.count; i-- > 0;) // one that fails its trial leaves the list
         if (universe->worlds.items[i]->run)
             keep_world(universe, universe->worlds.items[i], elapsed);
     for (size_t i = 0; i < universe->teams.count; i++)

@@ -2,14 +2,13 @@
 // writes it, and it outlives the world. A worker lists, reads, deletes and measures them.
 #include "base/file.h"
 #include "record/recorder.h"
-#include "universe/state.h"
+#include "universe/nodes.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -152,14 +151,8 @@ void answer_recordings(const Errand *errand) {
     worker_add(errand->universe->asset_worker, memory_copy(&job, sizeof job));
 }
 
-// The kernel holds a world to its quota, so that a world that has gone wrong keeps to it too.
-static void limit_writing(const Team *team, const Process *process) {
-    struct rlimit limit;
-    if (prlimit(process->id, RLIMIT_FSIZE, NULL, &limit) != 0)
-        return;
-    rlim_t room = team->used.disk < team->quota.disk ? (rlim_t)(team->quota.disk * 1e6) : 0;
-    limit.rlim_cur = room < limit.rlim_max ? room : limit.rlim_max;
-    prlimit(process->id, RLIMIT_FSIZE, &limit, NULL);
+uint64_t recording_room(const Team *team) {
+    return team->used.disk < team->quota.disk ? (uint64_t)(team->quota.disk * 1e6) : 0;
 }
 
 void let_finish(Universe *universe, Process *process) {
@@ -194,7 +187,7 @@ void keep_recordings(Universe *universe) {
         for (size_t i = 0; i < universe->worlds.count; i++) {
             const HostedWorld *world = universe->worlds.items[i];
             if (world->team == team && world->run) {
-                limit_writing(team, &world->run->process);
+                world_process_limit_files(&world->run->process, recording_room(team));
                 running = true;
             }
         }

@@ -8,16 +8,14 @@
 
 enum { LARGEST_WORLD_REQUEST = 64 << 10, LONGEST_DEFINITION = 16 << 10, MOST_STORED_EDITS = 10000 };
 
-static bool send_envelope(const Universe *universe, const HostedWorld *world,
-                          const Client *client) {
+static bool send_as(Universe *universe, const HostedWorld *world, const Client *client,
+                    const void *bytes, size_t size) {
     Badge badge = {.connection = UINT64_MAX};
     if (client) {
         badge = (Badge){.connection = client->id, .person = (uint64_t)client->person->id};
         memcpy(badge.who, client->person->who, sizeof badge.who);
     }
-    const int more = ZMQ_DONTWAIT | ZMQ_SNDMORE;
-    return zmq_send(universe->to_worlds, &world->run->route, sizeof world->run->route, more) >= 0 &&
-           zmq_send(universe->to_worlds, &badge, sizeof badge, more) >= 0;
+    return world_send(universe, world, &badge, bytes, size);
 }
 
 void tell_world(Universe *universe, const HostedWorld *world, const Client *client,
@@ -28,8 +26,8 @@ void tell_world(Universe *universe, const HostedWorld *world, const Client *clie
     request.body_case = kind;
     request.heartbeat = &empty; // the bodies share one pointer
     uint8_t bytes[16];
-    if (world->run && send_envelope(universe, world, client))
-        zmq_send(universe->to_worlds, bytes, gpool__request__pack(&request, bytes), ZMQ_DONTWAIT);
+    if (world->run)
+        send_as(universe, world, client, bytes, gpool__request__pack(&request, bytes));
 }
 
 void client_leave_world(Universe *universe, Client *client) {
@@ -138,7 +136,8 @@ void relay_request(const Errand *errand) {
                       world->cause);
         return;
     }
-    if ((drive || kind == GPOOL__REQUEST__BODY_JOIN || kind == GPOOL__REQUEST__BODY_SUBSCRIBE) &&
+    if ((drive || kind == GPOOL__REQUEST__BODY_JOIN || kind == GPOOL__REQUEST__BODY_SUBSCRIBE ||
+         kind == GPOOL__REQUEST__BODY_MANAGE) &&
         !enter(errand))
         return;
     if (client->world == world && client_is_present(universe, client))
@@ -149,7 +148,8 @@ void relay_request(const Errand *errand) {
     }
     if (kind == GPOOL__REQUEST__BODY_EDIT && errand->request->edit->n_files > 0)
         world->run->patient_until = universe->now + universe->setup.load_time;
-    if (!send_envelope(universe, world, client)) {
+    if (!send_as(universe, world, client, zmq_msg_data(errand->message),
+                 zmq_msg_size(errand->message))) {
         universe->drops[DROP_WORLD_BUSY]++;
         errand_refuse(errand, CAUSE(QUOTA), "the world has too many requests waiting");
         return;
@@ -158,7 +158,6 @@ void relay_request(const Errand *errand) {
         client->editing = world;
         client->edit_request = errand->request->id;
     }
-    zmq_msg_send(errand->message, universe->to_worlds, ZMQ_DONTWAIT);
 }
 
 static HostedWorld *world_on_route(const Universe *universe, uint64_t route) {
@@ -178,15 +177,17 @@ static void note_joined(Universe *universe, const HostedWorld *world, Client *cl
 
 bool relay_reply(Universe *universe, zmq_msg_t *message) {
     uint64_t route = 0;
-    if (zmq_recv(universe->to_worlds, &route, sizeof route, ZMQ_DONTWAIT) < 0)
+    Badge badge;
+    if (!world_socket_receive(universe->to_worlds, &route, &badge, message))
         return false;
-    Badge badge = {0};
-    while (zmq_msg_recv(message, universe->to_worlds, 0) >= 0 && zmq_msg_more(message))
-        if (zmq_msg_size(message) == sizeof badge)
-            memcpy(&badge, zmq_msg_data(message), sizeof badge);
     HostedWorld *world = world_on_route(universe, route);
-    if (!world)
-        return true;
+    if (world)
+        relay_from_world(universe, world, badge, zmq_msg_data(message), zmq_msg_size(message));
+    return true;
+}
+
+void relay_from_world(Universe *universe, HostedWorld *world, Badge badge, const uint8_t *bytes,
+                      size_t size) {
     world->tick = badge.tick;
     badge.who[sizeof badge.who - 1] = '\0';
     world_heard(universe, world);
@@ -195,9 +196,9 @@ bool relay_reply(Universe *universe, zmq_msg_t *message) {
         badge.body == GPOOL__REPLY__BODY_SENSED || badge.body == GPOOL__REPLY__BODY_SNAPSHOT ||
         badge.body == GPOOL__REPLY__BODY_DRIVEN || badge.body == GPOOL__REPLY__BODY_SEEN ||
         badge.body == GPOOL__REPLY__BODY_SONAR_ECHO || badge.body == GPOOL__REPLY__BODY_PICTURES;
-    Gpool__Reply *reply = frequent ? NULL
-                                   : unpack(&universe->unpacker, &gpool__reply__descriptor,
-                                            zmq_msg_data(message), zmq_msg_size(message));
+    Gpool__Reply *reply = frequent || badge.body == GPOOL__REPLY__BODY_TASK
+                              ? NULL
+                              : unpack(&universe->unpacker, &gpool__reply__descriptor, bytes, size);
     if (reply && reply->fleet) {
         world->fleet = *reply->fleet;
         world->fleet.base.n_unknown_fields = 0;
@@ -209,13 +210,12 @@ bool relay_reply(Universe *universe, zmq_msg_t *message) {
     }
     if (reply && reply->body_case == GPOOL__REPLY__BODY_EDITED) {
         store_edit(universe, world, &badge, reply);
-        return true;
+        return;
     }
     // Rights are checked again, since they may have been taken away while the world was thinking.
     if (!client || !world_role_of(world, client->person))
-        return true;
+        return;
     if (reply && reply->body_case == GPOOL__REPLY__BODY_JOINED)
         note_joined(universe, world, client, reply->joined);
-    gate_send(universe->gate, client->id, zmq_msg_data(message), zmq_msg_size(message));
-    return true;
+    gate_send(universe->gate, client->id, bytes, size);
 }

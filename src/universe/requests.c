@@ -38,6 +38,8 @@ static const Rule RULES[] = {
     {KIND(DRIVE), ROLE(MEMBER), true, false, 1, relay_request},
     {KIND(POST), ROLE(MEMBER), true, false, 1, relay_request},
     {KIND(COLLECT), ROLE(MEMBER), true, false, 1, relay_request},
+    {KIND(MANAGE), ROLE(MEMBER), true, false, 1, answer_manager},
+    {KIND(NODE), ROLE(SPECTATOR), false, false, 10, answer_false_node},
     {KIND(HEARTBEAT), ROLE(SPECTATOR), true, false, 1, relay_request},
     {KIND(POOLSIDE), ROLE(MEMBER), true, false, 1, relay_request},
     {KIND(SUBSCRIBE), ROLE(SPECTATOR), true, false, 1, relay_request},

@@ -87,7 +87,9 @@ void answer_invite(const Errand *errand) {
         !errand_check_name(errand, "person", asked->name) ||
         !errand_check_token(errand, asked->token_hash))
         return;
-    if (!key_is_valid(asked->key) || asked->role < ROLE(SPECTATOR) || asked->role > ROLE(ADMIN)) {
+    bool is_node = asked->role == ROLE(NODE);
+    if (!key_is_valid(asked->key) ||
+        (!is_node && (asked->role < ROLE(SPECTATOR) || asked->role > ROLE(ADMIN)))) {
         errand_refuse(errand, CAUSE(BAD_INPUT),
                       "an invitation needs a role, and a public key of 40 characters");
         return;
@@ -100,7 +102,7 @@ void answer_invite(const Errand *errand) {
     }
     Change *change = change_new(universe->store);
     person = person_admit(universe, change, asked->team, asked->name, asked->role, asked->key);
-    person_set_token(change, person, asked->token_hash);
+    person_set_token(change, person, is_node ? "" : asked->token_hash);
     change_audit(change, errand->client->person->who, "invite", person->who,
                  role_name(person->role));
     Gpool__Person admitted = *asked;

@@ -70,12 +70,14 @@ typedef struct {
     Gpool__Edit *edit;
 } StoredEdit;
 
-// One run of a world's process.
+// One run of a world's process: here, on a node, or waiting until the last has surely ended.
 typedef struct {
-    Process process;
+    Process process;         // its id is 0 unless it is here
+    struct Tenancy *tenancy; // NULL unless it is on a node
+    struct Held *held;       // NULL unless it is waiting
     int listener;
     char address[WORLD_ADDRESS_SIZE];
-    uint64_t route; // on the socket to the worlds; never used again
+    uint64_t route; // on the socket to the worlds; its epoch, and then a byte of 1
     bool ready;
     double started, heard, pinged, patient_until;
     double cpu_seconds, cores; // so far, and lately
@@ -114,6 +116,7 @@ typedef struct {
     HostedWorld *world; // that it has joined or subscribed to
     double present;     // when it last spoke to that world
     char robot[NAME_SIZE];
+    const char *manages;        // NULL unless it is a manager of that world
     const HostedWorld *editing; // that has yet to answer its newest edit
     uint64_t edit_request;
 } Client;
@@ -130,6 +133,7 @@ typedef enum {
     DROP_FLOODER,
     DROP_SILENT,
     DROP_WORLD_BUSY,
+    DROP_OLD_EPOCH,
     DROP_CAUSES,
 } Drop;
 
@@ -151,9 +155,11 @@ typedef struct {
     LIST(HostedWorld) worlds;
     LIST(Client) clients;
     LIST(Finisher) finishers;
-    double measured; // when the recording teams' disks last were
-    Site *site;      // NULL if there is no page
-    Person page;     // in no list, as is its team
+    LIST(struct Node) nodes;
+    double old_leases_end; // any that the server gave before it started
+    double measured;       // when the recording teams' disks last were
+    Site *site;            // NULL if there is no page
+    Person page;           // in no list, as is its team
     Team page_team;
     Unpacker unpacker;
     uint64_t drops[DROP_CAUSES];
@@ -226,6 +232,9 @@ void store_progress(Change *change, const HostedWorld *world);
 
 // keeper.c
 bool world_wake(Universe *universe, HostedWorld *world);
+// Sends a packed Request to a world that is awake, wherever it runs. False if it was dropped.
+bool world_send(Universe *universe, const HostedWorld *world, const Badge *badge, const void *bytes,
+                size_t size);
 void world_stop(Universe *universe, HostedWorld *world);
 // Stops it, and stores its clock.
 void world_rest(Universe *universe, HostedWorld *world);
@@ -237,6 +246,9 @@ void keep_worlds(Universe *universe, double elapsed);
 void relay_request(const Errand *errand);
 // False if no reply waits.
 bool relay_reply(Universe *universe, zmq_msg_t *message);
+// Every reply of a world's present run passes here, wherever it runs.
+void relay_from_world(Universe *universe, HostedWorld *world, Badge badge, const uint8_t *bytes,
+                      size_t size);
 // A request of the universe's own, with an empty body, in a client's name or (for NULL) none.
 void tell_world(Universe *universe, const HostedWorld *world, const Client *client,
                 Gpool__Request__BodyCase kind);
@@ -260,6 +272,10 @@ void answer_recordings(const Errand *errand);
 void let_finish(Universe *universe, Process *process);
 void keep_finishers(Universe *universe);
 void keep_recordings(Universe *universe);
+
+// nodes.c; see also nodes.h
+void answer_false_node(const Errand *errand);
+void answer_manager(const Errand *errand);
 
 // status.c
 void answer_status(const Errand *errand);

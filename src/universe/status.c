@@ -1,11 +1,11 @@
 // What one person may know of the universe.
 #include "base/version.h"
-#include "universe/state.h"
+#include "universe/nodes.h"
 #include "world/world.h"
 
-static const char *const DROP_NAMES[DROP_CAUSES] = {"malformed request", "over the request rate",
-                                                    "flooder cut off", "silent client cut off",
-                                                    "world too busy"};
+static const char *const DROP_NAMES[DROP_CAUSES] = {
+    "malformed request",     "over the request rate", "flooder cut off",
+    "silent client cut off", "world too busy",        "from a world's old epoch"};
 
 // Everything that the message points to, to be freed together.
 typedef LIST(void) Scraps;
@@ -67,7 +67,11 @@ static Gpool__WorldStatus *describe_world(Scraps *scraps, const Errand *errand, 
     message->time = (double)world->tick * WORLD_STEP;
     message->revision = world->revision;
     message->locked_by = world->locked_by ? world->locked_by->who : message->locked_by;
-    message->process = admin && world->run ? (uint32_t)world->run->process.id : 0;
+    const Tenancy *tenancy = world->run ? world->run->tenancy : NULL;
+    if (admin && world->run)
+        message->process = tenancy ? tenancy->process : (uint32_t)world->run->process.id;
+    message->node = tenancy ? tenancy->node->person->who : message->node;
+    message->epoch = world->run ? run_epoch(world->run) : 0;
     message->folder = errand->client->person->watches_all ? world->team->folder : message->folder;
     message->shares = scrap(scraps, world->shares.count, sizeof(void *));
     for (size_t i = 0; i < world->shares.count; i++) {
@@ -88,6 +92,25 @@ static Gpool__WorldStatus *describe_world(Scraps *scraps, const Errand *errand, 
             new_message(scraps, &gpool__presence__descriptor);
         item->person = client->person->who;
         item->robot = client->robot;
+        item->manages = client->manages ? (char *)client->manages : item->manages;
+    }
+    return message;
+}
+
+static Gpool__NodeStatus *describe_node(Scraps *scraps, const Node *node) {
+    Gpool__NodeStatus *message = new_message(scraps, &gpool__node_status__descriptor);
+    message->name = node->person->name;
+    message->team = node->person->team->name;
+    message->connected = node->client != 0;
+    message->capacity = node->capacity;
+    message->cores = node->cores;
+    message->round_trip = node->round_trip;
+    message->losses = node->losses;
+    message->dropped = node->dropped;
+    for (size_t i = 0; i < node->tenancies.count; i++) {
+        const HostedWorld *world = node->tenancies.items[i]->world;
+        message->worlds += world != NULL;
+        message->cpu += world ? world->run->cores : 0;
     }
     return message;
 }
@@ -108,7 +131,7 @@ void answer_status(const Errand *errand) {
 }
 
 void answer_status_as(const Errand *errand, Person *asker) {
-    const Universe *universe = errand->universe;
+    Universe *universe = errand->universe;
     bool admin = asker->role == ROLE(ADMIN);
     Scraps scraps = {0};
     Gpool__Status status = GPOOL__STATUS__INIT;
@@ -126,10 +149,14 @@ void answer_status_as(const Errand *errand, Person *asker) {
             status.teams[status.n_teams++] =
                 describe_team(&scraps, universe, universe->teams.items[i]);
     status.people = scrap(&scraps, universe->people.count, sizeof(void *));
-    for (size_t i = 0; i < universe->people.count; i++)
-        if (admin || universe->people.items[i]->team == asker->team)
-            status.people[status.n_people++] =
-                describe_person(&scraps, universe, universe->people.items[i]);
+    status.nodes = scrap(&scraps, universe->people.count, sizeof(void *));
+    for (size_t i = 0; i < universe->people.count; i++) {
+        Person *person = universe->people.items[i];
+        if (person->role == ROLE(NODE) && (admin || node_serves(person, asker->team)))
+            status.nodes[status.n_nodes++] = describe_node(&scraps, node_of(universe, person));
+        else if (admin || person->team == asker->team)
+            status.people[status.n_people++] = describe_person(&scraps, universe, person);
+    }
     if (admin)
         describe_drops(&scraps, universe, &status);
     Gpool__Reply reply = GPOOL__REPLY__INIT;

@@ -1,12 +1,11 @@
 #include "base/clock.h"
 #include "base/console.h"
 #include "net/sockets.h"
-#include "universe/state.h"
+#include "universe/nodes.h"
 
 #include <signal.h>
 #include <string.h>
 #include <sys/epoll.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum { BATCH = 32, SPARE_CONNECTIONS = 64 };
@@ -44,6 +43,7 @@ static void *arrived(void *context, const char *key, uint64_t id) {
 
 static void departed(void *context, void *client) {
     Universe *universe = context;
+    node_client_departed(universe, client);
     client_leave_world(universe, client);
     LIST_REMOVE(universe->clients, client);
     free(client);
@@ -55,20 +55,14 @@ static void watch(const Universe *universe, int descriptor) {
 }
 
 static bool open_parts(Universe *universe, Error *error) {
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = files.rlim_max < 1 << 20 ? files.rlim_max : 1 << 20;
-    setrlimit(RLIMIT_NOFILE, &files);
     universe->events = epoll_create1(EPOLL_CLOEXEC);
     universe->context = zmq_ctx_new();
-    // One socket reaches every world, so ZeroMQ's limit on sockets is no limit on worlds.
-    universe->to_worlds = zmq_socket(universe->context, ZMQ_ROUTER);
-    socket_set(universe->to_worlds, ZMQ_LINGER, 0);
-    socket_set(universe->to_worlds, ZMQ_ROUTER_MANDATORY, 1);
+    universe->to_worlds = world_socket_open(universe->context);
     universe->asset_worker = worker_open();
     if (!(universe->store = store_open(universe->setup.folder, error)) ||
         !restore_state(universe, error))
         return false;
+    nodes_open(universe);
     universe->gate = gate_open(universe->context, universe->setup.listen, universe->own.secret_key,
                                (Doorman){knows, arrived, departed, universe}, error);
     return universe->gate && write_admin_identity(universe, error) && open_page(universe, error);
@@ -79,6 +73,7 @@ static void close_parts(Universe *universe) {
     universe->site = NULL;
     for (size_t i = 0; i < universe->worlds.count; i++)
         world_rest(universe, universe->worlds.items[i]);
+    nodes_close(universe);
     for (; universe->finishers.count > 0; clock_sleep_until(universe->now + 0.005)) {
         universe->now = clock_now();
         keep_finishers(universe);
@@ -112,6 +107,7 @@ static void close_parts(Universe *universe) {
 }
 
 static void do_chores(Universe *universe, double elapsed) {
+    keep_nodes(universe);
     keep_worlds(universe, elapsed);
     keep_recordings(universe);
     for (size_t i = 0; i < universe->clients.count; i++) {
@@ -137,7 +133,7 @@ static bool take_rare_event(Universe *universe, int signals) {
         worker_finish(store_worker(universe->store));
     for (size_t i = universe->worlds.count; i-- > 0;) {
         HostedWorld *world = universe->worlds.items[i];
-        if (world->run && world->run->process.output == descriptor) {
+        if (world->run && world->run->process.id && world->run->process.output == descriptor) {
             world_take_output(universe, world);
             break;
         }
@@ -152,7 +148,8 @@ static bool carry_messages(Universe *universe, zmq_msg_t *message) {
     for (void *client = NULL; requests < BATCH && gate_receive(universe->gate, message, &client);
          requests++)
         if (client)
-            take_request(universe, client, message);
+            (((Client *)client)->person->role == ROLE(NODE) ? take_from_node : take_request)(
+                universe, client, message);
     while (replies < BATCH && relay_reply(universe, message))
         replies++;
     return requests + replies > 0;

@@ -11,6 +11,7 @@ typedef struct {
     double dormant_after;       // seconds without a request
     double load_time;           // the longest that a world may take over its files, in seconds
     double world_memory;        // the most that a world may use, in megabytes
+    double lease;               // seconds that a node's worlds go on without word from here
     bool record;
     WebOptions web;
 } UniverseSetup;

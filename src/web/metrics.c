@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-typedef enum { OF_ALL, OF_WORLD, OF_TEAM, OF_BRIDGE } Subject;
+typedef enum { OF_ALL, OF_WORLD, OF_TEAM, OF_NODE, OF_BRIDGE } Subject;
 
 // A value that is a list counts as its length. An object gives a sample for each of its members,
 // and text gives a sample of 1; either way `label` tells them apart.
@@ -21,6 +21,14 @@ static const struct Metric {
     {"world_revision", OF_WORLD, "revision", NULL, "Of the scene; each edit adds one."},
     {"world_agents", OF_WORLD, "agents", NULL, "Robots and spectators in the world."},
     {"world_browsers", OF_WORLD, "browsers", NULL, "Pages that are open on the world."},
+    {"world_node", OF_WORLD, "node", "node", "The node that runs it; empty for the server."},
+    {"node_up", OF_NODE, "connected", NULL, "Whether the node holds a lease."},
+    {"node_worlds", OF_NODE, "worlds", NULL, "Worlds that it runs."},
+    {"node_capacity", OF_NODE, "capacity", NULL, "Worlds that it offers to run."},
+    {"node_used_cores", OF_NODE, "cpu", NULL, "Processor time of its worlds."},
+    {"node_round_trip_seconds", OF_NODE, "round_trip", NULL, "Between it and the server."},
+    {"node_losses_total", OF_NODE, "losses", NULL, "Times that it went without a word."},
+    {"node_drops_total", OF_NODE, "dropped", NULL, "Messages that it could not pass on."},
     {"team_used", OF_TEAM, "used", "resource", "What the team uses; disk is in megabytes."},
     {"team_quota", OF_TEAM, "quota", "resource", "What the team may use."},
     {"drops_total", OF_ALL, "drops", "cause", "Messages and clients that the server dropped."},
@@ -43,6 +51,7 @@ static const struct {
     const char *key, *name, *label;
 } SUBJECTS[] = {[OF_WORLD] = {"worlds", "id", "world"},
                 [OF_TEAM] = {"teams", "name", "team"},
+                [OF_NODE] = {"nodes", "id", "node"},
                 [OF_BRIDGE] = {"bridge", "robot", "robot"}};
 
 typedef struct {

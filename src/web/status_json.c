@@ -20,18 +20,21 @@ static json_t *json_world(const Gpool__WorldStatus *world) {
         json_array_append_new(shares, json_pack("{ss ss}", "team", world->shares[i]->team, "role",
                                                 role_name(world->shares[i]->role)));
     for (size_t i = 0; i < world->n_agents; i++)
-        json_array_append_new(agents, json_pack("{ss ss}", "person", world->agents[i]->person,
-                                                "robot", world->agents[i]->robot));
+        json_array_append_new(
+            agents, json_pack("{ss ss ss*}", "person", world->agents[i]->person, "robot",
+                              world->agents[i]->robot, "manages",
+                              world->agents[i]->manages[0] ? world->agents[i]->manages : NULL));
     const Gpool__FleetStatus *fleet = world->fleet;
     json_t *vehicles = fleet ? json_pack("{sI sI sf sb}", "count", (json_int_t)fleet->vehicles,
                                          "diverged", (json_int_t)fleet->diverged, "lost",
                                          fleet->lost, "lockstep", fleet->lockstep)
                              : NULL;
-    return json_pack("{ss ss ss ss sb sf sI ss so so si so?}", "name", world->name, "team",
+    return json_pack("{ss ss ss ss sb sf sI ss so so si so? ss sI}", "name", world->name, "team",
                      world->team, "state", world_state_name(world), "cause", world->cause, "paused",
                      world->paused, "time", world->time, "revision", (json_int_t)world->revision,
                      "locked_by", world->locked_by, "shares", shares, "agents", agents, "process",
-                     (int)world->process, "vehicles", vehicles);
+                     (int)world->process, "vehicles", vehicles, "node", world->node, "epoch",
+                     (json_int_t)world->epoch);
 }
 
 json_t *json_worlds(const Gpool__Status *status) {
@@ -52,6 +55,22 @@ static json_t *json_quota(const Gpool__Quota *quota) {
                      quota->disk, "cpu", quota->cpu, "rate", quota->rate);
 }
 
+static json_t *json_nodes(const Gpool__Status *status) {
+    json_t *nodes = json_array();
+    for (size_t i = 0; i < status->n_nodes; i++) {
+        const Gpool__NodeStatus *node = status->nodes[i];
+        json_array_append_new(nodes, json_pack("{so ss ss sb si si si sf sf sI sI}", "id",
+                                               json_sprintf("%s/%s", node->team, node->name),
+                                               "name", node->name, "team", node->team, "connected",
+                                               node->connected, "worlds", (int)node->worlds,
+                                               "capacity", (int)node->capacity, "cores",
+                                               (int)node->cores, "cpu", node->cpu, "round_trip",
+                                               node->round_trip, "losses", (json_int_t)node->losses,
+                                               "dropped", (json_int_t)node->dropped));
+    }
+    return nodes;
+}
+
 json_t *json_status(const Gpool__Status *status) {
     json_t *teams = json_array(), *people = json_array(), *drops = json_object();
     for (size_t i = 0; i < status->n_teams; i++)
@@ -63,7 +82,7 @@ json_t *json_status(const Gpool__Status *status) {
     for (size_t i = 0; i < status->n_drops; i++)
         json_object_set_new(drops, status->drops[i]->cause,
                             json_integer((json_int_t)status->drops[i]->count));
-    return json_pack("{ss ss so so so so so}", "version", status->version, "page", status->page,
+    return json_pack("{ss ss so so so so so so}", "version", status->version, "page", status->page,
                      "you", json_person(status->you), "worlds", json_worlds(status), "teams", teams,
-                     "people", people, "drops", drops);
+                     "people", people, "nodes", json_nodes(status), "drops", drops);
 }
