@@ -61,6 +61,7 @@ void lodger_start(Node *node, Lodger *lodger, const char *trouble) {
         epoll_ctl(node->events, EPOLL_CTL_ADD, lodger->process.output,
                   &(struct epoll_event){EPOLLIN, {.fd = lodger->process.output}});
         notify(&node->notifier, "running %s", start.path);
+        node->reported = -INFINITY;
     }
     free(assets);
     free(recordings);

@@ -28,7 +28,11 @@ def start_node(server, name, *words, team=None, **how):
 
 def running_on(server, node, team="blue"):
     world = server.state_of(team)
-    return world if world["state"] == "running" and world["node"] == node else None
+    return (
+        world
+        if world["state"] == "running" and world["node"] == node and world["process"]
+        else None
+    )
 
 
 def obstacles_of(identity):
@@ -166,7 +170,7 @@ def test_a_node_s_identity_is_good_for_nothing_else_and_a_person_s_makes_no_node
     assert "another node" in run("node", "--as", "n.key", "--state", "n", status=3).stderr
     server.start("node", "--as", "n.key", "--state", "x", ready=False).wait_for("one of its own")
     server.create(ada)
-    assert running_on(server, "admin/n")
+    eventually(lambda: running_on(server, "admin/n"))
     refused = Raw(ada).create("bad", {"s.yaml": b"format: 1\nobstacles: [{shape: egg}]"})
     assert cause(refused) == "BAD_INPUT" and "s.yaml:2" in refused.refusal.text
     absent = Raw(ada).ask(world="x", create=dict(files=[dict(name="s", hash="0" * 64)]))
