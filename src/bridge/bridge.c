@@ -172,6 +172,7 @@ static void tell_totals(const Bridge *bridge) {
     rigging_tell_totals(bridge->rigging);
     sea_taps_tell_totals(bridge->sea_taps);
     exchange_tell_totals(bridge->exchange);
+    world_line_tell_totals(bridge->world);
 }
 
 void bridge_close(Bridge *bridge) {
@@ -235,10 +236,11 @@ static const char *describe_state(const Bridge *bridge) {
         return "NOT PLACED";
     bool fresh =
         !bridge->rigging->tracks || tracker_age(tracker, bridge->now) < bridge->setup.pose_timeout;
-    return !fresh               ? "NO POSE"
-           : bridge->lost       ? "LOST"
-           : bridge->walls_back ? "WALLS BACK"
-                                : "fusing";
+    return !fresh                                 ? "NO POSE"
+           : bridge->lost                         ? "LOST"
+           : bridge->walls_back                   ? "WALLS BACK"
+           : world_line_is_offline(bridge->world) ? "OFFLINE"
+                                                  : "fusing";
 }
 
 static uint64_t count_drops(const Bridge *bridge) {
@@ -270,6 +272,7 @@ static double show_status(Bridge *bridge) {
         if (bridge->setup.robot->localize)
             status_add_uncertainty(bridge->uncertainty, line);
         video_taps_add_status(bridge->videos, bridge->now, line);
+        world_line_add_status(bridge->world, bridge->now, line, sizeof line);
         if (terminal)
             console_set_status(bridge->console, line);
         else

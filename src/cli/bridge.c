@@ -76,7 +76,8 @@ static bool run(const Arguments *arguments, Error *error) {
     if (world_source_open(arguments, &world, error) &&
         read_web_options(arguments, &setup.web, error) &&
         (rig = read_robot_or_vehicle_options(arguments, world.scene, &robot, error)) &&
-        read_link_options(arguments, rig, error) && read_setup(arguments, rig, &setup, error)) {
+        read_link_options(arguments, rig, error) && read_setup(arguments, rig, &setup, error) &&
+        world_source_settle(arguments, &world, setup.deadline, rig->vehicle[0], error)) {
         keep_fusion_safe(arguments, rig, &robot);
         world.step = rig->protocol == PROTOCOL_ARDUPILOT ? ARDUPILOT_STEP : 0;
         // A check is of the mark and the mounts, which a correction would hide.

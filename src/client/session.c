@@ -103,7 +103,8 @@ void session_lose(Session *session) {
     session->revision = 0;
     if (!session->joined)
         return;
-    notify(&session->listener.notifier, "lost the world; the robot gets its real readings");
+    if (!session->discreet)
+        notify(&session->listener.notifier, "lost the world; the robot gets its real readings");
     session->joined = false;
     session->spoke = -INFINITY;
 }
@@ -120,6 +121,7 @@ static void take_refusal(Session *session, const Gpool__Refusal *refusal) {
         return;
     Error before = session->refusal;
     refusal_to_error(refusal, &session->refusal);
+    session->refused = refusal->cause;
     if (session->has_joined && strcmp(before.text, session->refusal.text) != 0)
         notify(&session->listener.notifier, "refused: %s", session->refusal.text);
 }
@@ -131,7 +133,7 @@ static void take_joined(Session *session, const Gpool__Joined *joined) {
                   "version does not understand");
         return;
     }
-    if (session->has_joined && !session->joined)
+    if (session->has_joined && !session->joined && !session->discreet)
         notify(&session->listener.notifier, "the world is back");
     session->joined = session->has_joined = session->described = true;
     session->refusal = (Error){0};

@@ -39,7 +39,9 @@ typedef struct {
     Anomalies anomalies; // from the newest Sensed
 
     bool joined, has_joined;
-    Error refusal; // the newest reason for not being let in
+    Error refusal;                 // the newest reason for not being let in
+    Gpool__Refusal__Cause refused; // its cause, while it has a kind
+    bool discreet; // the owner tells in its own words that the world is lost, or back
     double spoke, subscribed;
     double unanswered_since; // INFINITY if nothing is
     double heard;

@@ -125,10 +125,24 @@ bool transfer_create_world(Connection *connection, const char *world, const char
     return sent;
 }
 
-static bool is_cached(const char *path, const Gpool__File *file) {
+static bool has_hash(const char *path, const Gpool__File *file) {
     char hash[HASH_TEXT_SIZE];
     uint64_t size = 0;
     return hash_file(path, hash, &size) && strcmp(hash, file->hash) == 0;
+}
+
+bool transfer_is_cached(const char *folder, const Gpool__File *file) {
+    char *path = string_format("%s/%s", folder, file->hash);
+    bool cached = hash_is_valid(file->hash) && has_hash(path, file);
+    free(path);
+    return cached;
+}
+
+bool transfer_admit(const char *folder, const char *draft, const Gpool__File *file, Error *error) {
+    char *path = string_format("%s/%s", folder, file->hash);
+    bool admitted = has_hash(draft, file) && rename(draft, path) == 0;
+    free(path);
+    return admitted || FAIL(error, ERROR_LINK, "%s arrived damaged", file->name);
 }
 
 static bool get_parts(Connection *connection, const char *world, const Gpool__File *file,
@@ -152,14 +166,13 @@ static bool get_parts(Connection *connection, const char *world, const Gpool__Fi
 }
 
 static bool get_file(Connection *connection, const char *world, const Gpool__File *file,
-                     const char *path, Progress *progress, Error *error) {
-    char *draft = string_format("%s.%d.part", path, getpid());
+                     const char *folder, Progress *progress, Error *error) {
+    char *draft = string_format("%s/%s.%d.part", folder, file->hash, getpid());
     int descriptor = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     bool got = descriptor >= 0
                    ? get_parts(connection, world, file, descriptor, progress, error)
                    : FAIL(error, ERROR_INPUT, "cannot write %s: %s", draft, strerror(errno));
-    if (got && (!is_cached(draft, file) || rename(draft, path) != 0))
-        got = FAIL(error, ERROR_LINK, "%s arrived damaged", file->name);
+    got = got && transfer_admit(folder, draft, file, error);
     if (descriptor >= 0)
         close(descriptor);
     unlink(draft);
@@ -175,23 +188,17 @@ bool transfer_down(Connection *connection, const char *world, const char *folder
         return false;
     size_t count = reply->bundle->n_files;
     list->files = memory_new(count, sizeof(Gpool__File *));
-    char **missing = memory_new(count, sizeof(char *));
+    bool *missing = memory_new(count, sizeof *missing);
     Progress progress = {.verb = "fetching", .shown = clock_now()};
     for (size_t i = 0; i < count; i++) {
         const Gpool__File *file = reply->bundle->files[i];
         list_file(list, file->name, file->hash, file->size);
-        char *path = string_format("%s/%s", folder, file->hash);
-        if (hash_is_valid(file->hash) && !is_cached(path, file))
-            missing[i] = string_copy(path);
+        missing[i] = hash_is_valid(file->hash) && !transfer_is_cached(folder, file);
         progress.total += missing[i] ? file->size : 0;
-        free(path);
     }
     bool got = true;
-    for (size_t i = 0; i < count; i++) {
-        got = got && (!missing[i] ||
-                      get_file(connection, world, list->files[i], missing[i], &progress, error));
-        free(missing[i]);
-    }
+    for (size_t i = 0; got && i < count; i++)
+        got = !missing[i] || get_file(connection, world, list->files[i], folder, &progress, error);
     free(missing);
     end_progress(&progress);
     return got;

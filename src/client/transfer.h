@@ -26,6 +26,11 @@ bool transfer_create_world(Connection *connection, const char *world, const char
 bool transfer_down(Connection *connection, const char *world, const char *folder, FileList *list,
                    Error *error);
 
+// Whether the folder has the file, whole.
+bool transfer_is_cached(const char *folder, const Gpool__File *file);
+// Moves a file that has arrived at `draft` to its place in the folder, if it is whole.
+bool transfer_admit(const char *folder, const char *draft, const Gpool__File *file, Error *error);
+
 // Makes the user's cache folder if need be. The caller frees the path. NULL with ERROR_INPUT.
 char *transfer_cache_folder(Error *error);
 

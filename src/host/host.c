@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "host/cameras.h"
 #include "host/delegates.h"
+#include "host/following.h"
 #include "host/gallery.h"
 #include "host/host_state.h"
 #include "host/managers.h"
@@ -22,6 +23,7 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
     host->asset_folder = start->folder;
     pacing_open(host, start->step);
     post_office_open(host, now);
+    following_open(host, start->follows);
     world->paused = start->paused;
     world_set_tick(world, start->tick);
     host->started = now - world_time(world);
@@ -42,6 +44,7 @@ void host_free(Host *host) {
     gallery_free(host->gallery);
     pacing_close(host);
     post_office_close(host);
+    following_close(host);
     unpacker_clear(&host->unpacker);
     history_clear(&host->history);
     watch_clear(&host->watch);
@@ -249,6 +252,8 @@ static void answer(Call *call, const Gpool__Request *request) {
         answer_taste(call, request->taste);
     } else if (body == GPOOL__REQUEST__BODY_NAVIGATE) {
         answer_navigate(call, request->navigate);
+    } else if (body == GPOOL__REQUEST__BODY_FOLLOW) {
+        answer_follow(call, request->follow);
     } else if (body == GPOOL__REQUEST__BODY_PEEK) {
         answer_peek(call, request->peek);
     } else if (body == GPOOL__REQUEST__BODY_SHOW) {
@@ -294,6 +299,7 @@ void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t s
 double host_advance(Host *host, double now) {
     host->now = now;
     double due = pacing_advance(host, now);
+    due = lesser(due, following_advance(host, now));
     due = lesser(due, post_office_advance(host, now));
     due = lesser(due, delegates_advance(host, now));
     if (host->errands && worker_backlog(host->errands) > 0)

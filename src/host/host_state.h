@@ -62,8 +62,9 @@ struct Host {
     struct Delegates *delegates; // NULL until a manager elsewhere first offers
     struct Pacing *pacing;
     struct PostOffice *post_office;
-    struct Gallery *gallery; // NULL until someone first watches a sensor
-    double now;              // when it last advanced
+    struct Following *following; // NULL unless it is a replica
+    struct Gallery *gallery;     // NULL until someone first watches a sensor
+    double now;                  // when it last advanced
 };
 
 // One request on its way to being answered.

@@ -37,7 +37,7 @@ void managers_advance(World *world, uint64_t tick) {
     }
     while (world->state_count < COUNT_OF(MANAGERS)) {
         const Manager *manager = MANAGERS[world->state_count];
-        void *state = manager->start ? manager->start(world) : NULL;
+        void *state = manager->start && !world->follows ? manager->start(world) : NULL;
         world->states[world->state_count++] = (ManagerState){manager, state, manager->stop};
     }
     while (world->tick < tick && any_steps(world)) {

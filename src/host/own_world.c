@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-static const double LONGEST_SILENCE = 2;
+static const double LONGEST_SILENCE = 2, LONGEST_LOAD = 120;
 
 // The world gets the scene's text from here, so editing the file during a trial does not change
 // what a restart loads. Its clock goes on from where it would have been.
@@ -16,16 +16,46 @@ static bool launch(OwnWorld *world, double now, Error *error) {
     start.step = world->step;
     world->started = now;
     world->answered = -INFINITY;
-    return world_process_start(&world->process, world->listener, &start, error);
+    return world_process_start(&world->process, world->listener,
+                               world->replica ? world->replica : &start, error);
+}
+
+static bool first_launch(OwnWorld *world, double now, Error *error) {
+    if (world->listener < 0)
+        return false;
+    world_listener_address(world->listener, world->address);
+    return launch(world, now, error);
 }
 
 bool own_world_start(OwnWorld *world, const Scene *scene, int listener, double step,
                      Notifier notifier, double now, Error *error) {
     *world = (OwnWorld){scene, notifier, listener, .step = step > 0 ? step : WORLD_STEP};
-    if (world->listener < 0)
-        return false;
-    world_listener_address(world->listener, world->address);
-    return launch(world, now, error);
+    return first_launch(world, now, error);
+}
+
+bool own_world_start_replica(OwnWorld *world, const Scene *scene, const Gpool__WorldStart *start,
+                             Notifier notifier, double now, Error *error) {
+    *world = (OwnWorld){scene, notifier, world_listener_open(error), WORLD_STEP, .replica = start};
+    return first_launch(world, now, error);
+}
+
+void own_world_begin_load(OwnWorld *world, double now) {
+    if (world->loading_since == 0)
+        world->loading_since = now;
+}
+
+// A restart loads all that it has been given.
+void own_world_end_load(OwnWorld *world, double now) {
+    if (world->loading_since > 0)
+        world->load_time = greater(world->load_time, now - world->loading_since);
+    world->loading_since = 0;
+    world->answered = now;
+}
+
+void own_world_reload(OwnWorld *world, double now) {
+    own_world_begin_load(world, now);
+    if (world->process.id)
+        process_kill(&world->process);
 }
 
 void own_world_stop(OwnWorld *world) {
@@ -38,6 +68,8 @@ void own_world_stop(OwnWorld *world) {
 static double give_up_at(const OwnWorld *world) {
     if (!world->has_served)
         return INFINITY;
+    if (world->loading_since > 0)
+        return greater(world->loading_since, world->started) + LONGEST_LOAD;
     return greater(world->answered, world->started + 4 * world->load_time) + LONGEST_SILENCE;
 }
 
@@ -75,6 +107,7 @@ bool own_world_service(OwnWorld *world, struct pollfd polled, bool answering, do
     } else if (now >= give_up_at(world)) {
         process_kill(&world->process);
         world->answered = now;
+        world->loading_since = 0;
     }
     return true;
 }

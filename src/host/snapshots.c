@@ -143,12 +143,13 @@ static void send_snapshot(Host *host, Agent *agent, double now) {
     snapshot.paused = world->paused;
     snapshot.has_obstacles = subscription->revision != world->view->revision;
     Watcher *watcher = &subscription->watcher;
-    bool by_edits = watcher->detail == GPOOL__DETAIL__DETAIL_EDITS;
+    bool for_replica = watcher->detail == GPOOL__DETAIL__DETAIL_REPLICA;
+    bool by_edits = watcher->detail == GPOOL__DETAIL__DETAIL_EDITS || for_replica;
     snapshot.n_obstacles = snapshot.has_obstacles && !by_edits ? world->view->count : 0;
     snapshot.n_movers = by_edits ? 0 : world->mover_count;
     Scratch scratch = {0};
     watcher->afresh = subscription->revision == 0;
-    if (watcher->detail != GPOOL__DETAIL__DETAIL_POSES)
+    if (watcher->detail != GPOOL__DETAIL__DETAIL_POSES && !for_replica)
         watch_draft(&host->watch, world, watcher, &snapshot, &scratch, now);
     if (by_edits && snapshot.has_obstacles)
         snapshot.edits = draft_edits(host, &scratch);

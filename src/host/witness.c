@@ -1,6 +1,7 @@
 // What the world does for those who record it or watch it.
 #include "base/memory.h"
 #include "host/fleet_messages.h"
+#include "host/gallery.h"
 #include "host/host_state.h"
 #include "host/pacing.h"
 #include "net/messages.h"
@@ -174,6 +175,12 @@ void answer_poolside(const Call *call, const Gpool__Poolside *poolside) {
     watch_take_poolside(&host->watch, host->world, call->agent->ghost, poolside, call->now);
     Gpool__Audience audience = GPOOL__AUDIENCE__INIT;
     audience.present = watch_is_wanted(&host->watch, call->now);
+    const Devices *devices = call->agent->ghost->devices;
+    char *watched[MOST_SENSORS];
+    audience.watched = watched;
+    for (size_t i = 0; i < devices->count && audience.n_watched < MOST_SENSORS; i++)
+        if (gallery_is_watched(call, devices->items[i].name))
+            watched[audience.n_watched++] = (char *)devices->items[i].name;
     Gpool__Reply reply = GPOOL__REPLY__INIT;
     reply.body_case = GPOOL__REPLY__BODY_AUDIENCE;
     reply.audience = &audience;

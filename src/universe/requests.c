@@ -36,6 +36,7 @@ static const Rule RULES[] = {
     {KIND(PEEK), ROLE(SPECTATOR), true, false, 5, relay_request},
     {KIND(SHOW), ROLE(MEMBER), true, false, 2, relay_request},
     {KIND(DRIVE), ROLE(MEMBER), true, false, 1, relay_request},
+    {KIND(FOLLOW), ROLE(MEMBER), true, false, 10, relay_request}, // and the world refuses it
     {KIND(POST), ROLE(MEMBER), true, false, 1, relay_request},
     {KIND(COLLECT), ROLE(MEMBER), true, false, 1, relay_request},
     {KIND(MANAGE), ROLE(MEMBER), true, false, 1, answer_manager},

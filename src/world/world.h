@@ -58,6 +58,7 @@ typedef struct {
     uint64_t tick;
     double step; // seconds; set it before the first
     bool paused;
+    bool follows; // it is a replica: another world moves the vehicles and carries the packets
     uint32_t next_id;
     size_t ghost_count, ghost_capacity;
     Ghost **ghosts;

@@ -5,6 +5,7 @@ const STATES = {
   "NO BRIDGE": ["alarm", "the bridge does not answer"],
   "FUSION OFF": ["warning", "fusion is off, so it gets its real readings"],
   "NO WORLD": ["warning", "no world, so it gets its real readings"],
+  OFFLINE: ["warning", "offline; it meets the scene as last known, and no other robot"],
   "NO POSE": ["warning", "no fresh pose, so it gets its real readings"],
   "NOT PLACED": ["warning", "not placed; put it on the mark and press m at the bridge"],
   LOST: ["warning", "the walls do not say where it is, so it gets its real readings"],
