@@ -33,8 +33,10 @@ static bool measure_round_trip(Connection *connection, WorldSource *source, Erro
 // The edits last known stand until the world tells of its own, if they are of this scene.
 static bool fetch_world(Connection *connection, WorldSource *source, Error *error) {
     FileList list = {0};
-    bool fetched = transfer_down(connection, source->name, source->cache, &list, error) &&
-                   measure_round_trip(connection, source, error);
+    bool fetched =
+        transfer_down(connection, source->name, source->cache, &list, error) &&
+        measure_round_trip(connection, source, error) &&
+        (source->scene = bundle_open_scene(list.files, list.count, source->cache, error));
     Gpool__KeptWorld *fresh = fetched ? kept_world_new(list.files, list.count) : NULL;
     if (fresh && !(source->kept && kept_worlds_match(fresh, source->kept))) {
         kept_world_free(source->kept);
@@ -74,6 +76,8 @@ static bool reach_world(Connection *connection, WorldSource *source, Error *erro
         fetch_world(connection, source, error))
         return true;
     Error cause = *error;
+    if (cause.kind == ERROR_INPUT) // no outage: the scene or the cache's folder is at fault
+        return false;
     if (is_shut_out(connection))
         unlink(source->kept_path);
     else if (source->kept)
@@ -93,7 +97,7 @@ static bool open_far_world(WorldSource *source, Error *error) {
     bool reached = connection_open(&connection, &source->identity, "", error) &&
                    reach_world(&connection, source, error);
     connection_close(&connection);
-    if (reached)
+    if (reached && source->offline)
         source->scene =
             bundle_open_scene(source->kept->files, source->kept->n_files, source->cache, error);
     return source->scene;

@@ -1,5 +1,7 @@
 """A bridge whose readings are answered by a replica of a server's world."""
 
+import itertools
+import math
 import os
 import signal
 import statistics
@@ -12,6 +14,7 @@ import shapes
 from cameras import plate, scene
 from far import AT_ORIGIN, BALL_AHEAD, CLEAR, STALE, Ocean, comes_to_read, range_ahead
 from harness import Cable, children_of, eventually, run, table, write
+from pools import BOX, box_range, ring_scene
 from recordings import attachments, read_mcap, values
 from test_video import Video
 from universe import BALL, BALL_WORLD, EMPTY_SCENE, ROBOTS, Raw, Server, cause
@@ -39,7 +42,7 @@ def add_cube(server, who):
     server.world(who, "add", "w", CUBE)
 
 
-def try_offline(ada, *words, status=3):
+def try_bridge(ada, *words, status=3):
     words = "--as", ada, "--world", "w", "--robot", "a", "--link", "pty:x", *words
     return run("bridge", *words, status=status).stderr
 
@@ -94,8 +97,8 @@ def test_a_far_world_gets_a_replica_unless_that_is_refused(server, ada, ocean):
 
 def test_flags_that_make_no_sense(server, ada):
     server.create(ada, scene="format: 1\nrobots: [{name: a, model: kinematic}]")
-    assert "virtual vehicle" in try_offline(ada, "--local", status=2)
-    assert "not both" in try_offline(ada, "--local", "--no-local", status=2)
+    assert "virtual vehicle" in try_bridge(ada, "--local", status=2)
+    assert "not both" in try_bridge(ada, "--local", "--no-local", status=2)
     assert "is for --world" in run("bridge", "demo", "--local", status=2).stderr
 
 
@@ -125,6 +128,22 @@ def test_the_robot_is_in_the_far_world_for_all_to_meet(start):
     assert "4.500" in {
         row["fore"] for row in table(run("fuse", "upload.yaml", kept, "--robot", "a").stdout)
     }
+
+
+def test_the_far_ghost_is_where_the_replica_has_localized_it(server, ada):
+    server.create(ada, scene=ring_scene(BOX, "localize: walls"))
+    words = "--link", "pty:robot", "--protocol", "text", "--deadline", 2, "--local"
+    server.start("bridge", "--as", ada, "--world", "w", *words)
+    cable, watcher, times = Cable.to_pty("robot"), Raw(ada), itertools.count(0, 0.2)
+    ranges = ",".join(f"{box_range(1, 0.5, 45 * i):.3f}" for i in range(8))
+
+    def is_at_the_true_place():
+        cable.ask(f"{next(times):.1f},0.7,0.3,1,0,0,5,{ranges}")
+        watcher.send(world="w", subscribe=dict(period=0.02))
+        ghosts = watcher.receive().snapshot.ghosts
+        return ghosts and math.hypot(ghosts[0].pose.x - 1, ghosts[0].pose.y - 0.5) < 0.05
+
+    eventually(is_at_the_true_place)
 
 
 def test_others_are_where_they_are_now_and_gone_in_an_outage(server, ada, ocean):
@@ -241,7 +260,7 @@ def test_being_shut_out_is_not_an_outage(server, ada, how):
     assert cable.ask(AT_ORIGIN) == STALE
     eventually(lambda: not kept.exists())
     kept.write_bytes(copy)
-    assert ("revoked" if how == "revoke" else "no world 'w'") in try_offline(ada, "--local")
+    assert ("revoked" if how == "revoke" else "no world 'w'") in try_bridge(ada, "--local")
     assert not kept.exists()
     if how == "delete":
         server.create(ada, scene=BALL_WORLD.replace("[3, 0, 1]", "[4, 0, 1]"))

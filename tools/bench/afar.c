@@ -1,5 +1,6 @@
 // A bridge with a replica of a world that is 150 ms away each way, against one with its own world.
 #include "base/clock.h"
+#include "base/maths.h"
 #include "base/memory.h"
 #include "bench/bench.h"
 #include "bench/robot.h"

@@ -37,6 +37,7 @@ struct FarLine {
     uint64_t sent;
     uint64_t pings;
     double pinged[PINGS], trips[PINGS], round_trip;
+    bool told_refusal;
     uint64_t outages;
     double offline_for; // in those that have ended
 };
@@ -157,6 +158,11 @@ static void judge_footing(FarLine *line, double now) {
                  ? now > greater(line->since, line->feed.fetched) + FIRST_PATIENCE
                  : line->footing == ONLINE && now >= line->snapshot + LONGEST_RECKONING)
         take_footing(line, OFFLINE, refused ? far->refusal.text : "no news of the world", now);
+    // A session tells of refusals only once it has been in.
+    if (refused && line->footing == OFFLINE && !far->has_joined && !line->told_refusal) {
+        notify(&line->setup->notifier, "refused: %s", far->refusal.text);
+        line->told_refusal = true;
+    }
 }
 
 static void converse(FarLine *line, double now) {
