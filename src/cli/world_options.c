@@ -16,7 +16,8 @@ static const double OFFLINE_AFTER = 3; // seconds
 static bool measure_round_trip(Connection *connection, WorldSource *source, Error *error) {
     enum { TRIPS = 6 };
     double trips[TRIPS];
-    for (size_t i = 0; i < TRIPS; i++) {
+    size_t count = source->local ? 2 : TRIPS; // then nothing is decided by it
+    for (size_t i = 0; i < count; i++) {
         double start = clock_now();
         const Gpool__Reply *reply = connection_call(
             connection, ASK(source->name, HEARTBEAT, NULL, REFUSAL), SERVER_PATIENCE, error);
@@ -26,7 +27,7 @@ static bool measure_round_trip(Connection *connection, WorldSource *source, Erro
             return false;
         trips[i] = clock_now() - start;
     }
-    source->round_trip = quantile(trips + 1, TRIPS - 1, 0.5);
+    source->round_trip = quantile(trips + 1, count - 1, 0.5);
     return true;
 }
 

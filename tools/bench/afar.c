@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { SERVER_PORT = 17661, OCEAN_PORT = 17662, MOST_UNDER_WAY = 4096 };
+enum { SERVER_PORT = 17741, OCEAN_PORT = 17742, MOST_UNDER_WAY = 4096 };
 static const double DELAY = 0.15;
 
 typedef struct {
