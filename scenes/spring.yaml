@@ -1,7 +1,7 @@
 # After Parodi, Lapierre and Jouvencel (2009), Fig. 10: two AUVs search for a spring of fresh water.
 # Whichever finds it tells the other where, and that one surveys the place in lanes.
 #
-#   ghostpool run spring --duration 900 --fast --robot red --events -
+#   ghostpool run spring --duration 900 --fast --events -
 format: 1
 name: spring
 water:
@@ -29,7 +29,8 @@ robots:
     sensors: [*modem]
     commands:
       - {at: 0, every: 30, send: {to: red, text: "survey {here} 100", when: {salinity_below: 36}}}
-checks: # for red, whose own search never comes near the spring
+checks:
+  robot: red # whose own search never comes near the spring
   no_collision: true
   reach:
     - {name: spring, position: [150, 130, 20], radius: 15}

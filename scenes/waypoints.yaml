@@ -1,7 +1,7 @@
 # After Parodi, Lapierre and Jouvencel (2009), Fig. 8: an operator ashore gives waypoints by radio to
 # a surface craft, which passes them on by sound to an AUV, and passes its answers back.
 #
-#   ghostpool run waypoints --duration 420 --fast --robot auv --events -
+#   ghostpool run waypoints --duration 420 --fast --events -
 format: 1
 name: waypoints
 water: {temperature: {surface: 19, deep: 14, depth: 25, thickness: 15}, salinity: 38}
@@ -33,6 +33,7 @@ robots:
     sensors:
       - {name: acoustic, type: modem, preset: delphis, obeys: [boat]}
 checks:
+  robot: auv
   no_collision: true
   within: 400
   reach:

@@ -50,6 +50,22 @@ const gpool_message *gpool_next_message(gpool_client *client, double timeout);
 // How many were lost because over 500 were waiting to be read.
 uint64_t gpool_messages_overflowed(const gpool_client *client);
 
+// What became of a packet at one robot, as a spectator sees it.
+typedef struct {
+    const char *kind; // sent, received, lost, refused, fix or no_fix
+    double time;
+    const char *robot; // to whom it happened
+    uint64_t packet;
+    const char *sender, *addressee; // the second is "" for all
+    const char *cause;              // "" unless something went wrong
+    size_t size;
+    const uint8_t *bytes;
+} gpool_fate;
+
+// Parts of a snapshot, as gpool_snapshot_event: those since the snapshot before, or the last 256.
+size_t gpool_snapshot_fate_count(const gpool_client *client);
+const gpool_fate *gpool_snapshot_fate(gpool_client *client, size_t index);
+
 #ifdef __cplusplus
 }
 #endif

@@ -28,8 +28,8 @@ struct Tether {
     bool holds;
     double step, owed; // the world's, 0 until it is known; and what lockstep has left over
     size_t actuators;
-    Pose start;           // where it was first found
-    double moved, lapses; // on the world's clock
+    Pose start;   // where it was first found
+    double moved; // on the world's clock
     uint32_t collisions;
     bool touched, told_diverged, told_refusal;
     uint64_t drops, navigated[MOST_SENSORS];
@@ -85,10 +85,7 @@ static void ask(Tether *self, double now) {
     drive.orders = &orders;
     drive.n_observe = !steers;
     drive.observe = &name;
-    double time = tracker_time(self->setup.tracker, now);
-    self->lapses =
-        steers ? time + self->sent.seconds + SILENCE : lesser(self->lapses, time + SILENCE);
-    drive.timeout = greater(self->lapses - time, 1e-6); // asking for the pose must not put it off
+    drive.timeout = steers ? SILENCE : 0; // asking for the pose must not put it off
     self->holds =
         steers ? self->sent.seconds > 0 : self->holds && now < self->steered + LOCKSTEP_SILENCE;
     drive.hold = self->holds;

@@ -84,7 +84,7 @@ static bool run(const Arguments *arguments, Error *error) {
         setup.aligns = setup.check_for > 0 && robot.localize;
         if (setup.aligns)
             robot.localize = LOCALIZE_NONE;
-        trial_start(&trial, &world.scene->checks);
+        trial_start(&trial, checks_for(&world.scene->checks, robot.name));
         bridge = bridge_open(&setup, error);
     }
     BridgeState state = bridge ? BRIDGE_STARTING : BRIDGE_FAILED;

@@ -1,6 +1,5 @@
-#include "cli/check_cameras.h"
+#include "cli/check_devices.h"
 #include "cli/check_fleet.h"
-#include "cli/check_modems.h"
 #include "cli/check_sea.h"
 #include "cli/command.h"
 #include "world/world.h"
@@ -45,14 +44,9 @@ static void print_json(const World *world) {
     }
     for (size_t i = 0; i < scene->robot_count; i++) {
         const RobotSpec *robot = &scene->robots[i];
-        json_t *sensors = json_array();
-        for (size_t j = 0; j < robot->sensor_count; j++)
-            json_array_append_new(sensors,
-                                  json_pack("{ss ss}", "name", robot->sensors[j].name, "type",
-                                            SENSOR_TYPE_NAMES[robot->sensors[j].type]));
-        json_array_append_new(robots,
-                              json_pack("{ss ss so}", "name", robot->name, "fusion",
-                                        FUSION_MODE_NAMES[robot->fusion], "sensors", sensors));
+        json_array_append_new(robots, json_pack("{ss ss so}", "name", robot->name, "fusion",
+                                                FUSION_MODE_NAMES[robot->fusion], "sensors",
+                                                json_sensors(scene, i)));
     }
     json_t *pool = scene->pool.shape == POOL_NONE
                        ? json_null()
@@ -63,8 +57,7 @@ static void print_json(const World *world) {
                   FRAME_NAMES[scene->frame], "sound_speed", tidy(scene->sound_speed), "pool", pool,
                   "seabed", json_real(scene->seabed), "obstacles", obstacles, "robots", robots);
     json_object_set_new(whole, "vehicles", json_vehicles(world));
-    json_object_set_new(whole, "cameras", json_cameras(scene));
-    json_object_set_new(whole, "modems", json_modems(scene));
+    check_devices_json(scene, whole);
     check_sea_json(world, whole);
     json_dumpf(whole, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(13));
     putchar('\n');
@@ -97,15 +90,14 @@ static void print_summary(const World *world) {
     }
     for (size_t i = 0; i < scene->robot_count; i++) {
         const RobotSpec *robot = &scene->robots[i];
-        printf("robot %s: radius %g m, fusion %s, sensors:", robot->name, robot->radius,
+        printf("robot %s: radius %g m, fusion %s, ", robot->name, robot->radius,
                FUSION_MODE_NAMES[robot->fusion]);
-        for (size_t j = 0; j < robot->sensor_count; j++)
-            printf("%s %s", j ? "," : "", robot->sensors[j].name);
-        puts(robot->sensor_count ? "" : " none");
+        json_t *sensors = json_sensors(scene, i);
+        print_names("sensors", sensors);
+        json_decref(sensors);
     }
     print_vehicles(world);
-    print_cameras(scene);
-    print_modems(scene);
+    check_devices_print(scene);
 }
 
 static bool run(const Arguments *arguments, Error *error) {

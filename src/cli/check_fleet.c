@@ -1,25 +1,11 @@
 #include "cli/check_fleet.h"
 
+#include "cli/check_devices.h"
 #include "world/orders.h"
 
 enum { MOST_WARNINGS = 5 };
 
-static json_t *json_sensors(const Group *group) {
-    json_t *sensors = json_array();
-    for (const SensorSpec *sensor = group->spec->sensors;
-         sensor < group->spec->sensors + group->spec->sensor_count; sensor++)
-        json_array_append_new(sensors,
-                              json_pack("{ss ss sf}", "name", sensor->name, "type",
-                                        SENSOR_TYPE_NAMES[sensor->type], "rate", sensor->rate));
-    for (const Device *device = group->devices->items;
-         device < group->devices->items + group->devices->count; device++)
-        json_array_append_new(sensors,
-                              json_pack("{ss ss sf}", "name", device->name, "type",
-                                        device->kind->types[device->type], "rate", device->rate));
-    return sensors;
-}
-
-static json_t *json_group(const Squad *squad) {
+static json_t *json_group(const Scene *scene, const Squad *squad) {
     const Group *group = squad->group;
     const Hull *hull = &squad->model->hull;
     json_t *inputs = json_array();
@@ -32,23 +18,15 @@ static json_t *json_group(const Squad *squad) {
                      MOTION_NAMES[group->motion], "mass", squad->model->mass, "hull",
                      HULL_SHAPE_NAMES[hull->shape], "size", hull->size.x, hull->size.y,
                      hull->size.z, "spacing", squad->spacing, "inputs", inputs, "sensors",
-                     json_sensors(group), "commands", (json_int_t)group->script->count - 1);
+                     json_sensors(scene, (size_t)(group->spec - scene->robots)), "commands",
+                     (json_int_t)group->script->count - 1);
 }
 
 json_t *json_vehicles(const World *world) {
     json_t *groups = json_array();
     for (size_t i = 0; i < world->fleet->squad_count; i++)
-        json_array_append_new(groups, json_group(&world->fleet->squads[i]));
+        json_array_append_new(groups, json_group(world->scene, &world->fleet->squads[i]));
     return groups;
-}
-
-static void print_names(const char *title, const json_t *list) {
-    printf("  %s:%s", title, json_array_size(list) ? "" : " none");
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *item = json_array_get(list, i), *name = json_object_get(item, "name");
-        printf("%s %s", i ? "," : "", json_string_value(name ? name : item));
-    }
-    putchar('\n');
 }
 
 void print_vehicles(const World *world) {
@@ -62,9 +40,9 @@ void print_vehicles(const World *world) {
         if (group->count > 1)
             printf(", %zu of them %g m apart", group->count, squad->spacing);
         putchar('\n');
-        json_t *described = json_group(squad);
-        print_names("inputs", json_object_get(described, "inputs"));
-        print_names("sensors", json_object_get(described, "sensors"));
+        json_t *described = json_group(world->scene, squad);
+        print_names("  inputs", json_object_get(described, "inputs"));
+        print_names("  sensors", json_object_get(described, "sensors"));
         json_decref(described);
     }
 }

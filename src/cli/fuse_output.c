@@ -22,7 +22,7 @@ bool fuse_output_open(FuseOutput *output, const Arguments *arguments, const Scen
     output->track = recorder_add_robot(output->recorder, robot);
     output->layout = text_layout(robot, scene->frame);
     output->prints = !option_text(arguments, "json");
-    trial_start(&output->trial, &scene->checks);
+    trial_start(&output->trial, checks_for(&scene->checks, robot->name));
     if (output->prints)
         fused_log_write_header(stdout, &output->layout);
     return true;

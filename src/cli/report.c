@@ -29,6 +29,17 @@ static bool take_checks(const char *path, Scene *scene, Error *error) {
     return other != NULL;
 }
 
+// Unless one is asked for, it is the one that the checks are for. Any other then has no verdict.
+static bool pick_robot(const char *name, Scene *scene, ReviewSetup *setup, Error *error) {
+    const Recording *recording = setup->recording;
+    for (size_t i = 0; !name && scene->checks.robot[0] && i < recording->robot_count; i++)
+        if (checks_for(&scene->checks, recording->robots[i].spec.name)->any)
+            name = recording->robots[i].spec.name;
+    if (!name)
+        scene->checks = *checks_for(&scene->checks, "");
+    return recording_pick_robot(recording, name, &setup->robot, error);
+}
+
 static bool run(const Arguments *arguments, Error *error) {
     const char *out = option_text(arguments, "out"), *checks = option_text(arguments, "checks");
     if (out && path_is_recording(out))
@@ -44,8 +55,7 @@ static bool run(const Arguments *arguments, Error *error) {
     Review *review = memory_new(1, sizeof *review);
     bool done = scene && (!checks || take_checks(checks, scene, error)) &&
                 option_number(arguments, "truth-offset", -1e10, 1e10, &setup.truth_offset, error) &&
-                recording_pick_robot(setup.recording, option_text(arguments, "robot"), &setup.robot,
-                                     error) &&
+                pick_robot(option_text(arguments, "robot"), scene, &setup, error) &&
                 review_open(review, &setup, error) && (!out || write_page(review, out, error));
     if (done && !scene->checks.any)
         notify(&NOTIFY_STDERR, "the scene has no checks, so there is no verdict%s",

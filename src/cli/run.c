@@ -53,6 +53,22 @@ static bool open_recording(Run *run, const Arguments *arguments, Error *error) {
     return recorder;
 }
 
+// Checks that are for a real robot judge no vehicle, unless one is asked for.
+static bool open_trial(Run *run, const char *robot, Error *error) {
+    Checks *checks = &run->scene->checks;
+    size_t first = 0, count = 0;
+    if (!robot && checks->robot[0]) {
+        if (scene_pick_vehicles(run->scene, checks->robot, &first, &count, &(Error){0})) {
+            robot = checks->robot;
+        } else {
+            notify(&NOTIFY_STDERR, "the checks are for the real robot '%s', so there is no verdict",
+                   checks->robot);
+            *checks = *checks_for(checks, "");
+        }
+    }
+    return fleet_trial_open(&run->trial, run->world, robot, error);
+}
+
 static bool prepare(Run *run, const Arguments *arguments, Error *error) {
     uint64_t threads = 1;
     if (!option_text(arguments, "duration"))
@@ -67,7 +83,7 @@ static bool prepare(Run *run, const Arguments *arguments, Error *error) {
                     run->scene->path);
     run->world->fleet->crew = threads == 1 ? NULL : crew_new(threads);
     run->world->audience = (Audience){.hear = hear, .context = run};
-    if (!fleet_trial_open(&run->trial, run->world, option_text(arguments, "robot"), error) ||
+    if (!open_trial(run, option_text(arguments, "robot"), error) ||
         !open_recording(run, arguments, error))
         return false;
     if (run_output_open(&run->output, arguments, run->scene, error))
@@ -165,7 +181,7 @@ const Command RUN_COMMAND = {
      {"trace", "CSV", "writes every vehicle's pose at each step; - is standard output"},
      {"events", "JSONL", "writes collisions, messages and the like, one a line"},
      {"ranges", "CSV", "writes every reading of their range sensors"},
-     {"robot", "NAME", "the vehicle or group that the scene's checks judge (all)"},
+     {"robot", "NAME", "the vehicle or group to judge (that of the checks, or all)"},
      RECORD_OPTIONS,
      VERDICT_OPTION},
     run_scene};

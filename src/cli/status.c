@@ -31,6 +31,12 @@ static void print_worlds(const Gpool__Status *status) {
             notify(&OUTPUT, "  virtual vehicles: %u (%u diverged), %.1f s lost to overload%s",
                    world->fleet->vehicles, world->fleet->diverged, world->fleet->lost,
                    world->fleet->lockstep ? ", in lockstep" : "");
+        if (world->packets)
+            notify(&OUTPUT,
+                   "  packets: %" PRIu64 " sent, %" PRIu64 " received, %" PRIu64 " lost, %" PRIu64
+                   " refused",
+                   world->packets->sent, world->packets->received, world->packets->lost,
+                   world->packets->refused);
         if (world->cause[0])
             notify(&OUTPUT, "  last crash: %s", world->cause);
         for (size_t j = 0; j < world->n_shares; j++)

@@ -38,6 +38,7 @@ struct gpool_client {
     gpool_snapshot snapshot;
     gpool_thing thing;
     gpool_event event;
+    gpool_fate fate;
 };
 
 // The part with this `free_part`, made zeroed if there is none yet; its other functions may stay

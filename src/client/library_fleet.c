@@ -91,7 +91,7 @@ static gpool_status exchange(gpool_client *client, Gpool__Drive drive, double ti
         for (size_t i = 0; i < self->count; i++)
             if (!self->vehicles[i].has_order)
                 drive.observe[drive.n_observe++] = self->vehicles[i].asked;
-        drive.timeout = self->patience;
+        drive.timeout = self->patience > 0 ? self->patience : 1;
         drive.token = client->connection.session.token;
         client->connection.session.controls = true;
         status = call_within_quota(client, &drive, timeout);

@@ -149,3 +149,25 @@ uint64_t gpool_messages_overflowed(const gpool_client *client) {
     const Courier *courier = client->connection.session.courier;
     return courier ? courier->overflowed : 0;
 }
+
+size_t gpool_snapshot_fate_count(const gpool_client *client) {
+    return client->current ? client->current->snapshot->n_fates : 0;
+}
+
+const gpool_fate *gpool_snapshot_fate(gpool_client *client, size_t index) {
+    static const char *const kinds[] = {"sent", "received", "lost", "refused", "fix", "no_fix"};
+    if (index >= gpool_snapshot_fate_count(client))
+        return NULL;
+    const Gpool__Fate *fate = client->current->snapshot->fates[index];
+    bool is_known = (unsigned)fate->kind < sizeof kinds / sizeof *kinds;
+    client->fate = (gpool_fate){is_known ? kinds[fate->kind] : "",
+                                fate->time,
+                                fate->robot,
+                                fate->packet,
+                                fate->sender,
+                                fate->addressee,
+                                fate->cause,
+                                fate->data.len,
+                                fate->data.data};
+    return &client->fate;
+}

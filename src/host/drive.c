@@ -121,7 +121,10 @@ static void carry_out(const Call *call, Driver *driver, const DriveOrders *order
     managers_advance(host->world, host->world->tick);
     driver->route = *call->route;
     driver->has_orders |= drive->n_orders > 0 || drive->place;
-    driver->patience = drive->timeout > 0 ? drive->timeout : USUAL_PATIENCE;
+    if (drive->timeout > 0)
+        driver->patience = drive->timeout;
+    else if (drive->n_orders > 0 || drive->place || drive->steps > 0 || drive->restart)
+        driver->patience = USUAL_PATIENCE;
     driver->holds = drive->hold;
     driver->steps_left = drive->steps;
     driver->request = call->id;

@@ -59,11 +59,15 @@ void call_answer(const Call *call, Gpool__Reply *reply) {
     reply->tick = call->host->world->tick;
     reply->revision = call->host->world->view->revision;
     Gpool__FleetStatus fleet;
+    Gpool__PacketTotals packets;
     if (reply->body_case == GPOOL__REPLY__BODY_DONE ||
-        reply->body_case == GPOOL__REPLY__BODY_JOINED)
+        reply->body_case == GPOOL__REPLY__BODY_JOINED) {
         reply->fleet = draft_fleet_status(call->host, &fleet);
+        reply->packets = draft_packet_totals(call->host, &packets);
+    }
     routed_send(&call->host->outlet, call->route, reply);
     reply->fleet = NULL;
+    reply->packets = NULL;
 }
 
 void call_refuse(const Call *call, Gpool__Refusal__Cause cause, const char *text) {

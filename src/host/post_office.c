@@ -261,3 +261,13 @@ void post_office_draft(const Host *host, uint64_t *next, Gpool__Snapshot *snapsh
     snapshot->n_fate_counts = FATE_KINDS;
     snapshot->fate_counts = office->counts;
 }
+
+Gpool__PacketTotals *draft_packet_totals(const Host *host, Gpool__PacketTotals *room) {
+    const uint64_t *counts = host->post_office->counts;
+    gpool__packet_totals__init(room);
+    room->sent = counts[FATE_SENT];
+    room->received = counts[FATE_RECEIVED];
+    room->lost = counts[FATE_LOST];
+    room->refused = counts[FATE_REFUSED];
+    return world_state_of(host->world, &COMMAND_LINK_MANAGER) ? room : NULL;
+}

@@ -19,4 +19,7 @@ double post_office_advance(Host *host, double now);
 void post_office_draft(const Host *host, uint64_t *next, Gpool__Snapshot *snapshot,
                        Scratch *scratch);
 
+// NULL if the world has no modem.
+Gpool__PacketTotals *draft_packet_totals(const Host *host, Gpool__PacketTotals *room);
+
 #endif

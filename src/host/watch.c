@@ -79,7 +79,7 @@ static Watched *watched_of(Watch *watch, const World *world, const Ghost *ghost,
     Watched *watched = watch->robots[place] = memory_new(1, sizeof *watched);
     watched->id = ghost->id;
     watched->gauge.since = now;
-    trial_start(&watched->trial, &world->scene->checks);
+    trial_start(&watched->trial, checks_for(&world->scene->checks, ghost->spec.name));
     return watched;
 }
 

@@ -1,10 +1,13 @@
 #include "scene/read_checks.h"
 
+#include "scene/address.h"
 #include "scene/fields.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+
+static const Checks NO_CHECKS = {.clearance = NAN, .within = NAN, .stale = NAN};
 
 static void read_zone(Yaml *yaml, const YamlNode *map, Frame frame, size_t number, Zone *zone) {
     if (!fields_allow(yaml, map, "a zone", WORDS("name", "position", "radius", "size")))
@@ -21,11 +24,27 @@ static void read_zone(Yaml *yaml, const YamlNode *map, Frame frame, size_t numbe
     zone->size = vec_abs(frame_convert(frame, zone->size));
 }
 
-void read_checks(Yaml *yaml, const YamlNode *map, Frame frame, Checks *checks) {
-    *checks = (Checks){.clearance = NAN, .within = NAN, .stale = NAN};
-    if (!fields_allow(yaml, map, "the checks",
-                      WORDS("no_collision", "clearance", "reach", "within", "stale")))
+static void read_robot_name(Yaml *yaml, const YamlNode *map, Scene *scene) {
+    char *name = scene->checks.robot;
+    if (!field_name(yaml, map, "robot", name) || yaml->failed)
         return;
+    for (size_t entry = 0; entry < scene->robot_count + scene->group_count; entry++)
+        if (strcmp(scene->robots[entry].name, name) == 0)
+            return;
+    uint32_t robot = EVERYONE;
+    if (!address_find(scene, name, &robot, &(Error){0}) || robot == EVERYONE)
+        yaml_complain(yaml, field_place(map, "robot"),
+                      "there is no robot '%s'; name one of 'robots', or leave this out for all",
+                      name);
+}
+
+void read_checks(Yaml *yaml, const YamlNode *map, Scene *scene) {
+    Checks *checks = &scene->checks;
+    *checks = NO_CHECKS;
+    if (!fields_allow(yaml, map, "the checks",
+                      WORDS("robot", "no_collision", "clearance", "reach", "within", "stale")))
+        return;
+    read_robot_name(yaml, map, scene);
     checks->any = checks->no_collision = field_switch(yaml, map, "no_collision", false);
     checks->any |= field_number(yaml, map, "clearance", A_DISTANCE, &checks->clearance);
     checks->any |= field_number(yaml, map, "within", (Span){1e-3, 1e7}, &checks->within);
@@ -34,5 +53,15 @@ void read_checks(Yaml *yaml, const YamlNode *map, Frame frame, Checks *checks) {
     checks->zone_count = list->count;
     checks->any |= list->count > 0;
     for (size_t i = 0; i < list->count; i++)
-        read_zone(yaml, list->children[i], frame, i + 1, &checks->zones[i]);
+        read_zone(yaml, list->children[i], scene->frame, i + 1, &checks->zones[i]);
+}
+
+const Checks *checks_for(const Checks *checks, const char *robot) {
+    size_t length = strlen(checks->robot);
+    if (length == 0 || strcmp(robot, checks->robot) == 0)
+        return checks;
+    const char *rest = robot + length;
+    bool in_group = strncmp(robot, checks->robot, length) == 0 && rest[0] == '-' &&
+                    strspn(rest + 1, "0123456789") == strlen(rest + 1);
+    return in_group ? checks : &NO_CHECKS;
 }

@@ -4,7 +4,7 @@
 
 #include "scene/scene.h"
 
-// `map` may be NULL.
-void read_checks(Yaml *yaml, const YamlNode *map, Frame frame, Checks *checks);
+// After the scene's robots. `map` may be NULL.
+void read_checks(Yaml *yaml, const YamlNode *map, Scene *scene);
 
 #endif

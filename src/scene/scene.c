@@ -65,7 +65,7 @@ static void read_scene(Yaml *yaml, Scene *scene) {
     read_robots(yaml, field_list(yaml, root, "robots", MOST_ROBOTS), scene);
     if (!yaml->failed)
         sends_check(yaml, scene);
-    read_checks(yaml, yaml_find(root, "checks"), scene->frame, &scene->checks);
+    read_checks(yaml, yaml_find(root, "checks"), scene);
 }
 
 Scene *scene_parse(const char *path, const char *text, Error *error) {

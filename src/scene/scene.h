@@ -74,13 +74,17 @@ typedef struct {
 
 // What a trial must do to pass. A limit that is not asked for is NaN.
 typedef struct {
-    bool any; // if not, a trial has no verdict
+    bool any;              // if not, a trial has no verdict
+    char robot[NAME_SIZE]; // the robot or group that they are for; "" for any
     bool no_collision;
     double clearance, within;
     double stale; // a share of the readings
     size_t zone_count;
     Zone zones[MOST_ZONES]; // to be reached in this order
 } Checks;
+
+// These, or none if they are for another robot.
+const Checks *checks_for(const Checks *checks, const char *robot);
 
 typedef struct {
     char *path;      // for messages

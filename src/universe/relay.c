@@ -203,6 +203,10 @@ void relay_from_world(Universe *universe, HostedWorld *world, Badge badge, const
         world->fleet = *reply->fleet;
         world->fleet.base.n_unknown_fields = 0;
     }
+    if (reply && reply->packets) {
+        world->packets = *reply->packets;
+        world->packets.base.n_unknown_fields = 0;
+    }
     if (reply && client && client->editing == world && client->edit_request == reply->id) {
         client->editing = NULL;
         if (!team_is_editing(universe, world->team))

@@ -91,7 +91,8 @@ typedef struct {
     Team *team;
     char name[SHORT_NAME_SIZE], full_name[NAME_SIZE];
     uint64_t revision, tick;
-    Gpool__FleetStatus fleet; // as it last told; zeroed if it has no vehicles
+    Gpool__FleetStatus fleet;    // as it last told; zeroed if it has no vehicles
+    Gpool__PacketTotals packets; // likewise
     bool paused;
     Person *locked_by;
     LIST(Gpool__File) files;

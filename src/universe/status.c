@@ -64,6 +64,7 @@ static Gpool__WorldStatus *describe_world(Scraps *scraps, const Errand *errand, 
     message->cause = world->cause;
     message->paused = world->paused;
     message->fleet = world->run && world->fleet.vehicles > 0 ? &world->fleet : NULL;
+    message->packets = world->run && world->packets.sent > 0 ? &world->packets : NULL;
     message->time = (double)world->tick * WORLD_STEP;
     message->revision = world->revision;
     message->locked_by = world->locked_by ? world->locked_by->who : message->locked_by;

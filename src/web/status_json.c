@@ -29,12 +29,18 @@ static json_t *json_world(const Gpool__WorldStatus *world) {
                                          "diverged", (json_int_t)fleet->diverged, "lost",
                                          fleet->lost, "lockstep", fleet->lockstep)
                              : NULL;
-    return json_pack("{ss ss ss ss sb sf sI ss so so si so? ss sI}", "name", world->name, "team",
-                     world->team, "state", world_state_name(world), "cause", world->cause, "paused",
-                     world->paused, "time", world->time, "revision", (json_int_t)world->revision,
-                     "locked_by", world->locked_by, "shares", shares, "agents", agents, "process",
-                     (int)world->process, "vehicles", vehicles, "node", world->node, "epoch",
-                     (json_int_t)world->epoch);
+    const Gpool__PacketTotals *totals = world->packets;
+    json_t *packets =
+        totals ? json_pack("{sI sI sI sI}", "sent", (json_int_t)totals->sent, "received",
+                           (json_int_t)totals->received, "lost", (json_int_t)totals->lost,
+                           "refused", (json_int_t)totals->refused)
+               : NULL;
+    return json_pack("{ss ss ss ss sb sf sI ss so so si so? so? ss sI}", "name", world->name,
+                     "team", world->team, "state", world_state_name(world), "cause", world->cause,
+                     "paused", world->paused, "time", world->time, "revision",
+                     (json_int_t)world->revision, "locked_by", world->locked_by, "shares", shares,
+                     "agents", agents, "process", (int)world->process, "vehicles", vehicles,
+                     "packets", packets, "node", world->node, "epoch", (json_int_t)world->epoch);
 }
 
 json_t *json_worlds(const Gpool__Status *status) {

@@ -69,7 +69,8 @@ struct Fleet {
     uint64_t epoch;    // the tick at which they started; commands are timed from it
     bool fresh;        // they have been put at their starts, and their manager has not begun
     uint64_t seed;     // of their sensors' noise
-    Crew *crew;        // NULL for one thread, as in a live world; the fleet frees it
+    _Atomic uint64_t placings; // counts the times that one was put somewhere
+    Crew *crew;                // NULL for one thread, as in a live world; the fleet frees it
     Pool *open_water;
     char *names;
 };

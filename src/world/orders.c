@@ -153,6 +153,7 @@ static void put_at(const World *world, Vehicle *vehicle, VehicleState *state, Po
     state->pose = pose;
     state->diverged = false;
     vehicle->placed_at = world_time(world);
+    world->fleet->placings++;
 }
 
 void vehicle_stand_down(const World *world, size_t vehicle) {

@@ -1,6 +1,7 @@
 // Uses the command link through libghostpool, and prints what happens.
 #include <ghostpool.h>
 #include <stdio.h>
+#include <string.h>
 
 static const double PATIENCE = 20;
 
@@ -13,6 +14,16 @@ static void print_message(gpool_client *client) {
     else
         printf("fix of %s: %.1f %.1f %.1f, %.1f m\n", message->peer, message->position[0],
                message->position[1], message->position[2], message->range);
+}
+
+static void print_fates_until_heard(gpool_client *client) {
+    for (bool heard = false; !heard && gpool_next_snapshot(client, PATIENCE);)
+        for (size_t i = 0; !heard && i < gpool_snapshot_fate_count(client); i++) {
+            const gpool_fate *fate = gpool_snapshot_fate(client, i);
+            printf("%s at %s: %.*s, from %s to %s\n", fate->kind, fate->robot, (int)fate->size,
+                   (const char *)fate->bytes, fate->sender, fate->addressee);
+            heard = strcmp(fate->kind, "received") == 0;
+        }
 }
 
 int main(int count, char **words) {
@@ -35,6 +46,9 @@ int main(int count, char **words) {
     print_message(client);
     printf("asked %d\n", gpool_locate(client, &to_auv, PATIENCE));
     print_message(client);
+    if (gpool_subscribe(client, 0.02, PATIENCE) == GPOOL_OK &&
+        gpool_send(client, &to_auv, "hello", 5, PATIENCE) == GPOOL_OK)
+        print_fates_until_heard(client);
     gpool_close(client);
     return 0;
 }

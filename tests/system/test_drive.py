@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import ghostpool
 import pytest
 from harness import BUILD, PATIENCE, PROGRAM, ROOT, eventually, run, table, write
+from universe import Raw
 
 SCENE = """
 format: 1
@@ -121,6 +122,22 @@ def test_a_silent_controllers_thrusters_stop_but_patient_orders_stand(own):
     )
     own.fleet.step(500)
     assert abs(own.fleet["rov"].state.velocity[0]) < 1e-3 < own.fleet["rov"].state.pose.x < 0.5
+
+
+def test_only_looking_at_a_vehicle_does_not_keep_its_thrusters_going(ada):
+    controller, clock = Raw(ada), Raw(ada)
+
+    def sway(**drive):
+        driven = controller.ask(world="w", drive=dict(observe=["k-1"], **drive)).driven
+        return driven.vehicles[-1].velocity[1]
+
+    run("world", "pause", "w", "--as", ada)
+    sway(orders=[dict(vehicle="k-1", set=["sway"], values=[1])])
+    speeds = []
+    for renewal in ({"timeout": 1}, {}, {}):
+        clock.ask(world="w", drive=dict(steps=30))
+        speeds.append(sway(**renewal))
+    assert speeds == pytest.approx([1, 1, 0])
 
 
 def test_the_environment_resets_steps_and_ends_on_a_collision():

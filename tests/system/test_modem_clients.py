@@ -1,11 +1,12 @@
 """The command link through both client libraries, on a server."""
 
+import json
 import subprocess
 
 import ghostpool
 import pytest
 from ghostpool import Cause
-from harness import BUILD, PATIENCE, eventually
+from harness import BUILD, PATIENCE, eventually, run
 from universe import Raw, cause
 
 SCENE = """
@@ -69,7 +70,14 @@ def test_the_c_library(ada):
         "auv: at 30 40 1 100",
         "asked 0",
         "fix of auv: 30.0 40.0 1.0, 50.0 m",
+        "sent at a: hello, from a to auv",
+        "received at auv: hello, from a to auv",
     ]
+    # An order, a question, an answer to each, and the greeting.
+    totals = "packets: 5 sent, 5 received, 0 lost, 0 refused"
+    eventually(lambda: totals in run("status", "--as", ada).stdout)
+    [world] = json.loads(run("world", "list", "--json", "--as", ada).stdout)
+    assert world["packets"] == {"sent": 5, "received": 5, "lost": 0, "refused": 0}
 
 
 def test_any_bytes_arrive_in_their_own_world_only_and_bad_ones_are_refused(server, ada, joined):

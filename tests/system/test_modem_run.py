@@ -78,16 +78,23 @@ def test_the_same_seed_loses_the_same_packets_whatever_the_step_and_threads():
 
 
 def test_a_surface_craft_passes_waypoints_to_an_auv():
-    events = events_of("waypoints", "--duration", 400, "--robot", "auv")  # its checks pass
+    events = events_of("waypoints", "--duration", 400)  # its checks pass
     ashore = [e["text"] for e in events if e["robot"] == "shore"]
     assert ashore[:3] == ["auv: ok goto", "auv: ok then", "auv: ok then"]
     assert [float(n) for n in ashore[-1].split()[2:5]] == pytest.approx([0, 200, 8], abs=25)
 
 
 def test_one_auv_finds_the_spring_and_calls_the_other():
-    [call, *_] = events_of("spring", "--duration", 700, "--robot", "red")
+    [call, *_] = events_of("spring", "--duration", 700)
     assert (call["from"], call["text"].split()[0]) == ("blue", "survey")
     assert [float(n) for n in call["text"].split()[1:3]] == pytest.approx([150, 130], abs=30)
     deaf = (Path(__file__).parents[2] / "scenes/spring.yaml").read_text()
     deaf = write("deaf.yaml", deaf.replace("micromodem-fsk", "micromodem-fsk, range: 10"))
-    run("run", deaf, "--fast", "--duration", 700, "--robot", "red", status=1)
+    run("run", deaf, "--fast", "--duration", 700, status=1)
+
+
+def test_a_broadcast_reaches_a_vehicle_that_has_just_been_put_in_range():
+    scene = PAIR % "{at: 1, send: {bytes: 1}}, {at: 1.5, send: {bytes: 1}}"
+    jumper = "[0, 40000, 20], commands: [{at: 1.2, pose: {position: [0, 300, 20]}}]"
+    events = events_of(write("s.yaml", scene.replace("[0, 4000, 20]", jumper)), "--duration", 3)
+    assert [e["t"] for e in events if e["robot"] == "far"] == [1.5 + 0.008 + 300 / 1500]

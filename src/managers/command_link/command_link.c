@@ -139,8 +139,9 @@ static void *start(World *world) {
 
 static void step(World *world, void *state) {
     CommandLink *link = state;
-    if (world->ghost_count > 0)
+    if (world->ghost_count > 0 || link->placings != world->fleet->placings)
         ether_stir(link->ether);
+    link->placings = world->fleet->placings;
     ether_advance(link->ether, world->sea, world_time(world));
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
     World *world;
     Ether *ether;
+    uint64_t placings; // the fleet's, at the last step
     size_t errand_count, errand_capacity;
     struct TimedSend *errands; // one for each robot's each `send`
     struct Ear **ears;         // one for each vehicle; NULL until it hears something

@@ -63,6 +63,7 @@ class Fleet(Mapping[str, Vehicle]):
         self._exchange(Drive(hold=True, restart=True, seed=seed))
 
     def _exchange(self, drive: Drive) -> None:
+        drive.timeout = self.patience
         drive.orders.extend(self._orders)
         self._orders.clear()
         ordered = {order.vehicle for order in drive.orders}
@@ -73,7 +74,7 @@ class Fleet(Mapping[str, Vehicle]):
             self._vehicles[name].state = read_state(report, self._roll.places[name][1], self.time)
 
     def _ask(self, drive: Drive) -> Driven:
-        drive.token, drive.timeout = self._token, self.patience
+        drive.token = self._token
         limit = monotonic() + LONGEST_QUOTA_WAIT
         while True:
             try:
