@@ -94,8 +94,9 @@ static void print_modem(Fitting fitting) {
         printf(", %g bit/s", modem->bitrate);
     if (isfinite(modem->range))
         printf(", to %.0f m", modem->range);
-    printf(", %d bytes a packet%s\n", modem->payload,
-           modem->budget.applies ? ", with bit errors" : "");
+    printf(", %d bytes a packet%s%s\n", modem->payload,
+           modem->budget.applies ? ", with bit errors" : "",
+           modem->implied ? " (it lists none, so it has one like its addressee's)" : "");
 }
 
 static json_t *json_sonar(Fitting fitting) {

@@ -64,6 +64,8 @@ typedef struct {
     double sound_speed; // that it assumes; 0 for the water's at the modem
     NameList beacons;
 
+    bool implied; // the scene lists none, but has its robot send
+
     bool obeys;       // on a virtual vehicle
     NameList masters; // with none, it obeys anyone
 } ModemSpec;

@@ -5,6 +5,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#define IMPLIED_NAME "modem"
+
 static void read_hex(Yaml *yaml, const YamlNode *map, const char *text, Send *send) {
     send->bytes = memory_new(strlen(text) / 2 + 1, 1);
     for (; *(text += strspn(text, " ")); text += 2) {
@@ -78,7 +80,51 @@ static void clear_send(void *settings) {
 
 const CueKind SEND_CUE = {"send", sizeof(Send), read_send, clear_send};
 
-void sends_check(Yaml *yaml, const Scene *scene) {
+// The addressee's first or, for a broadcast, the scene's.
+static const Device *modem_to_copy(const Scene *scene, const Send *send) {
+    uint32_t to = EVERYONE;
+    address_find(scene, send->to, &to, &(Error){0});
+    const Device *modem =
+        to == EVERYONE ? NULL : devices_find(address_devices(scene, to), &MODEM_DEVICE, NULL);
+    for (size_t i = 0; to == EVERYONE && !modem && i < scene->robot_count + scene->group_count; i++)
+        modem = devices_find(&scene->devices[i], &MODEM_DEVICE, NULL);
+    return modem;
+}
+
+static bool has_room_for_modem(const RobotSpec *robot, const Devices *devices) {
+    bool room = robot->sensor_count + devices->count < MOST_SENSORS;
+    for (size_t i = 0; i < robot->sensor_count; i++)
+        room &= strcmp(robot->sensors[i].name, IMPLIED_NAME) != 0;
+    for (size_t i = 0; i < devices->count; i++)
+        room &= devices->items[i].kind != &MODEM_DEVICE &&
+                strcmp(devices->items[i].name, IMPLIED_NAME) != 0;
+    return room;
+}
+
+static void imply_modem(Scene *scene, size_t entry, const Send *send) {
+    Devices *devices = &scene->devices[entry];
+    const Device *other =
+        has_room_for_modem(&scene->robots[entry], devices) ? modem_to_copy(scene, send) : NULL;
+    if (!other)
+        return;
+    ModemSpec *modem = memory_copy(other->settings, sizeof *modem);
+    modem->implied = modem->obeys = true;
+    modem->usbl = false;
+    modem->beacons = modem->masters = (NameList){0};
+    Device device = {IMPLIED_NAME,           send->place,         &MODEM_DEVICE,
+                     .mount = POSE_IDENTITY, .rate = other->rate, .settings = modem};
+    Device *items = memory_new(devices->count + 1, sizeof device);
+    memcpy(items, devices->items, devices->count * sizeof device);
+    free(devices->items);
+    devices->items = items;
+    items[devices->count++] = device;
+}
+
+void sends_check(Yaml *yaml, Scene *scene) {
+    for (size_t entry = 0; entry < scene->robot_count + scene->group_count; entry++)
+        for (size_t i = 0; i < scene->scripts[entry].count; i++)
+            if (scene->scripts[entry].cues[i].kind == &SEND_CUE)
+                imply_modem(scene, entry, scene->scripts[entry].cues[i].settings);
     address_check_modems(yaml, scene);
     for (size_t entry = 0; entry < scene->robot_count + scene->group_count; entry++) {
         const Script *script = &scene->scripts[entry];

@@ -30,6 +30,6 @@ typedef struct {
 extern const CueKind SEND_CUE;
 
 // Once all the robots are read: complains of what could never be sent, or never heard.
-void sends_check(Yaml *yaml, const Scene *scene);
+void sends_check(Yaml *yaml, Scene *scene);
 
 #endif

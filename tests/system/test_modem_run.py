@@ -98,3 +98,44 @@ def test_a_broadcast_reaches_a_vehicle_that_has_just_been_put_in_range():
     jumper = "[0, 40000, 20], commands: [{at: 1.2, pose: {position: [0, 300, 20]}}]"
     events = events_of(write("s.yaml", scene.replace("[0, 4000, 20]", jumper)), "--duration", 3)
     assert [e["t"] for e in events if e["robot"] == "far"] == [1.5 + 0.008 + 300 / 1500]
+
+
+def test_a_sender_that_lists_no_modem_gets_one_like_its_addressee_s():
+    scene = PAIR % ""
+    scene += "  - {name: bare, model: kinematic, position: [0, 750, 20], commands: [%s]}"
+    scene = write("s.yaml", scene % "{at: 1, send: {to: a, bytes: 32}}")
+    assert "modem on bare: address 4, acoustic, 1000 bit/s, to 3000 m" in run("check", scene).stdout
+    assert [(e["t"], e["robot"]) for e in events_of(scene, "--duration", 3)] == [(1.756, "a")]
+
+
+def test_a_scene_with_a_little_of_everything_is_checked_and_run():
+    write("hulk.obj", "v 0 0 0\nv 900 0 0\nv 0 900 0\nf 1 2 3\n")
+    scene = write(
+        "s.yaml",
+        """
+format: 1
+origin: {lat: 43, lon: 6}
+water: {temperature: 18, salinity: 0}
+seabed: {depth: 30}
+pool: {size: [10, 5, 1.5]}
+obstacles: [{name: hulk, shape: mesh, file: hulk.obj, scale: 0.001, position: [0, 2, 1.5]}]
+robots:
+  - name: real
+    position: [-4, 0, 0.75]
+    sensors:
+      - {name: ahead, type: range, beam: 0, min: 0.1, max: 20, latency: 0}
+      - {name: round, type: ping360}
+      - {name: eye, type: camera, width: 640, height: 480, fov: 80}
+      - {name: voice, type: modem, medium: acoustic, bitrate: 1000, range: 3000}
+  - name: torpedo
+    model: remus100
+    position: [0, 0, 20]
+    count: 1
+    commands:
+      - {at: 0, set: {rudder: 0, stern: 0, rpm: 1200}}
+      - {at: 5, send: {to: real, bytes: 32}}
+""",
+    )
+    assert "it has one like its addressee's" in run("check", scene).stdout
+    [event] = events_of(scene, "--duration", 6)
+    assert (event["event"], event["robot"], event["cause"]) == ("lost", "real", "absent")
