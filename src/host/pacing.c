@@ -71,6 +71,7 @@ static void take_step(Host *host, double now) {
     managers_advance(host->world, host->world->tick + 1);
     pacing->stepping = false;
     fleet_log_step(&pacing->log, host->world, false);
+    watch_take_step(&host->watch, host->world, now);
     drivers_after_step(host, now);
     for (size_t i = 0; i < pacing->postponed_count; i++) {
         const Postponed *message = &pacing->postponed[i];

@@ -1,11 +1,13 @@
 #include "host/watch.h"
 
 #include "base/memory.h"
+#include "host/fleet_messages.h"
 #include "net/messages.h"
 #include "record/digest.h"
 #include "record/watch_messages.h"
 #include "synth/lookout.h"
 #include "trial/standing.h"
+#include "trial/vehicle_result.h"
 
 #include <string.h>
 
@@ -16,7 +18,7 @@ enum { ROBOT_BUDGET = 64 << 10, SNAPSHOT_BUDGET = 1 << 20 };
 static const double POOLSIDE_PATIENCE = 2.5;
 
 struct Watched {
-    uint32_t id;
+    uint32_t id; // a ghost's, or a vehicle's index
     Trial trial;
     Gauge gauge;
     Lookout lookout;
@@ -35,6 +37,8 @@ static void watched_free(Watched *watched) {
 void watch_clear(Watch *watch) {
     for (size_t i = 0; i < watch->count; i++)
         watched_free(watch->robots[i]);
+    for (size_t i = 0; i < watch->vehicle_count; i++)
+        watched_free(watch->vehicles[i]);
     free(watch->robots);
     *watch = (Watch){0};
 }
@@ -129,6 +133,32 @@ void watch_take_poolside(Watch *watch, const World *world, const Ghost *ghost,
         watched->news_serial = ++watch->serial;
 }
 
+void watch_take_step(Watch *watch, const World *world, double now) {
+    for (size_t i = 0; watch_is_wanted(watch, now) && i < watch->vehicle_count; i++) {
+        Watched *watched = watch->vehicles[i];
+        uint64_t first = watched->digest.count;
+        Result result;
+        vehicle_result(world, watched->id, false, &result);
+        if (result.count > 0)
+            digest_add(&watched->digest, &result, now);
+        number_samples(watch, watched, first);
+    }
+}
+
+// The first of each group that has beams, then the second of each, and so on.
+static void choose_vehicles(Watch *watch, const Scene *scene) {
+    for (size_t member = 0; member < MOST_WATCHED_VEHICLES; member++)
+        for (size_t i = 0; i < scene->group_count; i++) {
+            const Group *group = &scene->groups[i];
+            if (member >= group->count || group->spec->sensor_count == 0 ||
+                watch->vehicle_count == MOST_WATCHED_VEHICLES)
+                continue;
+            Watched *watched = watch->vehicles[watch->vehicle_count++] =
+                memory_new(1, sizeof *watched);
+            watched->id = (uint32_t)(group->first + member);
+        }
+}
+
 static void refresh(Watch *watch, Watched *watched, double now) {
     Health health = {0};
     if (now < watched->poolside_until || !gauge_read(&watched->gauge, &health, now))
@@ -154,6 +184,33 @@ static void draft_samples(const Watched *watched, uint64_t serial, Gpool__Activi
         *budget -= activity->samples[i].len;
 }
 
+static bool is_a_ghosts_name(const World *world, const char *name) {
+    for (size_t i = 0; i < world->ghost_count; i++)
+        if (strcmp(world->ghosts[i]->spec.name, name) == 0)
+            return true;
+    return false;
+}
+
+static void draft_vehicles(const Watch *watch, const World *world, const Watcher *watcher,
+                           Gpool__Snapshot *snapshot, size_t *budget, Scratch *scratch) {
+    for (size_t i = 0; i < watch->vehicle_count; i++) {
+        const Watched *watched = watch->vehicles[i];
+        const char *name = world->fleet->vehicles[watched->id].name;
+        if (is_a_ghosts_name(world, name))
+            continue;
+        Gpool__Activity *activity = snapshot->activities[snapshot->n_activities++] =
+            scratch_new(scratch, 1, sizeof *activity);
+        gpool__activity__init(activity);
+        activity->robot = (char *)name;
+        if (snapshot->has_obstacles) {
+            RobotSpec *spec = scratch_new(scratch, 1, sizeof *spec);
+            *spec = vehicle_as_robot(world, watched->id);
+            activity->description = draft_robot(scratch_new(scratch, 1, sizeof(RobotDraft)), spec);
+        }
+        draft_samples(watched, watcher->serial, activity, budget, scratch);
+    }
+}
+
 void watch_draft(Watch *watch, const World *world, Watcher *watcher, Gpool__Snapshot *snapshot,
                  Scratch *scratch, double now) {
     bool afresh = watcher->afresh || watcher->serial == 0;
@@ -163,6 +220,10 @@ void watch_draft(Watch *watch, const World *world, Watcher *watcher, Gpool__Snap
             digest_clear(&watch->robots[i]->digest);
             watch->robots[i]->gauge = (Gauge){.since = now};
         }
+    for (size_t i = 0; !watch_is_wanted(watch, now) && i < watch->vehicle_count; i++)
+        digest_clear(&watch->vehicles[i]->digest);
+    if (watch->vehicle_count == 0)
+        choose_vehicles(watch, world->scene);
     watch->wanted_until = greater(watch->wanted_until, now + watcher->period + 2);
     if (snapshot->has_obstacles)
         snapshot->setting =
@@ -171,7 +232,8 @@ void watch_draft(Watch *watch, const World *world, Watcher *watcher, Gpool__Snap
         draft_extents(world, snapshot, scratch);
     Gpool__Activity *activities = scratch_new(scratch, world->ghost_count, sizeof *activities);
     snapshot->n_activities = world->ghost_count;
-    snapshot->activities = scratch_new(scratch, world->ghost_count, sizeof(Gpool__Activity *));
+    snapshot->activities =
+        scratch_new(scratch, world->ghost_count + watch->vehicle_count, sizeof(Gpool__Activity *));
     size_t budget = SNAPSHOT_BUDGET;
     uint32_t described = afresh ? 0 : watcher->described;
     for (size_t i = 0; i < world->ghost_count; i++) {
@@ -193,6 +255,7 @@ void watch_draft(Watch *watch, const World *world, Watcher *watcher, Gpool__Snap
         }
         draft_samples(watched, watcher->serial, activity, &budget, scratch);
     }
+    draft_vehicles(watch, world, watcher, snapshot, &budget, scratch);
     watcher->serial = ++watch->serial;
     watcher->afresh = false;
 }

@@ -7,6 +7,8 @@
 #include "ghostpool.pb-c.h"
 #include "world/world.h"
 
+enum { MOST_WATCHED_VEHICLES = 16 };
+
 typedef struct Watched Watched;
 
 // A zeroed one is ready.
@@ -15,6 +17,8 @@ typedef struct {
     uint64_t serial; // counts everything that there has been to tell
     size_t count, capacity;
     Watched **robots; // in the order of their ghosts' ids
+    size_t vehicle_count;
+    Watched *vehicles[MOST_WATCHED_VEHICLES]; // none until there is an audience
 } Watch;
 
 void watch_clear(Watch *watch);
@@ -28,6 +32,9 @@ void watch_take_sense(Watch *watch, const World *world, const Ghost *ghost,
                       const SenseRequest *request, const SenseReply *reply, double now);
 void watch_take_poolside(Watch *watch, const World *world, const Ghost *ghost,
                          const Gpool__Poolside *poolside, double now);
+
+// Call it after each step of the vehicles.
+void watch_take_step(Watch *watch, const World *world, double now);
 
 // What one subscriber has been told. Start it with only the first two set.
 typedef struct {

@@ -4,6 +4,8 @@
 #include "host/watch.h"
 #include "net/messages.h"
 
+#include <string.h>
+
 void *scratch_new(Scratch *scratch, size_t count, size_t size) {
     scratch->blocks =
         memory_reserve(scratch->blocks, &scratch->capacity, scratch->count + 1, sizeof(void *));
@@ -37,6 +39,25 @@ static Gpool__Pool *draft_scene_pool(const Pool *pool, Scratch *scratch) {
     return message;
 }
 
+static double *draft_relief_bounds(const Body *body, size_t *count, Scratch *scratch) {
+    if (!body->shape)
+        return NULL;
+    Bounds own = relief_bounds(body->shape->relief);
+    const Vec3 corners[] = {pose_apply(body->pose, own.low), pose_apply(body->pose, own.high)};
+    return memcpy(scratch_new(scratch, *count = 6, sizeof(double)), corners, sizeof corners);
+}
+
+static double *draft_waves(const Waves *waves, size_t *count, Scratch *scratch) {
+    double *numbers = scratch_new(scratch, *count = 5 * waves->count, sizeof(double));
+    for (size_t i = 0; i < waves->count; i++) {
+        const Wave *wave = &waves->parts[i];
+        const double own[] = {wave->amplitude, wave->number * wave->heading.x,
+                              wave->number * wave->heading.y, wave->frequency, wave->phase};
+        memcpy(numbers + 5 * i, own, sizeof own);
+    }
+    return numbers;
+}
+
 Gpool__Setting *draft_setting(const World *world, bool with_text, Scratch *scratch) {
     const Scene *scene = world->scene;
     Gpool__Setting *setting = scratch_new(scratch, 1, sizeof *setting);
@@ -45,6 +66,10 @@ Gpool__Setting *draft_setting(const World *world, bool with_text, Scratch *scrat
     setting->frame = (Gpool__Frame)scene->frame;
     setting->pool = draft_scene_pool(world->pool, scratch);
     setting->seabed = world->view->seabed;
+    const Terrain *terrain = &world->view->terrain;
+    setting->bed_bounds = draft_relief_bounds(&terrain->bed, &setting->n_bed_bounds, scratch);
+    setting->ice_bounds = draft_relief_bounds(&terrain->ice, &setting->n_ice_bounds, scratch);
+    setting->waves = draft_waves(sea_waves(world->sea), &setting->n_waves, scratch);
     setting->fingerprint = random_mix_text(0, scene->text);
     if (with_text && scene->files->beside)
         setting->text = scene->text;

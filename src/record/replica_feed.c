@@ -4,6 +4,7 @@
 #include "net/messages.h"
 #include "net/packet.h"
 #include "record/moment.h"
+#include "record/replica_traffic.h"
 #include "record/watch_messages.h"
 
 #include <string.h>
@@ -13,11 +14,6 @@ static const double LEAP = 20;
 
 enum { MOST_DEPARTED = 8 };
 
-static Vec3 read_vector(const double *numbers, size_t count) {
-    Vec3 vector = count == 3 ? (Vec3){numbers[0], numbers[1], numbers[2]} : (Vec3){0};
-    return vec_length(vector) <= 4 * WORLD_REACH ? vector : (Vec3){0};
-}
-
 static void take_setting(Replica *replica, const Gpool__Setting *setting) {
     SHOWN_TEXT(replica->name, setting->name);
     replica->frame = setting->frame == GPOOL__FRAME__FRAME_ENU ? FRAME_ENU : FRAME_NED;
@@ -26,16 +22,16 @@ static void take_setting(Replica *replica, const Gpool__Setting *setting) {
     replica->pool = (PoolSpec){.place = POSE_IDENTITY};
     Pose place;
     if (pool && (unsigned)pool->shape <= POOL_MESH && read_pose_message(pool->place, &place))
-        replica->pool =
-            (PoolSpec){(PoolShape)pool->shape,
-                       read_vector((double[]){pool->length, pool->width, pool->depth}, 3), place};
+        replica->pool = (PoolSpec){
+            (PoolShape)pool->shape,
+            read_shown_vector((double[]){pool->length, pool->width, pool->depth}, 3), place};
     replica->zone_count = 0;
     for (size_t i = 0; i < setting->n_zones && i < MOST_ZONES; i++) {
         const Gpool__Setting__Zone *given = setting->zones[i];
         Zone *zone = &replica->zones[replica->zone_count++];
         SHOWN_TEXT(zone->name, given->name);
-        zone->centre = read_vector(given->centre, given->n_centre);
-        zone->size = read_vector(given->size, given->n_size);
+        zone->centre = read_shown_vector(given->centre, given->n_centre);
+        zone->size = read_shown_vector(given->size, given->n_size);
         zone->radius = given->radius > 0 ? lesser(given->radius, WORLD_REACH) : 0;
     }
 }
@@ -59,7 +55,7 @@ static void take_obstacles(Replica *replica, const Gpool__Snapshot *snapshot) {
     for (size_t i = 0; i < snapshot->n_obstacles; i++) {
         const Gpool__Obstacle *given = snapshot->obstacles[i];
         ReplicaObstacle *obstacle = &replica->obstacles[replica->obstacle_count];
-        Vec3 half = vec_scale(read_vector(given->size, given->n_size), 0.5);
+        Vec3 half = vec_scale(read_shown_vector(given->size, given->n_size), 0.5);
         obstacle->id = given->id;
         SHOWN_TEXT(obstacle->name, given->name);
         obstacle->shape =
@@ -73,8 +69,8 @@ static void take_obstacles(Replica *replica, const Gpool__Snapshot *snapshot) {
         const Gpool__Extent *extent = snapshot->extents[i];
         ReplicaObstacle *obstacle = find_obstacle(replica, extent->id);
         if (obstacle)
-            obstacle->bounds = (Bounds){read_vector(extent->low, extent->n_low),
-                                        read_vector(extent->high, extent->n_high)};
+            obstacle->bounds = (Bounds){read_shown_vector(extent->low, extent->n_low),
+                                        read_shown_vector(extent->high, extent->n_high)};
     }
 }
 
@@ -149,6 +145,25 @@ static bool take_robots(Replica *replica, const Gpool__Snapshot *snapshot, doubl
     return complete;
 }
 
+static void take_post(Replica *replica, const Gpool__Snapshot *snapshot) {
+    replica_take_flights(replica, snapshot->flights, snapshot->n_flights);
+    for (size_t i = 0; i < snapshot->n_fates; i++)
+        replica_take_fate(replica, snapshot->fates[i]);
+    for (size_t i = 0; i < snapshot->n_fate_counts && i < POST_STEPS; i++)
+        replica->post.tally.steps[i] = snapshot->fate_counts[i];
+}
+
+// A vehicle's samples come only with its readings, so its traffic is newer.
+static void place_vehicles(const Replica *replica) {
+    const ShownFleet *fleet = &replica->fleet;
+    for (size_t i = 0, vehicle = 0; fleet->count > 0 && i < replica->robot_count; i++)
+        if (shown_fleet_holds(fleet, replica->robots[i], &vehicle) &&
+            fleet->vehicles[vehicle].placed) {
+            replica->robots[i]->pose = fleet->vehicles[vehicle].pose;
+            replica->robots[i]->placed = true;
+        }
+}
+
 bool replica_take_snapshot(Replica *replica, const Gpool__Reply *reply, double now) {
     const Gpool__Snapshot *snapshot = reply->snapshot;
     if (snapshot->witness)
@@ -161,12 +176,17 @@ bool replica_take_snapshot(Replica *replica, const Gpool__Reply *reply, double n
         take_setting(replica, snapshot->setting);
     if (snapshot->has_obstacles) {
         take_obstacles(replica, snapshot);
+        replica_take_groups(replica, snapshot->groups, snapshot->n_groups);
         replica->revision = reply->revision;
     }
     take_movers(replica, snapshot);
+    replica_take_traffic(replica, snapshot->traffic, now);
+    take_post(replica, snapshot);
     for (size_t i = 0; i < snapshot->n_events; i++) {
         const Gpool__Event *event = snapshot->events[i];
         replica_note_event(replica, now, event->time, event->kind, event->subject, event->detail);
     }
-    return take_robots(replica, snapshot, now) && replica->revision == reply->revision;
+    bool complete = take_robots(replica, snapshot, now);
+    place_vehicles(replica);
+    return complete && replica->revision == reply->revision;
 }

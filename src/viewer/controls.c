@@ -26,19 +26,6 @@ static void press_bars(Viewer *viewer) {
     }
 }
 
-static bool choose_robot(Viewer *viewer) {
-    const Replica *replica = &viewer->feed->replica;
-    for (size_t i = 0; i < replica->robot_count; i++) {
-        const Activity *robot = replica->robots[i];
-        Point at;
-        if (robot->placed && gaze_project(&viewer->gaze, robot->pose.position, &at) &&
-            hypot(at.x - viewer->pointer.x, at.y - viewer->pointer.y) <
-                greater(8, robot->spec.radius * gaze_scale(&viewer->gaze, robot->pose.position)))
-            return name_copy(viewer->robot, robot->spec.name);
-    }
-    return false;
-}
-
 static void press(Viewer *viewer, int button) {
     viewer->pressed_at = viewer->pointer;
     viewer->dragged = false;
@@ -57,7 +44,8 @@ static void press(Viewer *viewer, int button) {
 static void release(Viewer *viewer) {
     Ray ray = pointer_ray(viewer);
     if ((viewer->drag == DRAG_TURN || viewer->drag == DRAG_PAN) && !viewer->dragged &&
-        editor_grasp(&viewer->editor, &ray).hovered < 0 && !choose_robot(viewer))
+        editor_grasp(&viewer->editor, &ray).hovered < 0 &&
+        !viewer_choose_at(viewer, viewer->pointer))
         viewer->editor.selected[0] = '\0';
     editor_drop(&viewer->editor);
     viewer->drag = DRAG_NONE;
@@ -102,6 +90,15 @@ static void roll_wheel(Viewer *viewer, double notches) {
     viewpoint_pan(viewpoint, off, viewer->stage);
 }
 
+static void press_pad(Viewer *viewer, int button) {
+    if (button == SDL_CONTROLLER_BUTTON_A)
+        viewer_toggle_flying(viewer);
+    else if (button == SDL_CONTROLLER_BUTTON_RIGHTSHOULDER)
+        viewer_choose_next(viewer, 1);
+    else if (button == SDL_CONTROLLER_BUTTON_LEFTSHOULDER)
+        viewer_choose_next(viewer, -1);
+}
+
 void controls_take(Viewer *viewer, const SDL_Event *event) {
     viewer->editor.force = SDL_GetModState() & KMOD_CTRL;
     if (event->type == SDL_QUIT) {
@@ -110,7 +107,13 @@ void controls_take(Viewer *viewer, const SDL_Event *event) {
         viewer->editor.force = event->key.keysym.mod & KMOD_CTRL;
         if (!event->key.repeat) // the S of Ctrl+S may be let go last
             viewer->held[event->key.keysym.scancode] = !viewer->editor.force;
-        keys_take(viewer, event->key.keysym);
+        if (!event->key.repeat || event->key.keysym.sym != SDLK_RETURN)
+            keys_take(viewer, event->key.keysym);
+    } else if (event->type == SDL_CONTROLLERBUTTONDOWN) {
+        press_pad(viewer, event->cbutton.button);
+    } else if (event->type == SDL_CONTROLLERDEVICEADDED ||
+               event->type == SDL_CONTROLLERDEVICEREMOVED) {
+        pad_look_again(&viewer->pad, &viewer->feed->notifier);
     } else if (event->type == SDL_KEYUP) {
         viewer->held[event->key.keysym.scancode] = false;
     } else if (event->type == SDL_MOUSEMOTION) {
@@ -136,6 +139,12 @@ bool controls_advance(Viewer *viewer, double seconds) {
     Vec3 way = {held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S],
                 held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A],
                 held[SDL_SCANCODE_Q] - held[SDL_SCANCODE_E]};
+    if (viewer->pilot.flying) {
+        way.x *= SDL_GetModState() & KMOD_SHIFT ? 2 : 1;
+        pilot_advance(&viewer->pilot, viewer->feed, vec_add(way, pad_sticks(&viewer->pad)),
+                      viewer->clock);
+        return true;
+    }
     if (vec_length(way) == 0)
         return false;
     viewpoint_fly(&viewer->viewpoint, way, seconds * (SDL_GetModState() & KMOD_SHIFT ? 4 : 1));

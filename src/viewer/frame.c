@@ -1,22 +1,47 @@
 // Puts one frame together.
 #include "viewer/viewer.h"
 
+#include "world/conditions.h"
+#include "world/fleet.h"
+
 // A pool is never shown smaller than this share of what is seen at first, however far the rest of
 // the world reaches.
 static const double LEAST_POOL_SHARE = 0.25;
 
-const Activity *viewer_robot(const Viewer *viewer) {
-    const Replica *replica = &viewer->feed->replica;
-    const Activity *chosen = replica_find_robot(replica, viewer->robot, 0);
-    for (size_t i = 0; !chosen && i < replica->robot_count; i++)
-        if (replica->robots[i]->described && !replica->robots[i]->departed)
-            chosen = replica->robots[i];
-    return chosen || replica->robot_count == 0 ? chosen : replica->robots[0];
-}
-
 static Bounds include_ball(Bounds bounds, Vec3 centre, double radius) {
     Vec3 reach = {radius, radius, radius};
     return bounds_include(bounds_include(bounds, vec_sub(centre, reach)), vec_add(centre, reach));
+}
+
+// Where they start, where the scene sends them, and where they are.
+static Bounds include_vehicles(Bounds bounds, const World *world, const ShownFleet *fleet) {
+    for (size_t i = 0; i < world->fleet->count; i++)
+        bounds = bounds_include(bounds, fleet_start_of(world, i).position);
+    for (size_t i = 0; i < world->scene->group_count; i++) {
+        const Script *script = world->scene->groups[i].script;
+        for (size_t cue = 0; cue < script->count; cue++)
+            for (size_t point = 0; point < script->cues[cue].order.point_count; point++)
+                bounds = bounds_include(bounds, script->cues[cue].order.points[point]);
+    }
+    for (size_t i = 0; i < fleet->count; i++)
+        if (fleet->vehicles[i].placed && !fleet->vehicles[i].diverged)
+            bounds = bounds_include(bounds, fleet->vehicles[i].pose.position);
+    return bounds;
+}
+
+// The whole site if there is little else, or else the bed under the rest unless it is far below.
+static Bounds include_terrain(Bounds bounds, const View *view) {
+    const Body *site = view->terrain.bed.shape ? &view->terrain.bed : &view->terrain.ice;
+    double across = isfinite(bounds.low.x) ? vec_length(bounds_size(bounds)) : 0, depth = NAN;
+    if (site->shape && across < 2) {
+        Bounds own = relief_bounds(site->shape->relief);
+        return bounds_include(bounds_include(bounds, pose_apply(site->pose, own.low)),
+                              pose_apply(site->pose, own.high));
+    }
+    Vec3 below = across > 0 ? bounds_centre(bounds) : (Vec3){0};
+    ground_at(view, below, &depth);
+    below.z = depth;
+    return depth < bounds.high.z + across / 2 ? bounds_include(bounds, below) : bounds;
 }
 
 Bounds viewer_bounds(const Viewer *viewer) {
@@ -32,8 +57,11 @@ Bounds viewer_bounds(const Viewer *viewer) {
                               world->scene->robots[i].radius);
     for (size_t i = 0; i < world->scene->checks.zone_count; i++)
         bounds = bounds_include(bounds, world->scene->checks.zones[i].centre);
-    if (world->pool->side_count == 0)
+    bounds = include_vehicles(bounds, world, &viewer->feed->replica.fleet);
+    if (world->pool->side_count == 0) {
+        bounds = include_terrain(bounds, view);
         return include_ball(bounds, isfinite(bounds.low.x) ? bounds_centre(bounds) : (Vec3){0}, 2);
+    }
     Bounds most = include_ball(pool, bounds_centre(pool),
                                vec_length(bounds_size(pool)) / LEAST_POOL_SHARE / 2);
     return (Bounds){vec_max(bounds.low, most.low), vec_min(bounds.high, most.high)};
@@ -78,6 +106,8 @@ void viewer_draw(Viewer *viewer, double seconds) {
                    .easel = viewer->easel,
                    .solids = viewer->solids,
                    .labels = viewer->labels,
+                   .wireframe = viewer->options.wireframe,
+                   .pilot = &viewer->pilot,
                    .clock = viewer->options.screenshot ? 0 : viewer->clock};
     Area between = {0, BAR_HEIGHT, sight.screen.width,
                     sight.screen.height - BAR_HEIGHT - (feed->playback ? TIME_BAR_HEIGHT : 0)};
@@ -91,7 +121,7 @@ void viewer_draw(Viewer *viewer, double seconds) {
 
     window_begin(&viewer->window);
     easel_begin(viewer->easel, sight.screen);
-    viewer->triangles = layers_draw(&sight, viewer->options.wireframe);
+    viewer->triangles = layers_draw(&sight);
     glDisable(GL_DEPTH_TEST);
     if (viewer->options.panels)
         panels_lay_out(&sight, between, true);

@@ -76,17 +76,17 @@ static void raise_banner(Banners *banners, Colour colour, const char *subject, c
     easel_text(easel, (Point){area.x + indent, area.y + 16}, type, "%s", line);
 }
 
-static void raise_collision(Banners *banners, const Activity *robot) {
+static void raise_collision(Banners *banners, const char *name) {
     const Replica *replica = banners->sight->replica;
     char text[2 * NAME_SIZE] = "COLLISION";
     uint64_t kept = replica->event_count < REPLICA_EVENTS ? replica->event_count : REPLICA_EVENTS;
     for (uint64_t age = kept; age > 0; age--) {
         const ReplicaEvent *event = &replica->events[(replica->event_count - age) % REPLICA_EVENTS];
-        if (strcmp(event->kind, "collision") == 0 && strcmp(event->subject, robot->spec.name) == 0)
+        if (strcmp(event->kind, "collision") == 0 && strcmp(event->subject, name) == 0)
             snprintf(text, sizeof text, "COLLISION%s%s", event->detail[0] ? " with " : "",
                      event->detail);
     }
-    raise_banner(banners, 0xc8321cffu, robot->spec.name, text);
+    raise_banner(banners, 0xc8321cffu, name, text);
 }
 
 // The real dangers come first.
@@ -105,9 +105,15 @@ static void draw_banners(const Sight *sight, Area stage) {
             raise_banner(&banners, 0xc8321cffu, replica->robots[i]->spec.name,
                          "REAL WALL or floor");
     for (size_t i = 0; i < replica->robot_count; i++)
-        if (feed->now < replica->robots[i]->touched_until)
-            raise_collision(&banners, replica->robots[i]);
+        if (feed->now < replica->robots[i]->touched_until &&
+            !sight_is_vehicle(sight, replica->robots[i]))
+            raise_collision(&banners, replica->robots[i]->spec.name);
     const Activity *robot = sight->robot;
+    size_t vehicle = 0;
+    // A fleet's bumps must not bury a real robot's, so only the chosen vehicle's get a banner.
+    if (robot && shown_fleet_holds(&replica->fleet, robot, &vehicle) &&
+        feed->now < replica->fleet.vehicles[vehicle].touched_until)
+        raise_collision(&banners, robot->spec.name);
     if (!robot || robot->departed || robot->samples == 0)
         return;
     char text[96];

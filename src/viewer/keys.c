@@ -12,14 +12,6 @@ void viewer_ask_to_quit(Viewer *viewer) {
         notify(&viewer->feed->notifier, "the edits are not saved; Ctrl+S saves, or quit again");
 }
 
-static void choose_next_robot(Viewer *viewer) {
-    const Replica *replica = &viewer->feed->replica;
-    const Activity *chosen = viewer_robot(viewer);
-    for (size_t i = 0; i < replica->robot_count; i++)
-        if (replica->robots[i] == chosen)
-            name_copy(viewer->robot, replica->robots[(i + 1) % replica->robot_count]->spec.name);
-}
-
 // Under the pointer, at the depth of the robot, so that it can be sensed.
 static void add_obstacle(Viewer *viewer, ObstacleShape shape) {
     const Activity *robot = viewer_robot(viewer);
@@ -74,7 +66,11 @@ static void take_view_key(Viewer *viewer, SDL_Keysym key) {
         viewer_set_mode(viewer,
                         viewer->viewpoint.mode == VIEW_FLY ? VIEW_ORBIT : viewer->viewpoint.mode);
     else if (key.sym == SDLK_TAB)
-        choose_next_robot(viewer);
+        viewer_choose_next(viewer, key.mod & KMOD_SHIFT ? -1 : 1);
+    else if (key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER)
+        viewer_toggle_flying(viewer);
+    else if (key.sym == SDLK_v)
+        viewer->picture_sensor++;
     else if (key.sym == SDLK_x)
         viewer->options.wireframe = !viewer->options.wireframe;
     else if (key.sym == SDLK_p)
@@ -124,7 +120,8 @@ static const HelpLine LOOKING[] = {
     {"wheel", "come nearer"},
     {"W A S D  Q E", "move; Shift is faster"},
     {"F", "see everything again"},
-    {"Tab, click", "choose a robot"},
+    {"Tab, click", "choose a robot or vehicle"},
+    {"V", "its next camera or sonar"},
     {"X", "wireframe"},
     {"P  N", "panels, names"},
     {"F11", "full screen"},
@@ -144,6 +141,9 @@ static const HelpLine EDITING[] = {
     {"hold Ctrl", "allow it near a live robot"},
     {"Ctrl+Z", "undo"},
     {"Ctrl+S", "save as a scene"},
+    {"A virtual vehicle", NULL},
+    {"Enter", "fly it, give it back"},
+    {"W S  A D  Q E", "speed, turn, down and up"},
 };
 
 static const HelpLine PLAYING[] = {
@@ -172,7 +172,7 @@ static void write_column(const Sight *sight, Point at, const HelpLine *lines, si
 void keys_draw_help(const Sight *sight) {
     const Feed *feed = sight->feed;
     Screen screen = sight->screen;
-    Area sheet = {0, 0, feed->may_edit || feed->playback ? 690 : 350, 340};
+    Area sheet = {0, 0, feed->may_edit || feed->playback ? 690 : 350, 363};
     sheet.x = greater(0, (screen.width - sheet.width) / 2);
     sheet.y = greater(0, (screen.height - sheet.height) / 2);
     easel_box(sight->easel, (Area){0, 0, screen.width, screen.height}, 0, 0x00000080u);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "protocols/png.h"
+#include "scene/any_robot.h"
 #include "viewer/viewer.h"
 
 #include <limits.h>
@@ -48,7 +49,8 @@ static bool open_viewer(Viewer *viewer, Error *error) {
         !(viewer->easel = easel_open(error)))
         return false;
     const Scene *scene = viewer->feed->mirror.scene;
-    if (options->robot && !scene_pick_robot(scene, options->robot, error))
+    AnyRobot named;
+    if (options->robot && !scene_pick_any_robot(scene, options->robot, &named, error))
         return false;
     if (options->robot)
         name_copy(viewer->robot, options->robot);
@@ -65,6 +67,7 @@ static bool open_viewer(Viewer *viewer, Error *error) {
 }
 
 static void close_viewer(Viewer *viewer) {
+    pad_close(&viewer->pad);
     editor_clear(&viewer->editor);
     if (viewer->easel)
         sight_clear_states();
@@ -78,6 +81,7 @@ static void close_viewer(Viewer *viewer) {
 static bool advance(Viewer *viewer, Error *error) {
     viewer->clock = clock_now();
     editor_advance(&viewer->editor, viewer->clock);
+    viewer_choose_pictures(viewer);
     bool advanced = viewer->feed->advance(viewer->feed, viewer->clock, error);
     // What is saved must hold the edits that were made just before.
     if (viewer->save_asked && !editor_is_busy(&viewer->editor)) {
@@ -87,6 +91,10 @@ static bool advance(Viewer *viewer, Error *error) {
     return advanced;
 }
 
+static bool is_peopled(const Feed *feed) {
+    return feed->replica.robot_count + feed->replica.fleet.count > 0;
+}
+
 static bool settle(Viewer *viewer, Error *error) {
     const Feed *feed = viewer->feed;
     for (double start = clock_now(), until = INFINITY; clock_now() < until && !signalled;) {
@@ -94,8 +102,7 @@ static bool settle(Viewer *viewer, Error *error) {
             return false;
         if (feed->current)
             until =
-                lesser(until, viewer->clock +
-                                  (feed->replica.robot_count && !feed->playback ? SETTLING : 0));
+                lesser(until, viewer->clock + (is_peopled(feed) && !feed->playback ? SETTLING : 0));
         else if (viewer->clock > start + PATIENCE)
             return FAIL(error, ERROR_LINK, "the world does not answer");
         clock_sleep_until(viewer->clock + 0.01);
@@ -128,9 +135,11 @@ static bool measure(Viewer *viewer, Error *error) {
         if (++frames == 0)
             start = clock_now();
     }
-    printf("%.1f frames a second at %dx%d, with %zu robots and %zu solid triangles, on %s\n",
+    printf("%.1f frames a second at %dx%d, with %zu robots, %zu vehicles and %zu solid triangles, "
+           "on %s\n",
            frames / (clock_now() - start), viewer->window.width, viewer->window.height,
-           viewer->feed->replica.robot_count, viewer->triangles, glGetString(GL_RENDERER));
+           viewer->feed->replica.robot_count, viewer->feed->replica.fleet.count, viewer->triangles,
+           glGetString(GL_RENDERER));
     return true;
 }
 
@@ -139,7 +148,8 @@ static bool is_moving(const Viewer *viewer) {
     if (feed->playback)
         return !feed->playback->paused;
     return !feed->trouble[0] &&
-           (feed->replica.robot_count > 0 || feed->mirror.world->mover_count > 0);
+           (is_peopled(feed) || sea_waves(feed->mirror.world->sea)->count > 0 ||
+            feed->mirror.world->mover_count > 0);
 }
 
 static bool interact(Viewer *viewer, Error *error) {
@@ -148,6 +158,8 @@ static bool interact(Viewer *viewer, Error *error) {
     bool ready = viewer->options.attach;
     if (viewer->feed->playback && isnan(viewer->options.at))
         playback_pause(viewer->feed->playback, false, drawn);
+    if (viewer->feed->may_edit && viewer->feed->mirror.scene->vehicle_count > 0)
+        pad_start();
     viewer_draw(viewer, 0);
     while (!viewer->quitting && !signalled) {
         double start = viewer->clock = clock_now(), seconds = lesser(start - drawn, 0.25);

@@ -16,6 +16,7 @@ typedef uint32_t Colour; // 0xRRGGBBAA
 #define COLOUR_DIM 0x93a5b6ffu
 #define COLOUR_REAL 0x6cc6f5ffu
 #define COLOUR_VIRTUAL 0xf5a81cffu
+#define COLOUR_MESSAGE 0xe49cc4ffu
 #define COLOUR_STALE 0xa9a9a9ffu
 #define COLOUR_GOOD 0x2fc79bffu
 #define COLOUR_CAUTION 0xf0e442ffu

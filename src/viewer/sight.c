@@ -62,10 +62,10 @@ static void run_pass(const Sight *sight, Pass pass) {
     }
 }
 
-size_t layers_draw(const Sight *sight, bool wireframe) {
+size_t layers_draw(const Sight *sight) {
     solids_begin(sight->solids, &sight->gaze, sight->screen);
     run_pass(sight, PASS_SOLIDS);
-    size_t triangles = solids_draw(sight->solids, wireframe);
+    size_t triangles = solids_draw(sight->solids, sight->wireframe);
     glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
     run_pass(sight, PASS_GLASS);

@@ -9,6 +9,7 @@
 #include "viewer/draw/sketch.h"
 #include "viewer/draw/solids.h"
 #include "viewer/feed/feed.h"
+#include "viewer/pilot.h"
 
 // What the person is doing to the obstacles.
 typedef struct {
@@ -22,12 +23,13 @@ typedef struct {
     const Replica *replica;
     World *world;          // the mirror's
     const Activity *robot; // the one that the panels show; NULL if there is none
+    const Pilot *pilot;
     Grasp grasp;
     Gaze gaze;
     Screen screen;
     Easel *easel;
     Solids *solids;
-    bool labels;
+    bool labels, wireframe;
     double clock; // the machine's, for things that blink
 } Sight;
 
@@ -37,6 +39,20 @@ static inline Sketch sight_sketch(const Sight *sight) {
 
 static inline Sketch sight_overlay(const Sight *sight) {
     return (Sketch){sight->easel, &sight->gaze, true};
+}
+
+// Whether it is a virtual vehicle. NULL is not.
+static inline bool sight_is_vehicle(const Sight *sight, const Activity *robot) {
+    size_t vehicle = 0;
+    return robot && shown_fleet_holds(&sight->replica->fleet, robot, &vehicle);
+}
+
+// The point at this depth that is under or over the middle of the view.
+static inline Vec3 sight_focus(const Sight *sight, double depth) {
+    const Gaze *gaze = &sight->gaze;
+    Vec3 focus = vec_along(gaze->eye, gaze->ahead, gaze->flat ? 0 : gaze->distance);
+    focus.z = depth;
+    return focus;
 }
 
 // From 0.55 to 1 and back, twice a second.
@@ -81,7 +97,7 @@ void panel_register(const Panel *panel);
 enum { PANEL_WIDTH = 304, PANEL_GAP = 8 };
 
 // Draws every layer, and returns the number of solid triangles.
-size_t layers_draw(const Sight *sight, bool wireframe);
+size_t layers_draw(const Sight *sight);
 
 // Where the panels go within `area`: at the right and, if they overflow, at the left. Returns what
 // they leave of it. They are drawn only with `draw`.

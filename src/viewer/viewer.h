@@ -3,6 +3,7 @@
 #define GHOSTPOOL_VIEWER_VIEWER_H
 
 #include "viewer/editor.h"
+#include "viewer/pad.h"
 #include "viewer/window.h"
 
 enum { BAR_HEIGHT = 36, TIME_BAR_HEIGHT = 46 };
@@ -16,10 +17,14 @@ typedef struct {
     Solids *solids;
     Feed *feed;
     Editor editor;
+    Pilot pilot;
+    Pad pad;
     double clock;
     Viewpoint viewpoint;
     bool steered;          // the person has moved the view, so it is no longer fitted to the world
     char robot[NAME_SIZE]; // the chosen one
+    Activity understudy;   // for a chosen vehicle of which only the pose is known
+    size_t picture_sensor; // counts through the chosen one's cameras and imaging sonars
     bool labels, help, quitting, save_asked;
     double asked_to_quit;
     bool held[SDL_NUM_SCANCODES];
@@ -37,8 +42,19 @@ typedef struct {
     double noticed;
 } Viewer;
 
+// choice.c
+// The chosen robot or vehicle, or NULL. It is good until the feed next advances.
+const Activity *viewer_robot(Viewer *viewer);
+// `way` is 1 for the next, or -1 for the one before.
+void viewer_choose_next(Viewer *viewer, int way);
+// False if there is none at that point.
+bool viewer_choose_at(Viewer *viewer, Point point);
+// Tells the feed whose pictures are wanted.
+void viewer_choose_pictures(Viewer *viewer);
+// Takes the chosen vehicle, or gives back the one that is flown.
+void viewer_toggle_flying(Viewer *viewer);
+
 // frame.c
-const Activity *viewer_robot(const Viewer *viewer);
 // Of all that there is to see.
 Bounds viewer_bounds(const Viewer *viewer);
 void viewer_set_mode(Viewer *viewer, ViewMode mode);

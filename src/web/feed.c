@@ -6,11 +6,13 @@
 #include "base/text.h"
 #include "client/transfer.h"
 #include "record/replica_feed.h"
+#include "web/soundings.h"
 #include "web/topics.h"
 
 #include <stdio.h>
 
 static const double FRAME_PERIOD = 0.1, WORLD_SILENCE = 2, LOAD_AGAIN_AFTER = 5;
+static const uint64_t FIRST_PROBE_ID = FIRST_CALL_ID + (UINT64_C(1) << 60); // far above any call's
 
 typedef struct {
     const FeedSetup *setup;
@@ -20,7 +22,9 @@ typedef struct {
     Replica replica;
     uint64_t fingerprint; // of the scene
     Outlines outlines;
-    json_t *told; // for each topic, a hash of its last value
+    Soundings soundings;
+    uint64_t probe_id; // of the last request
+    json_t *told;      // for each topic, a hash of its last value
 } Watcher;
 
 // Takes over the value.
@@ -35,6 +39,35 @@ static void tell(Watcher *watcher, const char *topic, json_t *value) {
     json_decref(value);
 }
 
+static void sound(Watcher *watcher) {
+    Gpool__Probe probe;
+    if (!soundings_ask(&watcher->soundings, &watcher->replica, clock_now(), &probe))
+        return;
+    Gpool__Request request = GPOOL__REQUEST__INIT;
+    request.id = ++watcher->probe_id;
+    request.body_case = GPOOL__REQUEST__BODY_PROBE;
+    request.probe = &probe;
+    session_send(&watcher->connection.session, &request, clock_now());
+}
+
+static void take_reply(void *context, const Gpool__Reply *reply) {
+    Watcher *watcher = context;
+    const char *topic = NULL;
+    json_t *value = reply->id == watcher->probe_id && reply->body_case == GPOOL__REPLY__BODY_PROBED
+                        ? soundings_take(&watcher->soundings, reply->probed, &topic)
+                        : NULL;
+    if (value)
+        tell(watcher, topic, value);
+}
+
+static void forget_soundings(Watcher *watcher) {
+    static const char *const topics[] = {"site", "terrain", "currents"};
+    watcher->soundings = (Soundings){0};
+    for (size_t i = 0; i < COUNT_OF(topics); i++)
+        if (json_object_get(watcher->told, topics[i]))
+            tell(watcher, topics[i], json_object());
+}
+
 static void take_snapshot(void *context, const Gpool__Reply *reply, const uint8_t *bytes,
                           size_t size) {
     (void)bytes, (void)size;
@@ -44,6 +77,7 @@ static void take_snapshot(void *context, const Gpool__Reply *reply, const uint8_
     if (snapshot->setting && snapshot->setting->fingerprint != watcher->fingerprint) {
         watcher->fingerprint = snapshot->setting->fingerprint; // another world has taken the name
         outlines_clear(&watcher->outlines);
+        forget_soundings(watcher);
         replica_clear(replica);
     }
     Sight sight = {replica, snapshot, &watcher->outlines, replica->heard};
@@ -51,6 +85,9 @@ static void take_snapshot(void *context, const Gpool__Reply *reply, const uint8_
         watcher->connection.session.revision = 0;
     if (snapshot->has_obstacles)
         outlines_choose(&watcher->outlines, snapshot);
+    if (snapshot->setting)
+        soundings_take_setting(&watcher->soundings, snapshot->setting);
+    sound(watcher);
     bool due[] = {[EVERY_SNAPSHOT] = true,
                   [EVERY_FIFTH_SNAPSHOT] = replica->snapshots % 5 == 1,
                   [EVERY_REVISION] = snapshot->has_obstacles};
@@ -102,13 +139,15 @@ static void tell_of_silence(Watcher *watcher) {
 bool web_feed(const FeedSetup *setup, Error *error) {
     static Watcher watcher; // it lasts as long as the process
     watcher = (Watcher){setup, memory_checked(fdopen(FEED_OUTPUT_DESCRIPTOR, "w")), clock_now(),
-                        .told = json_object()};
+                        .probe_id = FIRST_PROBE_ID, .told = json_object()};
     const Identity *identity = &setup->handover->source.identity;
     Connection *connection = &watcher.connection;
     if (!connection_open(connection, identity, identity->server_key[0] ? setup->world : "", error))
         return false;
     connection->session.listener =
         (SessionListener){.snapshot = take_snapshot, .context = &watcher};
+    connection->take_reply = take_reply;
+    connection->context = &watcher;
     connection->session.detail = GPOOL__DETAIL__DETAIL_ROBOTS;
     session_watch(&connection->session, FRAME_PERIOD);
     for (double complained = 0; fflush(watcher.output) == 0;) {

@@ -26,6 +26,16 @@ json_t *json_pool(const PoolSpec *pool) {
                      "pose", json_placing(pool->place));
 }
 
+static json_t *json_waves(const Gpool__Setting *setting) {
+    json_t *waves = json_array();
+    for (size_t i = 0; setting && i + 5 <= setting->n_waves; i += 5) {
+        const double *wave = setting->waves + i;
+        json_array_append_new(waves,
+                              json_pack("[fffff]", wave[0], wave[1], wave[2], wave[3], wave[4]));
+    }
+    return waves;
+}
+
 static json_t *describe_scene(const Sight *sight) {
     const Replica *replica = sight->replica;
     json_t *zones = json_array();
@@ -34,9 +44,10 @@ static json_t *describe_scene(const Sight *sight) {
                               json_pack("{ss so so so}", "name", zone->name, "centre",
                                         json_point(zone->centre), "size", json_point(zone->size),
                                         "radius", json_metres(zone->radius)));
-    return json_pack("{ss ss so so so}", "name", replica->name, "frame",
+    return json_pack("{ss ss so so so so}", "name", replica->name, "frame",
                      FRAME_NAMES[replica->frame], "seabed", json_metres(replica->seabed), "zones",
-                     zones, "pool", json_pool(&replica->pool));
+                     zones, "pool", json_pool(&replica->pool), "waves",
+                     json_waves(sight->snapshot->setting));
 }
 
 static json_t *describe_obstacles(const Sight *sight) {
@@ -89,9 +100,8 @@ json_t *describe_meshes(const Outlines *outlines) {
     return meshes;
 }
 
-const Topic TOPICS[] = {{"scene", EVERY_REVISION, describe_scene},
-                        {"obstacles", EVERY_REVISION, describe_obstacles},
-                        {"robots", EVERY_FIFTH_SNAPSHOT, describe_robots},
-                        {"events", EVERY_SNAPSHOT, describe_events},
-                        {"frame", EVERY_SNAPSHOT, describe_frame},
-                        {0}};
+const Topic TOPICS[] = {
+    {"scene", EVERY_REVISION, describe_scene},   {"obstacles", EVERY_REVISION, describe_obstacles},
+    {"fleet", EVERY_REVISION, describe_fleet},   {"robots", EVERY_FIFTH_SNAPSHOT, describe_robots},
+    {"events", EVERY_SNAPSHOT, describe_events}, {"messages", EVERY_SNAPSHOT, describe_messages},
+    {"frame", EVERY_SNAPSHOT, describe_frame},   {0}};

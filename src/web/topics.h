@@ -31,7 +31,10 @@ json_t *json_metres(double length);
 json_t *json_point(Vec3 point);
 json_t *json_placing(Pose pose); // x, y, z, qw, qx, qy, qz
 json_t *json_pool(const PoolSpec *pool);
+json_t *json_vehicle(const Replica *replica, size_t vehicle); // as one of a frame's robots
 
+json_t *describe_fleet(const Sight *sight);
+json_t *describe_messages(const Sight *sight);
 json_t *describe_robots(const Sight *sight);
 json_t *describe_frame(const Sight *sight);
 json_t *describe_meshes(const Outlines *outlines);

@@ -3,7 +3,7 @@
 #include "web/topics.h"
 
 // Only so many robots have their sensors shown, so that a fleet still fits a phone's link.
-enum { MOST_DETAILED = 24 };
+enum { MOST_DETAILED = 24, MOST_SHOWN_VEHICLES = 1000 };
 
 static json_t *json_range(double range) {
     return range == INFINITY ? json_string("clear") : json_metres(range);
@@ -117,8 +117,20 @@ json_t *describe_frame(const Sight *sight) {
             json_array_append_new(movers,
                                   json_pack("[Io]", (json_int_t)mover->id, json_placing(pose)));
     }
-    for (size_t i = 0, detailed = 0; i < replica->robot_count; i++) {
+    json_t *vehicles = json_array();
+    for (size_t i = 0; i < replica->fleet.count && i < MOST_SHOWN_VEHICLES; i++)
+        json_array_append_new(vehicles, json_vehicle(replica, i));
+    for (size_t i = 0, detailed = 0, vehicle = 0; i < replica->robot_count; i++) {
         const Activity *robot = replica->robots[i];
+        if (shown_fleet_holds(&replica->fleet, robot, &vehicle)) {
+            if (vehicle >= MOST_SHOWN_VEHICLES)
+                json_array_append_new(vehicles, json_vehicle(replica, vehicle));
+            size_t place = vehicle < MOST_SHOWN_VEHICLES ? vehicle : json_array_size(vehicles) - 1;
+            if (is_detailed(robot, &detailed))
+                json_object_set_new(json_array_get(vehicles, place), "senses",
+                                    json_senses(sight, robot));
+            continue;
+        }
         json_array_append_new(
             robots, json_pack("{ss so so* so* so* so*}", "name", robot->spec.name, "radius",
                               json_metres(robot->spec.radius), "pose",
@@ -127,6 +139,8 @@ json_t *describe_frame(const Sight *sight) {
                               replica->heard < robot->warned_until ? json_true() : NULL, "senses",
                               is_detailed(robot, &detailed) ? json_senses(sight, robot) : NULL));
     }
+    json_array_extend(robots, vehicles);
+    json_decref(vehicles);
     return json_pack("{so sf sb sI so so}", "at", json_metres(replica->heard), "time",
                      replica->time, "paused", replica->paused, "revision",
                      (json_int_t)replica->revision, "movers", movers, "robots", robots);

@@ -13,6 +13,7 @@ void replica_clear(Replica *replica) {
         replica_remove_robot(replica, replica->robot_count - 1);
     free(replica->robots);
     free(replica->obstacles);
+    shown_fleet_clear(&replica->fleet);
     *replica = (Replica){0};
 }
 

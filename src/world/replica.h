@@ -6,6 +6,8 @@
 #include "geometry/primitives.h"
 #include "scene/scene.h"
 #include "world/activity.h"
+#include "world/shown_fleet.h"
+#include "world/shown_post.h"
 
 // An obstacle, where it is now.
 typedef struct {
@@ -47,6 +49,8 @@ typedef struct {
     Activity **robots;    // in the order that they came
     uint64_t event_count; // event i is at events[i % REPLICA_EVENTS]
     ReplicaEvent events[REPLICA_EVENTS];
+    ShownFleet fleet;
+    ShownPost post;
 } Replica;
 
 void replica_clear(Replica *replica);

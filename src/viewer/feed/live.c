@@ -9,13 +9,13 @@
 #include "host/own_world.h"
 #include "net/route.h"
 #include "record/replica_feed.h"
-#include "viewer/feed/feed.h"
+#include "viewer/feed/asides.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-static const double PERIOD = 1.0 / 30;
+static const double PERIOD = 1.0 / 30, PEEK_PERIOD = 0.1;
 static const double LOST_AFTER = 1.5, EDIT_PATIENCE = 10, STATUS_PATIENCE = 10;
 
 typedef struct {
@@ -24,6 +24,7 @@ typedef struct {
     Identity identity;
     char *cache; // of a server's files
     Connection connection;
+    double peek_at;
     Scene *own_scene; // NULL unless the viewer runs the world
     OwnWorld own;
     double look_for_bridge_at, edit_sent, opened;
@@ -64,6 +65,8 @@ static bool connect_to(Live *live, const char *address, Error *error) {
     connection_close(&live->connection);
     if (!connection_open(&live->connection, &live->identity, world ? world : "", error))
         return false;
+    live->connection.take_reply = asides_take_reply;
+    live->connection.context = &live->feed;
     Session *session = &live->connection.session;
     session->listener = (SessionListener){.snapshot = take_snapshot, .context = live};
     session->detail = GPOOL__DETAIL__DETAIL_EDITS;
@@ -171,6 +174,10 @@ static void send_edit(Feed *feed, const Gpool__Edit *edit, double clock) {
     live->edit_sent = clock;
 }
 
+static void send_order(Feed *feed, Gpool__VehicleOrder *order, double clock) {
+    asides_drive(&((Live *)feed)->connection.session, order, clock);
+}
+
 static bool join_bridge(Live *live, const char *address, Error *error) {
     if (live->own_scene)
         own_world_stop(&live->own);
@@ -226,6 +233,10 @@ static bool advance(Feed *feed, double clock, Error *error) {
     Live *live = (Live *)feed;
     if (live->own_scene && !tend_own_world(live, clock, error))
         return false;
+    if (feed->current && !live->lost && clock >= live->peek_at) {
+        asides_peek(&live->connection.session, &feed->showcase, clock);
+        live->peek_at = clock + PEEK_PERIOD;
+    }
     connection_pump(&live->connection);
     if (!feed->current && live->connection.session.refusal.kind) {
         *error = live->connection.session.refusal;
@@ -255,6 +266,7 @@ static void close_live(Feed *feed) {
         own_world_stop(&live->own);
     scene_free(live->own_scene);
     forget_news(live);
+    showcase_choose(&feed->showcase, "", "");
     mirror_clear(&feed->mirror);
     replica_clear(&feed->replica);
     free(live->scene_text);
@@ -292,6 +304,7 @@ Feed *live_open(const Options *options, Notifier notifier, Error *error) {
     live->feed.replica.keeps_departed = true;
     live->feed.advance = advance;
     live->feed.edit = send_edit;
+    live->feed.drive = send_order;
     live->feed.close = close_live;
     live->options = *options;
     if (options->world ? open_server(live, error) : open_scene(live, error))

@@ -4,7 +4,7 @@
 #include "net/messages.h"
 #include "record/digest.h"
 #include "trial/standing.h"
-#include "viewer/feed/skim.h"
+#include "viewer/feed/replay_traffic.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -51,7 +51,7 @@ static void take_sample(Replay *replay, const Record *record) {
     robot->departed = false;
     activity_take(robot, result, record->time);
     if (result->stale == STALE_NOT) {
-        replay->tick_time = (double)result->tick * WORLD_STEP;
+        replay->tick_time = (double)result->tick * replay->skim.step;
         replay->tick_at = record->time;
     }
     if (follower->trial.collisions > collisions)
@@ -104,6 +104,7 @@ static bool advance(Feed *feed, double clock, Error *error) {
     Playback *playback = &replay->playback;
     double wake_at = INFINITY, length = playback_length(playback);
     for (const Record *record; (record = playback_next(playback, clock, &wake_at));) {
+        replay_traffic_take(feed, record);
         if (record->kind == RECORD_SAMPLE)
             take_sample(replay, record);
         if (record->kind == RECORD_EVENT)
@@ -116,7 +117,10 @@ static bool advance(Feed *feed, double clock, Error *error) {
     if (playback_position(playback, clock) >= length && !playback->paused)
         playback_pause(playback, true, clock);
     feed->now = lesser(playback_position(playback, clock), length);
-    feed->world_time = replay->tick_time + clamp(feed->now - replay->tick_at, 0, 1);
+    feed->world_time = replay->recording->robot_count > 0
+                           ? replay->tick_time + clamp(feed->now - replay->tick_at, 0, 1)
+                           : feed->now;
+    replay_traffic_settle(feed);
     for (size_t i = 0; i < feed->replica.robot_count; i++) {
         Activity *robot = feed->replica.robots[i];
         if (!robot->described)
@@ -136,6 +140,7 @@ static void seek(Feed *feed, double position, double clock) {
     Error error;
     replica_clear(&feed->replica);
     mirror_take_edits(&feed->mirror, NULL, NULL, &error);
+    replay_traffic_start(feed, replay->recording, skim, stop);
     for (size_t i = 0; i < skim->track_count; i++) {
         const SkimmedTrack *track = &skim->tracks[i];
         replay->followers[i] = (Follower){track->trials[stop], {.since = from}};
@@ -172,7 +177,7 @@ Feed *replay_open(const Options *options, Notifier notifier, double clock, Error
         return NULL;
     }
     playback_start(&replay->playback, recording, 1, clock);
-    replay->skim = skim_take(recording, &scene->checks, playback_length(&replay->playback));
+    replay->skim = skim_take(recording, scene, playback_length(&replay->playback));
     replay->followers = memory_new(recording->robot_count, sizeof(Follower));
     feed->notifier = notifier;
     feed->current = feed->may_save = true;

@@ -1,6 +1,8 @@
 #include "viewer/feed/skim.h"
 
 #include "base/memory.h"
+#include "record/replica_traffic.h"
+#include "scene/group.h"
 
 #include <string.h>
 
@@ -30,16 +32,27 @@ static void add_footstep(SkimmedTrack *track, const Record *record, size_t most)
         (Footstep){record->time, {result->pose.position, result->jumped, result->contact}};
 }
 
-Skim skim_take(Recording *recording, const Checks *checks, double length) {
+// A vehicle's samples are timed by the world's own clock, and so tell its step.
+static void learn_step(Skim *skim, const Scene *scene, const RobotSpec *spec,
+                       const Result *result) {
+    size_t vehicle = 0;
+    if (skim->step == 0 && result->tick > 0 && result->time > 0 && result->time < 1e12 &&
+        result->fusion == FUSION_VIRTUAL && scene_find_vehicle(scene, spec->name, &vehicle))
+        skim->step = result->time / (double)result->tick;
+}
+
+Skim skim_take(Recording *recording, const Scene *scene, double length) {
     size_t robots = recording->robot_count, reached = 0;
     Skim skim = {.stride = greater(1, length * greater(10, (double)robots) / MOST_KEPT_TRIALS),
                  .track_count = robots,
                  .tracks = memory_new(robots, sizeof(SkimmedTrack))};
     skim.stop_count = (size_t)(length / skim.stride) + 1;
+    skim.tallies = memory_new(skim.stop_count, sizeof(PostTally));
+    PostTally tally = {0};
     Trial *trials = memory_new(robots, sizeof *trials);
     bool *warned = memory_new(robots, sizeof *warned);
     for (size_t i = 0; i < robots; i++) {
-        trial_start(&trials[i], checks);
+        trial_start(&trials[i], &scene->checks);
         skim.tracks[i].trials = memory_new(skim.stop_count, sizeof(Trial));
     }
     double last[] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
@@ -48,13 +61,18 @@ Skim skim_take(Recording *recording, const Checks *checks, double length) {
         Record record;
         more = recording_next(recording, &record);
         for (; reached < skim.stop_count && (!more || record.time >= (double)reached * skim.stride);
-             reached++)
+             reached++) {
+            skim.tallies[reached] = tally;
             for (size_t i = 0; i < robots; i++)
                 skim.tracks[i].trials[reached] = trials[i];
+        }
+        if (more && record.message->descriptor == &gpool__fate__descriptor)
+            post_tally_add(&tally, (const Gpool__Fate *)record.message);
         if (more && record.kind == RECORD_SAMPLE) {
             Trial *trial = &trials[record.robot];
             uint64_t collisions = trial->collisions;
             trial_add(trial, record.result);
+            learn_step(&skim, scene, &recording->robots[record.robot].spec, record.result);
             add_footstep(&skim.tracks[record.robot], &record, MOST_FOOTSTEPS / (robots + 1));
             if (trial->collisions > collisions)
                 add_landmark(&skim, record.time, MOMENT_COLLISION, last);
@@ -67,6 +85,7 @@ Skim skim_take(Recording *recording, const Checks *checks, double length) {
             add_landmark(&skim, record.time, MOMENT_EDIT, last);
         }
     }
+    skim.step = skim.step > 0 ? skim.step : WORLD_STEP;
     free(warned);
     free(trials);
     return skim;
@@ -78,6 +97,7 @@ void skim_clear(Skim *skim) {
         free(skim->tracks[i].trials);
     }
     free(skim->tracks);
+    free(skim->tallies);
     free(skim->landmarks);
 }
 

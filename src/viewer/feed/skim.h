@@ -23,10 +23,12 @@ typedef struct {
     SkimmedTrack *tracks; // by the recording's robots
     size_t landmark_count, landmark_capacity;
     Landmark *landmarks;
+    PostTally *tallies; // as it stood at each stop
+    double step;        // the world's
 } Skim;
 
-// It leaves the recording at its end. The trials borrow the checks.
-Skim skim_take(Recording *recording, const Checks *checks, double length);
+// It leaves the recording at its end. The trials borrow the scene's checks.
+Skim skim_take(Recording *recording, const Scene *scene, double length);
 void skim_clear(Skim *skim);
 
 // Gives the robot the trail that it had before `time`.

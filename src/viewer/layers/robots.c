@@ -1,7 +1,6 @@
 // The robots: their bodies, hulls, trails, names and alarms.
 #include "base/memory.h"
-#include "viewer/sight.h"
-#include "viewer/signs.h"
+#include "viewer/layers/swimmers.h"
 
 #include <stdio.h>
 
@@ -33,8 +32,9 @@ static bool is_warned(const Sight *sight, const Activity *robot) {
 }
 
 static bool is_singled_out(const Sight *sight, const Activity *robot) {
-    return robot->placed && (sight->replica->robot_count <= CROWD || robot == sight->robot ||
-                             is_touching(sight, robot) || is_warned(sight, robot));
+    return robot->placed && !sight_is_vehicle(sight, robot) &&
+           (sight->replica->robot_count <= CROWD || robot == sight->robot ||
+            is_touching(sight, robot) || is_warned(sight, robot));
 }
 
 static void add_body(const Sight *sight, Pose pose, double radius, Colour body, Colour trim) {
@@ -63,7 +63,7 @@ static void add_robots(const Sight *sight, void *state) {
         const Activity *robot = sight->replica->robots[i];
         bool absent = robot->departed && !sight->feed->has_ended;
         Colour body = is_touching(sight, robot) ? COLOUR_ALARM : absent ? ABSENT : BODY;
-        if (robot->placed)
+        if (robot->placed && !sight_is_vehicle(sight, robot))
             add_body(sight, robot->pose, robot->spec.radius, body, absent ? ABSENT : TRIM);
     }
     const Scene *scene = sight->world->scene;
@@ -72,42 +72,11 @@ static void add_robots(const Sight *sight, void *state) {
             add_body(sight, scene->robots[i].start, scene->robots[i].radius, ABSENT, ABSENT);
 }
 
-static void sketch_trail(const Sight *sight, const Activity *robot) {
-    uint64_t kept = robot->trail_count < TRAIL_KEPT ? robot->trail_count : TRAIL_KEPT;
-    Vec3 from = robot->pose.position;
-    for (uint64_t age = 0; age < kept; age++) {
-        const TrailPoint *point = &robot->trail[(robot->trail_count - 1 - age) % TRAIL_KEPT];
-        bool last = age + 1 == kept;
-        bool leaps = !last && point->jumped;
-        if (!point->contact && !leaps && !last &&
-            vec_distance(from, point->position) * gaze_scale(&sight->gaze, from) < 5)
-            continue;
-        Stroke stroke = {colour_faded(BODY, 0.9 - 0.7 * (double)age / TRAIL_KEPT), 2, LINE_SOLID};
-        if (point->contact)
-            sketch_line(sight_overlay(sight), from, point->position,
-                        (Stroke){COLOUR_ALARM, 6, LINE_SOLID});
-        else
-            sketch_line(sight_sketch(sight), from, point->position, stroke);
-        from = leaps ? robot->trail[(robot->trail_count - 2 - age) % TRAIL_KEPT].position
-                     : point->position;
-    }
-}
-
-// A shadow straight below, and a line to it, show how deep it is.
-static void sketch_footing(const Sight *sight, const Activity *robot) {
-    Vec3 at = robot->pose.position, below = at;
-    const PoolSpec *pool = &robot->spec.pool;
-    below.z = lesser(sight->world->view->seabed, pool->size.z > 0 ? pool->size.z : INFINITY);
-    if (sight->gaze.flat)
-        return;
-    Stroke plumb = {colour_faded(BODY, 0.4), 1, LINE_SOLID};
-    if (isfinite(below.z) && below.z > at.z) {
-        double radius = 1.3 * robot->spec.radius;
-        sketch_disc(sight_sketch(sight), (Pose){below, {.w = 1}}, radius, radius, 0x000000a0u, 0);
-        sketch_line(sight_sketch(sight), at, below, plumb);
-    } else {
-        sketch_line(sight_sketch(sight), at, (Vec3){at.x, at.y, 0}, plumb);
-    }
+static const TrailPoint *trail_point(const void *owner, size_t age) {
+    const Activity *robot = owner;
+    return age < robot->trail_count && age < TRAIL_KEPT
+               ? &robot->trail[(robot->trail_count - 1 - age) % TRAIL_KEPT]
+               : NULL;
 }
 
 static void sketch_robots(const Sight *sight, void *state) {
@@ -116,8 +85,9 @@ static void sketch_robots(const Sight *sight, void *state) {
         const Activity *robot = sight->replica->robots[i];
         if (!is_singled_out(sight, robot))
             continue;
-        sketch_footing(sight, robot);
-        sketch_trail(sight, robot);
+        double floor = robot->spec.pool.size.z > 0 ? robot->spec.pool.size.z : INFINITY;
+        sketch_footing(sight, robot->pose.position, robot->spec.radius, floor, BODY);
+        sketch_trail(sight, robot->pose.position, (Trail){trail_point, robot}, BODY);
         Pose level = {robot->pose.position, {.w = 1}};
         double radius = robot->spec.radius, doubt = radius + 2 * robot->uncertainty.position;
         // Also seen through what hides the body.
@@ -127,18 +97,6 @@ static void sketch_robots(const Sight *sight, void *state) {
             sketch_ellipse(sight_overlay(sight), level, doubt, doubt,
                            (Stroke){colour_faded(COLOUR_CAUTION, 0.8), 1.5, LINE_DASHED});
     }
-}
-
-static void draw_alarm(const Sight *sight, const Activity *robot) {
-    Point at;
-    if (!gaze_project(&sight->gaze, robot->pose.position, &at))
-        return;
-    double radius =
-        clamp(robot->spec.radius * gaze_scale(&sight->gaze, robot->pose.position), 8, 400);
-    easel_disc(sight->easel, at, radius + 8, colour_faded(COLOUR_ALARM, 0.22));
-    easel_ring(sight->easel, at, radius + 8,
-               (Stroke){colour_faded(COLOUR_ALARM, sight_pulse(sight)), 4, LINE_SOLID});
-    warning_sign(sight->easel, (Point){at.x + radius + 24, at.y}, 11, COLOUR_CAUTION, COLOUR_DEEP);
 }
 
 static void name_robot(const Sight *sight, Pose pose, const RobotSpec *spec, const char *remark,
@@ -156,7 +114,7 @@ static void name_robots(const Sight *sight, void *state) {
         if (!is_singled_out(sight, robot))
             continue;
         if (is_touching(sight, robot) || is_warned(sight, robot))
-            draw_alarm(sight, robot);
+            draw_alarm(sight, robot->pose.position, robot->spec.radius);
         bool absent = robot->departed && !sight->feed->has_ended;
         if (sight->labels)
             name_robot(sight, robot->pose, &robot->spec, absent ? " (has left)" : "",

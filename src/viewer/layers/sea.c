@@ -10,13 +10,6 @@ typedef struct {
     Model sheet;
 } Seabed;
 
-static Vec3 focus_of(const Sight *sight, double depth) {
-    const Gaze *gaze = &sight->gaze;
-    Vec3 focus = vec_along(gaze->eye, gaze->ahead, gaze->flat ? 0 : gaze->distance);
-    focus.z = depth;
-    return focus;
-}
-
 static void draw_seabed(const Sight *sight, void *state) {
     Seabed *seabed = state;
     double depth = sight->world->view->seabed;
@@ -31,7 +24,7 @@ static void draw_seabed(const Sight *sight, void *state) {
         seabed->sheet = model_load(&mesh, true);
         mesh_free(&mesh);
     }
-    Vec3 middle = focus_of(sight, depth);
+    Vec3 middle = sight_focus(sight, depth);
     double away = sight->gaze.distance + (sight->gaze.flat ? 0 : fabs(depth - sight->gaze.eye.z));
     double pitch = round_step(away / 12);
     Vec3 origin = {-fmod(middle.x, pitch), -fmod(middle.y, pitch), 0};
@@ -46,8 +39,12 @@ static void sketch_surface(const Sight *sight, void *state) {
             ? isfinite(sight->world->view->seabed) || sight->world->pool->side_count > 0
             : sight->world->pool->side_count > 0)
         return;
+    const Terrain *terrain = &sight->world->view->terrain;
+    if (terrain->ice.shape || (sight->gaze.flat && terrain->bed.shape) ||
+        sea_waves(sight->world->sea)->count > 0)
+        return;
     double pitch = round_step(sight->gaze.distance / 8), reach = SURFACE_LINES * pitch;
-    Vec3 middle = focus_of(sight, 0);
+    Vec3 middle = sight_focus(sight, 0);
     middle = (Vec3){round(middle.x / pitch) * pitch, round(middle.y / pitch) * pitch, 0};
     for (int line = 1 - SURFACE_LINES; line < SURFACE_LINES; line++) {
         double aside = line * pitch, half = sqrt(reach * reach - aside * aside);

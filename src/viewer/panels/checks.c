@@ -5,7 +5,9 @@
 
 static double height(const Sight *sight) {
     const Standing *standing = sight->robot ? &sight->robot->standing : NULL;
-    if (!standing || sight->robot->samples == 0)
+    // A live world does not judge its vehicles.
+    if (!standing || sight->robot->samples == 0 ||
+        (!sight->feed->playback && sight_is_vehicle(sight, sight->robot)))
         return 0;
     return ROW_HEIGHT * (double)(standing->count ? standing->count + (standing->doubt[0] != 0) : 2);
 }

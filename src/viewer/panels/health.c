@@ -9,7 +9,9 @@ static const double QUIET = 2; // seconds
 
 static double height(const Sight *sight) {
     const Health *health = sight->robot ? &sight->robot->health : NULL;
-    return health && health->state[0] ? (double)(3 + health->link_count) * ROW_HEIGHT : 0;
+    return health && health->state[0] && !sight_is_vehicle(sight, sight->robot)
+               ? (double)(3 + health->link_count) * ROW_HEIGHT
+               : 0;
 }
 
 static void write_link(const Sight *sight, Area *area, const LinkHealth *link) {

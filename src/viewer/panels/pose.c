@@ -2,7 +2,8 @@
 #include "viewer/panels/rows.h"
 
 static double height(const Sight *sight) {
-    return sight->robot && sight->robot->placed ? 5 * ROW_HEIGHT : 0;
+    size_t rows = sight_is_vehicle(sight, sight->robot) ? 2 : 5;
+    return sight->robot && sight->robot->placed ? (double)rows * ROW_HEIGHT : 0;
 }
 
 static void write_clearance(const Sight *sight, Area *area, const char *name, double clearance) {
@@ -25,6 +26,8 @@ static void draw(const Sight *sight, Area area, void *state) {
               pose.position.y, pose.position.z);
     row_write(sight, &area, "roll, pitch, yaw", COLOUR_TEXT, "%ld°  %ld°  %ld°",
               lround(pose.degrees.x), lround(pose.degrees.y), lround(pose.degrees.z));
+    if (sight_is_vehicle(sight, robot))
+        return;
     if (robot->stale == STALE_LOST)
         row_write(sight, &area, "uncertainty", COLOUR_CAUTION, "⚠ lost");
     else if (doubt.position > 0)

@@ -14,7 +14,8 @@ const STATES = {
 const MOST_ALARMS = 3;
 const SILENCE = 3; // seconds
 
-export const isSilent = (robot, frame) => robot?.senses && frame.at > robot.senses.heard + SILENCE;
+export const isSilent = (robot, frame) =>
+  robot?.senses && !("group" in robot) && frame.at > robot.senses.heard + SILENCE;
 
 // Unless the world is `live`, only a bridge's own word is believed.
 export function alarmsOf(world, live) {
@@ -23,10 +24,14 @@ export function alarmsOf(world, live) {
   const bridge = world.status?.bridge;
   add(bridge?.robot, STATES[bridge?.state]);
   for (const robot of (live && world.frame?.robots) || []) {
+    // A fleet's bumps must not bury a real robot's, so only the chosen vehicle's are told.
+    if ("group" in robot && robot.name !== world.robot?.name) continue;
+    if (robot.diverged) add(robot.name, ["warning", "it has diverged, and was stopped"]);
     if (robot.wall) add(robot.name, STATES["REAL WALL"]);
     if (isSilent(robot, world.frame))
       add(robot.name, ["warning", "silent; shown where it last was"]);
-    if (robot.touching) add(robot.name, ["alarm", "collision with something virtual"]);
+    const hit = "group" in robot ? "" : " with something virtual";
+    if (robot.touching) add(robot.name, ["alarm", `collision${hit}`]);
   }
   for (const robot of (live && world.robots) || []) add(robot.name, STATES[robot.health.state]);
   const rank = ([tone, text]) => (text.includes("REAL WALL") ? 0 : tone === "alarm" ? 1 : 2);

@@ -7,11 +7,18 @@
 
 import { beams } from "./beams.js";
 import { grid, rulers } from "./grid.js";
+import { messages } from "./messages.js";
 import { obstacles } from "./obstacles.js";
 import { pool } from "./pool.js";
 import { robots } from "./robots.js";
+import { currents, waves } from "./sea.js";
 import { seabed } from "./seabed.js";
+import { bed, ice } from "./terrain.js";
 import { trails } from "./trails.js";
+import { vehicles } from "./vehicles.js";
 import { zones } from "./zones.js";
 
-export const LAYERS = [pool, grid, seabed, zones, obstacles, trails, beams, robots, rulers];
+export const LAYERS = [
+  ...[waves, pool, bed, ice, grid, seabed, currents, zones, obstacles],
+  ...[trails, beams, messages, vehicles, robots, rulers],
+];

@@ -56,7 +56,7 @@ export function pool() {
         ? (shadows[view.kind] ??= view.shadow(mesh.vertices, mesh.triangles))
         : view.shadow(pointsOf(pool, true));
       if (pool.shape !== "none") paint(view, view.placed(shadow));
-      if (view.kind === "plan") return;
+      if (view.kind === "plan" || world.scene.waves.length) return;
       if (pool.shape === "none") view.fill(view.below(0), "water");
       view.stroke(view.below(0), "real", { width: 1 });
     },

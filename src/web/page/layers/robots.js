@@ -47,7 +47,9 @@ export const robots = () => ({
       return boxCorners(low, high);
     }),
   draw(view, world) {
-    const seen = placedRobots(world).filter((robot) => view.sees(robot.pose, robot.radius));
+    const seen = placedRobots(world).filter(
+      (robot) => !("group" in robot) && view.sees(robot.pose, robot.radius),
+    );
     const few = seen.length <= MOST_NAMED;
     const tops = seen.map((robot) => drawRobot(view, robot, few ? 7 : 3));
     seen.forEach((robot, i) => {

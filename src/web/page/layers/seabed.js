@@ -1,7 +1,10 @@
 // The virtual seabed.
 
+import { isWorthShowing } from "../charts.js";
+
 export const seabed = () => ({
-  extent: ({ scene }) => (scene.seabed === null ? [] : [[NaN, NaN, scene.seabed]]),
+  extent: (world) =>
+    isWorthShowing(world.scene.seabed, world) ? [[NaN, NaN, world.scene.seabed]] : [],
   draw(view, { scene }) {
     if (view.kind !== "depth" || scene.seabed === null) return;
     view.hatch(view.below(scene.seabed));

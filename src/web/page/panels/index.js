@@ -6,8 +6,9 @@
 
 import { checks } from "./checks.js";
 import { events } from "./events.js";
+import { messages } from "./messages.js";
 import { people } from "./people.js";
 import { ranges } from "./ranges.js";
 import { robot } from "./robot.js";
 
-export const PANELS = [robot, ranges, checks, events, people];
+export const PANELS = [robot, ranges, checks, messages, events, people];

@@ -8,7 +8,7 @@ import { detailsOf } from "./card.js";
 const fixed = (value, digits) => (Number(value.toFixed(digits)) + 0).toFixed(digits);
 const metres = (value) => (typeof value === "number" ? `${fixed(value, 2)} m` : "–");
 
-function placeFigures({ pose, senses }, frame) {
+function placeFigures({ pose, senses, group }, frame) {
   if (!pose) return { position: "not yet known" };
   const [x, y] = written(frame, pose);
   const unsure = senses?.sigma > 0 && {
@@ -20,8 +20,10 @@ function placeFigures({ pose, senses }, frame) {
     y: metres(y),
     depth: metres(pose[2]),
     yaw: `${fixed(writtenYaw(frame, pose), 0)}°`,
-    "to virtual": metres(senses?.clearance),
-    "to pool": metres(senses?.pool_clearance),
+    ...(group === undefined && {
+      "to virtual": metres(senses?.clearance),
+      "to pool": metres(senses?.pool_clearance),
+    }),
     ...unsure,
   };
 }
@@ -59,8 +61,10 @@ export function robot(world) {
     const { health, fusion } = detailsOf(world) ?? {};
     const silent = isSilent(world.robot, world.frame);
     const fusing = health?.state === "fusing" && !silent;
-    fill(state, fusing ? `fusing: ${fusion}` : silent ? "SILENT" : health?.state);
-    state.className = `pill ${fusing ? "good" : "caution"}`;
+    const model = world.fleet?.[world.robot?.group]?.model;
+    const own = fusing ? `fusing: ${fusion}` : silent ? "SILENT" : health?.state;
+    fill(state, model ? `virtual ${model}` : own);
+    state.className = `pill ${model ? "dim" : fusing ? "good" : "caution"}`;
     const shown = {
       ...(world.robot && placeFigures(world.robot, world.scene?.frame)),
       ...(health?.state && healthFigures(health)),

@@ -1,0 +1,28 @@
+#include "base/memory.h"
+#include "viewer/feed/feed.h"
+
+#include <string.h>
+
+void showcase_choose(Showcase *showcase, const char *robot, const char *sensor) {
+    if (strcmp(showcase->robot, robot) == 0 && strcmp(showcase->sensor, sensor) == 0)
+        return;
+    for (size_t i = 0; i < PICTURE_STAGES; i++)
+        free(showcase->pictures[i].pixels);
+    *showcase = (Showcase){.changes = showcase->changes + 1};
+    SHOWN_TEXT(showcase->robot, robot);
+    SHOWN_TEXT(showcase->sensor, sensor);
+}
+
+void showcase_hang(Showcase *showcase, size_t stage, const Picture *picture, double now) {
+    size_t count = picture->width * picture->height, size = pixel_size(picture->kind);
+    uint8_t *pixels = memory_new(count, 4);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t channel = 0; channel < 3; channel++)
+            pixels[4 * i + channel] = picture->pixels[size * i + channel % size];
+        pixels[4 * i + 3] = 255;
+    }
+    free(showcase->pictures[stage].pixels);
+    showcase->pictures[stage] = (Picture){picture->width, picture->height, PIXEL_RGBA, pixels};
+    showcase->changes++;
+    showcase->changed = now;
+}
