@@ -37,7 +37,7 @@ static Scene *open_scene(const Gpool__WorldStart *start, Error *error) {
     confine_process(start->folder, start->memory_limit);
     if (start->leased)
         lease_obey(WORLD_LEASE_DESCRIPTOR);
-    return bundle_open_scene(start->files, start->n_files, start->folder, error);
+    return bundle_open_scene(start->files, region_own_files(start), start->folder, error);
 }
 
 static bool run(const Arguments *arguments, Error *error) {
@@ -53,10 +53,13 @@ static bool run(const Arguments *arguments, Error *error) {
     free(bytes);
     WorldRecording recording = prepare_recording(start);
     Scene *scene = open_scene(start, error);
-    World *world = scene ? world_new(scene, &NOTIFY_STDERR, error) : NULL;
-    bool served = world && serve_world(world, start, WORLD_LISTENER_DESCRIPTOR, &recording, error);
+    Region *region = scene ? region_open(scene, start) : NULL;
+    World *world = scene ? world_new(region ? region->scene : scene, &NOTIFY_STDERR, error) : NULL;
+    bool served =
+        world && serve_world(world, region, start, WORLD_LISTENER_DESCRIPTOR, &recording, error);
     free((char *)recording.setup.path);
     world_free(world);
+    region_free(region);
     scene_free(scene);
     gpool__world_start__free_unpacked(start, NULL);
     return served;

@@ -49,7 +49,7 @@ static bool run(const Arguments *arguments, Error *error) {
     }
     Gpool__WorldStart start = GPOOL__WORLD_START__INIT;
     start.paused = true;
-    bool served = listener >= 0 && serve_world(world, &start, listener, &recording, error);
+    bool served = listener >= 0 && serve_world(world, NULL, &start, listener, &recording, error);
     world_free(world);
     scene_free(scene);
     return served;

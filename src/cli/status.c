@@ -1,5 +1,6 @@
 // status and world list.
 #include "cli/server_options.h"
+#include "net/frontier.h"
 #include "net/roles.h"
 #include "web/status_json.h"
 
@@ -19,6 +20,23 @@ static void print_line(void *context, const char *line) {
 // A server's text cannot steer the terminal through this.
 static const Notifier OUTPUT = {print_line, NULL};
 
+static void print_links(const Gpool__WorldStatus *world) {
+    for (size_t i = 0; i < world->n_frontiers; i++) {
+        const Gpool__Frontier *frontier = world->frontiers[i];
+        notify(&OUTPUT, "  linked to %s, %s of the line %g m %s", frontier->neighbour,
+               side_name((int)frontier->side), frontier->at, side_name((int)frontier->side | 1));
+    }
+    const Gpool__BorderStatus *border = world->border;
+    if (border)
+        notify(&OUTPUT,
+               "  vehicles here: %u (%u from other worlds); %" PRIu64 " departed, %" PRIu64
+               " arrived, %" PRIu64 " messages dropped",
+               border->vehicles, border->guests, border->departed, border->arrived,
+               border->dropped);
+    if (border && border->trouble[0])
+        notify(&OUTPUT, "  trouble with its links: %s", border->trouble);
+}
+
 static void print_worlds(const Gpool__Status *status) {
     for (size_t i = 0; i < status->n_worlds; i++) {
         const Gpool__WorldStatus *world = status->worlds[i];
@@ -37,6 +55,7 @@ static void print_worlds(const Gpool__Status *status) {
                    " refused",
                    world->packets->sent, world->packets->received, world->packets->lost,
                    world->packets->refused);
+        print_links(world);
         if (world->cause[0])
             notify(&OUTPUT, "  last crash: %s", world->cause);
         for (size_t j = 0; j < world->n_shares; j++)

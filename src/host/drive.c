@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "host/border.h"
 #include "host/drive_orders.h"
 #include "host/fleet_messages.h"
 #include "host/managers.h"
@@ -89,6 +90,8 @@ static void report(Host *host, Driver *driver, double now) {
 static bool may_take(const Call *call, size_t vehicle, Error *error) {
     const Vehicle *own = &call->host->world->fleet->vehicles[vehicle];
     const Driver *driver = driver_numbered(call->host, own->driver);
+    if (!border_lets_drive(call, vehicle, error))
+        return false;
     return !driver || driver->route.badge.person == call->route->badge.person ||
            !host_agent_at(call->host, &driver->route) ||
            FAIL(error, ERROR_LINK, "'%s' is being driven by %s", own->name,
@@ -118,6 +121,7 @@ static void carry_out(const Call *call, Driver *driver, const DriveOrders *order
         host_note_event(host, "reset", "", call->route->badge.who);
     }
     drive_orders_obey(orders, host->world, driver->number);
+    border_relay_orders(call, orders, driver->number);
     managers_advance(host->world, host->world->tick);
     driver->route = *call->route;
     driver->has_orders |= drive->n_orders > 0 || drive->place;
@@ -163,6 +167,7 @@ static void stop_vehicles(Host *host, Driver *driver, bool silent) {
     for (size_t i = 0; i < world->fleet->count; i++) {
         if (world->fleet->vehicles[i].driver != driver->number)
             continue;
+        border_give_back(host, i);
         vehicle_give_back(world, i);
         if (silent)
             host_note_event(host, "stopped", world->fleet->vehicles[i].name,

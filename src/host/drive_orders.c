@@ -3,13 +3,14 @@
 #include "base/memory.h"
 #include "net/messages.h"
 #include "net/traffic.h"
+#include "scene/joint.h"
 
 #include <string.h>
 
 static bool find_vehicle(const World *world, const char *name, size_t *vehicle, Error *error) {
     size_t count = 0;
     *vehicle = 0;
-    if (!name[0] && world->fleet->count == 1)
+    if (!name[0] && scene_own_vehicles(world->scene) == 1)
         return true;
     return scene_pick_vehicles(world->scene, name, vehicle, &count, error) &&
            (count == 1 || FAIL(error, ERROR_INPUT, "'%s' is a group of %zu; name one, such as '%s'",

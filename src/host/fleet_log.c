@@ -52,6 +52,8 @@ void fleet_log_step(FleetLog *log, const World *world, bool last) {
                     world, lesser(POSE_RATE, MOST_POSES_A_SECOND / (double)world->fleet->count)))
         record_poses(log, world);
     for (size_t i = 0; i < log->count; i++) {
+        if (world->fleet->vehicles[log->vehicles[i]].away)
+            continue;
         Result result;
         vehicle_result(world, log->vehicles[i], true, &result);
         recorder_sample(log->recorder, log->tracks[i], &result);

@@ -2,6 +2,7 @@
 
 #include "host/navigation.h"
 #include "net/messages.h"
+#include "scene/joint.h"
 #include "world/orders.h"
 
 #include <string.h>
@@ -27,9 +28,11 @@ Gpool__Traffic draft_traffic(const World *world, size_t first, size_t count, uin
         const Vehicle *vehicle = &world->fleet->vehicles[first + i];
         const VehicleState *state = &world->fleet->states[first + i];
         traffic_write_pose(room + i * TRAFFIC_POSE_SIZE, state->pose);
-        traffic.marks.data[i] = (uint8_t)((vehicle->touched[0] ? TRAFFIC_IN_CONTACT : 0) |
-                                          (state->diverged ? TRAFFIC_DIVERGED : 0) |
-                                          (vehicle->driver ? TRAFFIC_DRIVEN : 0));
+        traffic.marks.data[i] =
+            (uint8_t)((vehicle->touched[0] ? TRAFFIC_IN_CONTACT : 0) |
+                      (state->diverged ? TRAFFIC_DIVERGED : 0) |
+                      (vehicle->driver ? TRAFFIC_DRIVEN : 0) | (vehicle->away ? TRAFFIC_AWAY : 0) |
+                      (vehicle->away > AWAY_SEEN ? TRAFFIC_UNSEEN : 0));
     }
     return traffic;
 }
@@ -50,6 +53,7 @@ static Gpool__VehicleGroup *draft_group(const World *world, const Squad *squad, 
     name_copy(draft->spec.name, group->spec->name);
     message->robot = draft_robot(&draft->robot, &draft->spec);
     message->count = (uint32_t)group->count;
+    message->guest = group->first >= scene_own_vehicles(world->scene);
     message->model = group->model ? group->model : squad->model->name;
     message->shape = (Gpool__VehicleGroup__Shape)hull->shape;
     message->n_size = message->n_centre = 3;

@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "host/border.h"
 #include "host/cameras.h"
 #include "host/delegates.h"
 #include "host/following.h"
@@ -39,6 +40,7 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
 
 void host_free(Host *host) {
     delegates_free(host);
+    border_close(host);
     worker_close(host->errands);
     crew_free(host->errand_crew);
     gallery_free(host->gallery);
@@ -273,6 +275,8 @@ static void answer(Call *call, const Gpool__Request *request) {
         answer_post(call, request->post);
     } else if (body == GPOOL__REQUEST__BODY_COLLECT) {
         answer_collect(call, request->collect);
+    } else if (body == GPOOL__REQUEST__BODY_BORDER_NEWS && call->host->border) {
+        border_receive(call, request->border_news);
     } else if (body == GPOOL__REQUEST__BODY_LEAVE) {
         if (call->agent) {
             drivers_farewell(call->host, call->agent, true);
@@ -304,6 +308,7 @@ double host_advance(Host *host, double now) {
     host->now = now;
     double due = pacing_advance(host, now);
     due = lesser(due, following_advance(host, now));
+    due = lesser(due, border_advance(host, now));
     due = lesser(due, post_office_advance(host, now));
     due = lesser(due, delegates_advance(host, now));
     if (host->errands && worker_backlog(host->errands) > 0)

@@ -63,6 +63,7 @@ struct Host {
     struct Pacing *pacing;
     struct PostOffice *post_office;
     struct Following *following; // NULL unless it is a replica
+    struct Border *border;       // NULL unless it is linked
     struct Gallery *gallery;     // NULL until someone first watches a sensor
     double now;                  // when it last advanced
 };

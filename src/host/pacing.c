@@ -1,8 +1,10 @@
 #include "host/pacing.h"
 
 #include "base/memory.h"
+#include "host/border.h"
 #include "host/fleet_messages.h"
 #include "host/managers.h"
+#include "scene/joint.h"
 #include "world/edit.h"
 
 #include <string.h>
@@ -67,12 +69,14 @@ bool pacing_postpones(Host *host, const Route *route, const Gpool__Request *requ
 
 static void take_step(Host *host, double now) {
     Pacing *pacing = host->pacing;
+    border_before_step(host, now);
     pacing->stepping = true;
     managers_advance(host->world, host->world->tick + 1);
     pacing->stepping = false;
     fleet_log_step(&pacing->log, host->world, false);
     watch_take_step(&host->watch, host->world, now);
     drivers_after_step(host, now);
+    border_after_step(host, now);
     for (size_t i = 0; i < pacing->postponed_count; i++) {
         const Postponed *message = &pacing->postponed[i];
         host_receive(host, &message->route, message->bytes, message->size, now);
@@ -96,7 +100,7 @@ double pacing_advance(Host *host, double now) {
     bool ready = false;
     pacing_follow(host, now);
     if (drivers_hold_clock(host, &ready)) {
-        if (!ready)
+        if (!ready || border_awaits_vehicle(host, now))
             return INFINITY;
         take_step(host, now);
         host->started = now - world_time(world);
@@ -121,6 +125,7 @@ void host_rewind(Host *host, double now) {
 }
 
 void host_rewind_halfway(Host *host, double now) {
+    border_before_rewind(host, now);
     world_stop_managers(host->world);
     world_set_tick(host->world, 0);
     fleet_restart(host->world);
@@ -131,7 +136,7 @@ void host_rewind_halfway(Host *host, double now) {
 bool vehicles_may_restart(const World *world, Error *error) {
     for (size_t g = 0; g < world->ghost_count; g++) {
         const Ghost *ghost = world->ghosts[g];
-        for (size_t i = 0; ghost->placed && i < world->fleet->count; i++) {
+        for (size_t i = 0; ghost->placed && i < scene_own_vehicles(world->scene); i++) {
             const Vehicle *vehicle = &world->fleet->vehicles[i];
             Vec3 start = fleet_start_of(world, i).position;
             double gap = vec_distance(start, ghost->pose.position) - ghost->spec.radius -
@@ -155,7 +160,7 @@ bool host_may_rewind(const Host *host, Error *error) {
 Gpool__FleetStatus *draft_fleet_status(const Host *host, Gpool__FleetStatus *room) {
     const Drivers *drivers = &host->pacing->drivers;
     gpool__fleet_status__init(room);
-    room->vehicles = (uint32_t)host->world->fleet->count;
+    room->vehicles = (uint32_t)scene_own_vehicles(host->world->scene);
     room->diverged = host->pacing->diverged;
     room->lost = host->pacing->lost;
     for (size_t i = 0; i < drivers->count; i++)
@@ -172,6 +177,7 @@ void snapshot_add_fleet(const Host *host, Gpool__Snapshot *snapshot, double *due
     if (snapshot->has_obstacles) {
         snapshot->n_groups = fleet->squad_count;
         snapshot->groups = draft_groups(host->world, scratch);
+        border_draft_frontiers(host, snapshot);
     }
     snapshot->traffic = scratch_new(scratch, 1, sizeof *snapshot->traffic);
     *snapshot->traffic = draft_traffic(host->world, 0, fleet->count,

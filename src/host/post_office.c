@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "host/border.h"
 #include "host/fate_messages.h"
 #include "host/mailbox.h"
 #include "host/pacing.h"
@@ -115,6 +116,7 @@ static void hear(void *context, const Fate *told) {
     Host *host = context;
     PostOffice *office = host->post_office;
     Fate fate = *told;
+    border_hear(host, told);
     bool is_mail = fate_is_mail(&fate);
     if (is_mail && !deliver(host, &fate)) {
         fate.kind = fate.kind == FATE_RECEIVED ? FATE_LOST : FATE_NO_FIX;

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "host/host.h"
+#include "host/border.h"
 #include "host/world_process.h"
 #include "net/sockets.h"
 
@@ -78,7 +78,7 @@ static void serve(void *socket, Host *host, const World *world, const WorldRecor
     recorder_close(recorder);
 }
 
-bool serve_world(World *world, const Gpool__WorldStart *start, int listener,
+bool serve_world(World *world, Region *region, const Gpool__WorldStart *start, int listener,
                  const WorldRecording *recording, Error *error) {
     void *socket = zmq_socket(zmq_ctx_new(), ZMQ_ROUTER);
     uid_t user = getuid(); // an abstract socket has no permissions of its own
@@ -91,6 +91,8 @@ bool serve_world(World *world, const Gpool__WorldStart *start, int listener,
     Host *host = host_new(world, start, (RoutedOutlet){send_to_agent, socket}, clock_now(), error);
     if (!host)
         return false;
+    if (region)
+        border_open(host, region);
     serve(socket, host, world, recording);
     host_free(host);
     return true;

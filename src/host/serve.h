@@ -3,6 +3,7 @@
 #define GHOSTPOOL_HOST_SERVE_H
 
 #include "ghostpool.pb-c.h"
+#include "host/region.h"
 #include "record/recorder.h"
 #include "world/world.h"
 
@@ -13,7 +14,8 @@ typedef struct {
 } WorldRecording;
 
 // Answers agents of this user on a listening Unix socket, until a signal. Fails with ERROR_LINK.
-bool serve_world(World *world, const Gpool__WorldStart *start, int listener,
+// `region` is NULL unless the world is linked.
+bool serve_world(World *world, Region *region, const Gpool__WorldStart *start, int listener,
                  const WorldRecording *recording, Error *error);
 
 #endif

@@ -3,7 +3,7 @@
 #define GHOSTPOOL_MANAGERS_MANAGER_H
 
 #include "base/sense.h"
-#include "world/world.h"
+#include "world/baggage.h"
 
 typedef struct {
     // Puts the robot's true poses in the request, before any manager answers it. Either may be
@@ -19,6 +19,8 @@ typedef struct {
     void *(*start)(World *world);
     void (*step)(World *world, void *state);
     void (*stop)(void *state);
+    // Packs or unpacks what it remembers of a vehicle that goes to a linked world. May be NULL.
+    void (*carry)(const World *world, void *state, size_t vehicle, Baggage *baggage);
 } Manager;
 
 extern const Manager LOCALIZE_MANAGER, SONAR_MANAGER, COLLISION_MANAGER;

@@ -7,6 +7,7 @@
 
 enum { TRAFFIC_POSE_SIZE = 20 };
 enum { TRAFFIC_IN_CONTACT = 1, TRAFFIC_DIVERGED = 2, TRAFFIC_DRIVEN = 4 };
+enum { TRAFFIC_AWAY = 8, TRAFFIC_UNSEEN = 16 };
 
 void traffic_write_pose(uint8_t bytes[TRAFFIC_POSE_SIZE], Pose pose);
 

@@ -106,6 +106,7 @@ typedef struct {
     Devices *devices; // one list for each robot
     // Virtual vehicles: see group.h. Their entries follow the real robots' in those two arrays.
     size_t group_count, vehicle_count;
+    size_t guest_count; // the last so many groups are linked worlds': see joint.h
     struct Group *groups;
     struct Script *scripts; // the timed commands of each entry, real or virtual: see order.h
     Checks checks;

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "host/bundle.h"
 #include "net/roles.h"
-#include "universe/state.h"
+#include "universe/links.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,6 +29,7 @@ void world_forget(Universe *universe, HostedWorld *world) {
         if (universe->clients.items[i]->world == world)
             client_leave_world(universe, universe->clients.items[i]);
     world_stop(universe, world);
+    links_forget(world);
     LIST_REMOVE(universe->worlds, world);
     forget_edits(world, NULL);
     for (size_t i = 0; i < world->files.count; i++)
@@ -210,6 +211,7 @@ void answer_delete(const Errand *errand) {
     HostedWorld *world = errand->world;
     if (!check_owner(errand) || !errand_check_lock(errand))
         return;
+    links_rest_region(errand->universe, errand->world);
     Change *change = change_new(errand->universe->store);
     change_add(change, "DELETE FROM worlds WHERE id = ?", "i", world->id);
     change_audit(change, errand->client->person->who, "delete", world->full_name, "");

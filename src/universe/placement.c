@@ -1,5 +1,6 @@
 // Where a world runs: on a node if one has room, and else here. While an earlier run may still be
 // going on a node, it runs nowhere, and its requests are held.
+#include "universe/links.h"
 #include "universe/nodes.h"
 
 #include <stdio.h>
@@ -74,9 +75,12 @@ static bool start_somewhere(Universe *universe, HostedWorld *world, bool here, E
     start.tick = world->tick;
     start.paused = world->paused;
     start.memory_limit = (uint64_t)(universe->setup.world_memory * 1e6);
+    Scratch scratch = {0};
+    region_describe(universe, world, &start, &scratch);
     world->run->tenancy = here ? NULL : tenancy_begin(universe, world, &start);
     bool started = world->run->tenancy || start_here(universe, world, &start, error);
     free(edits);
+    scratch_clear(&scratch);
     return started;
 }
 

@@ -1,7 +1,7 @@
 // Carries requests to worlds and their replies back, without packing them again.
 #include "host/bundle.h"
 #include "host/host.h"
-#include "universe/state.h"
+#include "universe/links.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -199,6 +199,10 @@ void relay_from_world(Universe *universe, HostedWorld *world, Badge badge, const
     Gpool__Reply *reply = frequent || badge.body == GPOOL__REPLY__BODY_TASK
                               ? NULL
                               : unpack(&universe->unpacker, &gpool__reply__descriptor, bytes, size);
+    if (reply && reply->body_case == GPOOL__REPLY__BODY_DISPATCH) {
+        region_take_dispatch(universe, world, reply->dispatch);
+        return;
+    }
     if (reply && reply->fleet) {
         world->fleet = *reply->fleet;
         world->fleet.base.n_unknown_fields = 0;

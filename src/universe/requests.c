@@ -1,6 +1,6 @@
 // Every request passes here: its rate is checked, then who may make it, and then it is handed on.
 #include "net/roles.h"
-#include "universe/state.h"
+#include "universe/links.h"
 
 #include <assert.h>
 
@@ -51,6 +51,8 @@ static const Rule RULES[] = {
     {KIND(GET_ASSET), ROLE(SPECTATOR), true, false, 2, answer_get_asset},
     {KIND(SHARE), ROLE(MEMBER), true, true, 10, answer_share},
     {KIND(LOCK), ROLE(MEMBER), true, true, 10, answer_lock},
+    {KIND(LINK), ROLE(MEMBER), true, true, 50, answer_link},
+    {KIND(BORDER_NEWS), ROLE(SPECTATOR), false, false, 10, answer_false_news},
     {KIND(DELETE_WORLD), ROLE(MEMBER), true, true, 10, answer_delete},
     {KIND(CREATE), ROLE(MEMBER), false, true, 50, answer_create},
     {KIND(PUT_ASSET), ROLE(MEMBER), false, false, 2, answer_put_asset},

@@ -1,6 +1,6 @@
 // Reads the store into memory at the start, and founds a universe that is new.
 #include "base/file.h"
-#include "universe/state.h"
+#include "universe/links.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -97,6 +97,14 @@ static void take_share(void *context, sqlite3_stmt *row) {
         LIST_ADD(world->shares, memory_copy(&share, sizeof share));
 }
 
+static void take_link(void *context, sqlite3_stmt *row) {
+    Universe *universe = context;
+    HostedWorld *world = FIND(universe->worlds, row, 0), *other = FIND(universe->worlds, row, 1);
+    if (world && other)
+        link_add(world, other, sqlite3_column_int(row, 2) & (SIDES - 1),
+                 sqlite3_column_double(row, 3));
+}
+
 bool restore_state(Universe *universe, Error *error) {
     static const struct {
         const char *query;
@@ -108,7 +116,8 @@ bool restore_state(Universe *universe, Error *error) {
                   {"SELECT * FROM worlds ORDER BY id", take_world},
                   {"SELECT * FROM files ORDER BY id", take_file},
                   {"SELECT * FROM edits ORDER BY id", take_edit},
-                  {"SELECT * FROM shares", take_share}};
+                  {"SELECT * FROM shares", take_share},
+                  {"SELECT * FROM links", take_link}};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         if (!store_read(universe->store, tables[i].query, tables[i].take, universe, error))
             return false;

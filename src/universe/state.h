@@ -12,6 +12,7 @@
 #include "universe/store.h"
 #include "universe/universe.h"
 #include "web/site.h"
+#include "world/beyond.h"
 
 // An array of pointers that keeps its order.
 #define LIST(type)                                                                                 \
@@ -87,6 +88,11 @@ typedef struct {
 } Run;
 
 typedef struct {
+    struct HostedWorld *neighbour; // NULL if there is none
+    double at;                     // as in gpool.Frontier
+} WorldLink;
+
+typedef struct HostedWorld {
     int64_t id;
     Team *team;
     char name[SHORT_NAME_SIZE], full_name[NAME_SIZE];
@@ -98,6 +104,8 @@ typedef struct {
     LIST(Gpool__File) files;
     LIST(StoredEdit) edits;
     LIST(Share) shares;
+    WorldLink links[SIDES];
+    struct HostedRegion *region; // NULL until it, or a world that it is linked to, first runs
     // Until its scene has loaded once, a world is only a name that is taken.
     bool on_trial;
     uint64_t creator, creator_request;

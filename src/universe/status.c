@@ -1,5 +1,6 @@
 // What one person may know of the universe.
 #include "base/version.h"
+#include "universe/links.h"
 #include "universe/nodes.h"
 #include "world/world.h"
 
@@ -73,6 +74,7 @@ static Gpool__WorldStatus *describe_world(Scraps *scraps, const Errand *errand, 
         message->process = tenancy ? tenancy->process : (uint32_t)world->run->process.id;
     message->node = tenancy ? tenancy->node->person->who : message->node;
     message->epoch = world->run ? run_epoch(world->run) : 0;
+    links_describe(world, message, scrap(scraps, 1, sizeof(LinksDraft)));
     message->folder = errand->client->person->watches_all ? world->team->folder : message->folder;
     message->shares = scrap(scraps, world->shares.count, sizeof(void *));
     for (size_t i = 0; i < world->shares.count; i++) {

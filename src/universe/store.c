@@ -43,8 +43,16 @@ static const char ADD_TOKENS[] =
     "PRAGMA user_version = 2;"
     "COMMIT;";
 
+static const char ADD_LINKS[] =
+    "BEGIN;"
+    "CREATE TABLE links(world INTEGER NOT NULL REFERENCES worlds ON DELETE CASCADE,"
+    "  neighbour INTEGER NOT NULL REFERENCES worlds ON DELETE CASCADE,"
+    "  side INTEGER NOT NULL, at REAL NOT NULL, PRIMARY KEY(world, side));"
+    "PRAGMA user_version = 3;"
+    "COMMIT;";
+
 // Each takes the schema from the version that is its index to the next, wholly or not at all.
-static const char *const UPGRADES[] = {FIRST_SCHEMA, ADD_TOKENS};
+static const char *const UPGRADES[] = {FIRST_SCHEMA, ADD_TOKENS, ADD_LINKS};
 enum { SCHEMA_VERSION = COUNT_OF(UPGRADES) };
 
 struct Store {

@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/console.h"
 #include "net/sockets.h"
+#include "universe/links.h"
 #include "universe/nodes.h"
 
 #include <signal.h>
@@ -108,6 +109,7 @@ static void close_parts(Universe *universe) {
 
 static void do_chores(Universe *universe, double elapsed) {
     keep_nodes(universe);
+    keep_regions(universe);
     keep_worlds(universe, elapsed);
     keep_recordings(universe);
     for (size_t i = 0; i < universe->clients.count; i++) {

@@ -1,5 +1,6 @@
 #include "web/status_json.h"
 
+#include "net/frontier.h"
 #include "net/roles.h"
 
 bool status_is_whole(const Gpool__Status *status) {
@@ -12,6 +13,25 @@ bool status_is_whole(const Gpool__Status *status) {
 const char *world_state_name(const Gpool__WorldStatus *world) {
     static const char *const names[] = {"dormant", "starting", "running", "set aside"};
     return (unsigned)world->state < 4 ? names[world->state] : "unknown";
+}
+
+static json_t *json_links(const Gpool__WorldStatus *world) {
+    json_t *links = json_array();
+    for (size_t i = 0; i < world->n_frontiers; i++) {
+        const Gpool__Frontier *frontier = world->frontiers[i];
+        json_array_append_new(links, json_pack("{ss ss sf}", "world", frontier->neighbour, "side",
+                                               side_name((int)frontier->side), "at", frontier->at));
+    }
+    return links;
+}
+
+static json_t *json_border(const Gpool__BorderStatus *border) {
+    if (!border)
+        return NULL;
+    return json_pack("{sI sI sI sI sI ss}", "vehicles", (json_int_t)border->vehicles, "guests",
+                     (json_int_t)border->guests, "departed", (json_int_t)border->departed,
+                     "arrived", (json_int_t)border->arrived, "dropped", (json_int_t)border->dropped,
+                     "trouble", border->trouble);
 }
 
 static json_t *json_world(const Gpool__WorldStatus *world) {
@@ -35,12 +55,13 @@ static json_t *json_world(const Gpool__WorldStatus *world) {
                            (json_int_t)totals->received, "lost", (json_int_t)totals->lost,
                            "refused", (json_int_t)totals->refused)
                : NULL;
-    return json_pack("{ss ss ss ss sb sf sI ss so so si so? so? ss sI}", "name", world->name,
+    return json_pack("{ss ss ss ss sb sf sI ss so so si so? so? ss sI so so?}", "name", world->name,
                      "team", world->team, "state", world_state_name(world), "cause", world->cause,
                      "paused", world->paused, "time", world->time, "revision",
                      (json_int_t)world->revision, "locked_by", world->locked_by, "shares", shares,
                      "agents", agents, "process", (int)world->process, "vehicles", vehicles,
-                     "packets", packets, "node", world->node, "epoch", (json_int_t)world->epoch);
+                     "packets", packets, "node", world->node, "epoch", (json_int_t)world->epoch,
+                     "links", json_links(world), "border", json_border(world->border));
 }
 
 json_t *json_worlds(const Gpool__Status *status) {

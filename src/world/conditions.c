@@ -7,7 +7,8 @@ static ReliefCover depth_of(const Body *body, Vec3 at, double *depth) {
 }
 
 Ground ground_at(const View *view, Vec3 at, double *depth) {
-    *depth = view->seabed < INFINITY ? view->seabed : NAN;
+    double flat = view->terrain.beyond ? beyond_seabed(view->terrain.beyond, at) : view->seabed;
+    *depth = flat < INFINITY ? flat : NAN;
     if (!view->terrain.bed.shape)
         return isnan(*depth) ? GROUND_NONE : GROUND_SEA;
     ReliefCover cover = depth_of(&view->terrain.bed, at, depth);

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+static const double UNSEEN_HEIGHT = 1000; // metres
+
 Pose fleet_start_of(const World *world, size_t vehicle) {
     const Squad *squad = world->fleet->vehicles[vehicle].squad;
     size_t side = (size_t)ceil(sqrt((double)squad->group->count));
@@ -35,7 +37,8 @@ void fleet_restart(World *world) {
                       squad->group->penned == PENNED_IF_INSIDE ? inside : squad->group->penned,
 
                       .placed_at = -INFINITY,
-                      .drone.leader = NO_LEADER};
+                      .drone.leader = NO_LEADER,
+                      .away = vehicle->away ? AWAY_UNKNOWN : AWAY_NOT};
         vehicle_start(squad->model, &fleet->states[i], start);
         fleet_show(fleet, i, crowd);
     }
@@ -73,8 +76,11 @@ void fleet_show(const Fleet *fleet, size_t vehicle, Crowd *crowd) {
     const Squad *squad = fleet->vehicles[vehicle].squad;
     Pose pose = fleet->states[vehicle].pose;
     pose.position = pose_apply(pose, squad->model->hull.centre);
+    bool unseen = fleet->vehicles[vehicle].away > AWAY_SEEN;
+    if (unseen) // up there, it also touches none of those that had it as a neighbour
+        pose.position.z = -UNSEEN_HEIGHT;
     crowd->bodies[vehicle] = (Body){squad->hull.shape, pose, fleet->first_id + (uint32_t)vehicle};
-    crowd->cubes[vehicle] = cube_around(pose.position, squad->hull.reach);
+    crowd->cubes[vehicle] = cube_around(pose.position, unseen ? -UNSEEN_HEIGHT : squad->hull.reach);
 }
 
 typedef struct {
@@ -104,9 +110,19 @@ void fleet_each(const World *world, FleetWork *work, void *context) {
     work_on_runs((Runs){world, 0, world->fleet->count, VEHICLES_A_RUN, work, context});
 }
 
+static void work_on_those_here(void *context, size_t first, size_t end) {
+    const Runs *runs = context;
+    for (size_t i = first; i < end; i++)
+        if (!runs->world->fleet->vehicles[i].away)
+            runs->work(runs->context, i, i + 1);
+}
+
 void fleet_each_of(const World *world, const Group *group, FleetWork *work, void *context) {
-    work_on_runs((Runs){world, group->first, group->first + group->count, VEHICLES_A_RUN / 8, work,
-                        context});
+    Runs all = {world, group->first, group->first + group->count, VEHICLES_A_RUN / 8,
+                work,  context};
+    work_on_runs(world->fleet->linked
+                     ? (Runs){world, all.first, all.end, all.length, work_on_those_here, &all}
+                     : all);
 }
 
 // How many times the command has been given before the step that begins at `time`, with that.
@@ -115,8 +131,8 @@ static double times_given(const Cue *cue, double time) {
     return since < 0 ? 0 : cue->every > 0 ? 1 + floor(since / cue->every) : 1;
 }
 
-bool fleet_cue_is_due(const World *world, const Cue *cue) {
-    double begun = (double)(world->tick - world->fleet->epoch) - 1 + 1e-6;
+bool fleet_cue_is_due(const World *world, const Cue *cue, int64_t ahead) {
+    double begun = (double)(world->tick - world->fleet->epoch) + (double)ahead - 1 + 1e-6;
     return times_given(cue, begun * world->step) > times_given(cue, (begun - 1) * world->step);
 }
 

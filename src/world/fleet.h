@@ -44,6 +44,9 @@ typedef struct {
     Vec3 station;
 } Drone;
 
+// What is known of a vehicle that a linked world moves.
+typedef enum { AWAY_NOT, AWAY_SEEN, AWAY_BODILESS, AWAY_UNKNOWN } Away;
+
 typedef struct {
     const Squad *squad;
     const char *name;
@@ -56,6 +59,8 @@ typedef struct {
     uint32_t stuck_sensors, silent_sensors, stuck_devices, silent_devices; // a bit for each
     uint32_t collisions;                                                   // since the start
     uint32_t touched[MOST_CONTACTS];                                       // ids, or ID_NOTHING
+    Away away;
+    int64_t ahead; // steps that its commands' clock has gained on the fleet's, in other worlds
 } Vehicle;
 
 struct Fleet {
@@ -72,6 +77,7 @@ struct Fleet {
     _Atomic uint64_t placings; // counts the times that one was put somewhere
     Crew *crew;                // NULL for one thread, as in a live world; the fleet frees it
     Pool *open_water;
+    bool linked; // only then may a vehicle be away or ahead
     char *names;
 };
 
@@ -104,11 +110,12 @@ void fleet_show(const Fleet *fleet, size_t vehicle, Crowd *crowd);
 enum { VEHICLES_A_RUN = 64 };
 typedef void FleetWork(void *context, size_t first, size_t end);
 void fleet_each(const World *world, FleetWork *work, void *context);
-// The same for one group, in shorter runs: for its sensors.
+// The same for one group, in shorter runs: for its sensors. It leaves out those that are away.
 void fleet_each_of(const World *world, const Group *group, FleetWork *work, void *context);
 
 // Whether the command's time came at the beginning of the step that is being taken.
-bool fleet_cue_is_due(const World *world, const Cue *cue);
+// `ahead` is as in Vehicle.
+bool fleet_cue_is_due(const World *world, const Cue *cue, int64_t ahead);
 
 // How many samples a sensor with this rate has taken by this tick, counting the one at the start.
 // It samples in each step that adds to the count.

@@ -128,7 +128,8 @@ View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, 
 }
 
 bool load_devices(const Scene *scene, Error *error) {
-    const Devices *end = scene->devices + scene->robot_count + scene->group_count;
+    const Devices *end =
+        scene->devices + scene->robot_count + scene->group_count - scene->guest_count;
     for (const Devices *devices = scene->devices; devices < end; devices++)
         for (Device *device = devices->items; device < devices->items + devices->count; device++)
             if (device->kind->load && !device->kind->load(scene->files, device, error)) {

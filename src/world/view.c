@@ -15,8 +15,11 @@ View *view_new(uint64_t revision, double seabed, const Terrain *terrain, const O
                    memory_new(count, sizeof *obstacles),
                    memory_copy(bodies, count * sizeof *bodies),
                    NULL};
-    Body *still = memory_new(count + 2, sizeof *still);
-    size_t still_count = 0;
+    size_t across = terrain->beyond ? terrain->beyond->count : 0, still_count = 0;
+    Body *still = memory_new(count + 2 + across, sizeof *still);
+    for (size_t i = 0; i < across; i++)
+        if (!terrain->beyond->things[i].moves)
+            still[still_count++] = terrain->beyond->things[i].body;
     if (terrain->bed.shape) // the space keeps these two alive
         still[still_count++] = terrain->bed;
     if (terrain->ice.shape)

@@ -5,10 +5,12 @@
 
 #include "geometry/space.h"
 #include "scene/scene.h"
+#include "world/beyond.h"
 
 // Seabed and ice that are reliefs. A body's shape is NULL where the scene has none.
 typedef struct {
-    Body bed, ice; // ID_SEABED and ID_ICE
+    Body bed, ice;        // ID_SEABED and ID_ICE
+    const Beyond *beyond; // borrowed; NULL unless the world is linked
 } Terrain;
 
 typedef struct {

@@ -164,12 +164,16 @@ void world_remove_ghost(World *world, Ghost *ghost) {
     free(ghost);
 }
 
-void world_place_ghost(World *world, Ghost *ghost, Pose pose) {
-    Body *hull = find_moving(world, ghost->id);
-    if (hull)
-        hull->pose = pose;
+void world_place_body(World *world, Body body) {
+    Body *placed = find_moving(world, body.id);
+    if (placed)
+        *placed = body;
     else
-        add_moving(world, (Body){ghost->hull, pose, ghost->id});
+        add_moving(world, body);
+}
+
+void world_place_ghost(World *world, Ghost *ghost, Pose pose) {
+    world_place_body(world, (Body){ghost->hull, pose, ghost->id});
     ghost->pose = pose;
     ghost->placed = true;
 }
@@ -189,5 +193,8 @@ const char *world_name_of(const World *world, uint32_t id) {
     for (size_t i = 0; i < world->ghost_count; i++)
         if (world->ghosts[i]->id == id)
             return world->ghosts[i]->spec.name;
+    const char *across = beyond_name(world->view->terrain.beyond, id);
+    if (across)
+        return across;
     return id == ID_SEABED ? "seabed" : id == ID_ICE ? "ice" : id == ID_POOL ? "pool" : "";
 }

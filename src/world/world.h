@@ -96,6 +96,8 @@ void world_set_view(World *world, View *view);
 Ghost *world_add_ghost(World *world, const RobotSpec *spec, Error *error);
 void world_remove_ghost(World *world, Ghost *ghost);
 void world_place_ghost(World *world, Ghost *ghost, Pose pose);
+// Puts something else among what moves, until the view next changes. It borrows the shape.
+void world_place_body(World *world, Body body);
 
 // What the ghost can meet. It is good until the world next changes.
 Surroundings world_surroundings(const World *world, const Ghost *ghost);

@@ -299,7 +299,7 @@ def test_the_state_folder_is_one_servers_and_has_a_version(server):
     assert "revoked" in run("status", "--as", "lost.key", status=3).stderr
     server.running.stop()
     with sqlite3.connect("state/universe.db") as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+        assert database.execute("PRAGMA user_version").fetchone() == (3,)
         database.execute("PRAGMA user_version = 99")
     assert "newer" in run(*words, status=2).stderr
 

@@ -119,7 +119,7 @@ def test_tokens_are_stored_hashed_and_can_be_replaced_and_revoked(server, site, 
 def test_a_state_folder_and_identities_from_before_tokens_still_work(server, site, ada):
     server.running.stop()
     with sqlite3.connect("state/universe.db") as database:
-        database.executescript("DROP TABLE tokens; PRAGMA user_version = 1")
+        database.executescript("DROP TABLE tokens; DROP TABLE links; PRAGMA user_version = 1")
     database.close()
     lines = Path(ada).read_text().splitlines(keepends=True)
     write(ada, "".join(line for line in lines if not line.startswith(("token", "page"))))

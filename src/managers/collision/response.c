@@ -81,6 +81,10 @@ static void find_rebounds(void *context, size_t first, size_t end) {
     Response *response = context;
     for (size_t i = first; i < end; i++) {
         Elbowroom *room = &response->rooms[i];
+        if (response->world->fleet->vehicles[i].away) {
+            *room = (Elbowroom){0};
+            continue;
+        }
         bool near_still = is_near_still(response, i);
         room->rebounds = (near_still || room->near_passer || response->neighbours.lists[i].count ||
                           response->world->fleet->vehicles[i].touched[0]) &&

@@ -37,7 +37,8 @@ static Presence locate(void *context, uint32_t address) {
     if (!present || !robot.placed)
         return (Presence){.present = present, .pose = link->world->scene->robots[address].start};
     const Vehicle *vehicle = link_vehicle(link, address);
-    return (Presence){true, robot.pose, robot.velocity, vehicle ? vehicle->silent_devices : 0};
+    return (Presence){!vehicle || vehicle->away != AWAY_UNKNOWN, robot.pose, robot.velocity,
+                      vehicle ? vehicle->silent_devices : 0};
 }
 
 static double seabed_at(const View *view, Vec3 at) {
@@ -155,7 +156,8 @@ static void stop(void *state) {
     free(link);
 }
 
-const Manager COMMAND_LINK_MANAGER = {.start = start, .step = step, .stop = stop};
+const Manager COMMAND_LINK_MANAGER = {
+    .start = start, .step = step, .stop = stop, .carry = drone_carry};
 
 bool command_link_send(World *world, const Envelope *envelope, const uint8_t *bytes,
                        Receipt *receipt, Error *error) {

@@ -36,6 +36,17 @@ bool drone_is_under_orders(const CommandLink *link, uint32_t robot) {
     return robot >= real && link->ears[robot - real] && link->ears[robot - real]->under_orders;
 }
 
+void drone_carry(const World *world, void *link, size_t vehicle, Baggage *baggage) {
+    (void)world;
+    Ear **ear = &((CommandLink *)link)->ears[vehicle];
+    uint8_t under_orders = *ear && (*ear)->under_orders;
+    CARRY(baggage, under_orders);
+    if (under_orders && !*ear)
+        *ear = memory_new(1, sizeof(Ear));
+    if (*ear)
+        (*ear)->under_orders = under_orders;
+}
+
 static size_t plan_survey(Vec3 middle, double width, Vec3 *points) {
     for (size_t i = 0; i < 2 * (size_t)SURVEY_LANES; i++) {
         size_t lane = i / 2;
@@ -209,7 +220,8 @@ static void hear_text(const Hearing *hearing) {
 
 void drone_hear(CommandLink *link, const Fate *fate) {
     const Vehicle *vehicle = link_vehicle(link, fate->robot);
-    if (!vehicle || vehicle->driver || !((const ModemSpec *)fate->modem->settings)->obeys)
+    if (!vehicle || vehicle->driver || vehicle->away ||
+        !((const ModemSpec *)fate->modem->settings)->obeys)
         return;
     size_t index = fate->robot - link->world->scene->robot_count;
     if (!link->ears[index])

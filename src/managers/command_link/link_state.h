@@ -24,6 +24,7 @@ void timed_send_ring(CommandLink *link, uint32_t alarm, double time);
 // drones.c
 void drone_hear(CommandLink *link, const Fate *fate);
 bool drone_is_under_orders(const CommandLink *link, uint32_t robot);
+void drone_carry(const World *world, void *link, size_t vehicle, Baggage *baggage);
 
 // Sends text of any length in as many packets as it takes. False if any is refused.
 bool link_send_text(CommandLink *link, Envelope envelope, const uint8_t *bytes, double delay);

@@ -42,7 +42,9 @@ static void add_cue(CommandLink *link, AddressRun senders, const Cue *cue, size_
 
 void timed_sends_start(CommandLink *link) {
     const Scene *scene = link->world->scene;
-    for (size_t entry = 0; entry < scene->robot_count + scene->group_count; entry++)
+    // A vehicle's sends are always made by the world whose scene has it, wherever it is.
+    size_t entries = scene->robot_count + scene->group_count - scene->guest_count;
+    for (size_t entry = 0; entry < entries; entry++)
         for (size_t i = 0; i < scene->scripts[entry].count; i++)
             if (scene->scripts[entry].cues[i].kind == &SEND_CUE)
                 add_cue(link, address_run(scene, entry), &scene->scripts[entry].cues[i], i);

@@ -44,7 +44,7 @@ static void watch_places(const World *world, const char **troubles) {
     for (size_t i = 0; i < world->fleet->count; i++) {
         const char *trouble = place_trouble(
             world->view, world->sea, world->fleet->states[i].pose.position, world_time(world));
-        if (trouble && trouble != troubles[i])
+        if (trouble && trouble != troubles[i] && !world->fleet->vehicles[i].away)
             world_tell(world, &(Happening){world_time(world), "uncharted",
                                            world->fleet->vehicles[i].name, .detail = trouble});
         troubles[i] = trouble;
@@ -92,10 +92,25 @@ static void stop(void *state) {
     free(self);
 }
 
-const Manager DISTURBANCE_MANAGER = {.start = start, .step = step, .stop = stop};
+static void carry(const World *world, void *state, size_t vehicle, Baggage *baggage) {
+    const Disturbance *self = state;
+    for (const Rack *rack = self->racks; rack < self->racks + self->count; rack++) {
+        if (rack->group != world->fleet->vehicles[vehicle].squad->group)
+            continue;
+        SeaReading *reading = &rack->readings[vehicle - rack->group->first];
+        baggage_carry_number(baggage, fleet_samples_by(world, rack->device->rate, world->tick),
+                             &reading->number);
+        baggage_carry_time(baggage, world, &reading->time);
+        CARRY(baggage, reading->values);
+        CARRY(baggage, reading->anomaly);
+    }
+}
+
+const Manager DISTURBANCE_MANAGER = {.start = start, .step = step, .stop = stop, .carry = carry};
 
 SeaReading disturbance_reading(const World *world, const WorldRobot *robot, size_t device) {
-    const Disturbance *self = robot->ghost ? NULL : world_state_of(world, &DISTURBANCE_MANAGER);
+    bool sampled = !robot->ghost && !world->fleet->vehicles[robot->vehicle].away;
+    const Disturbance *self = sampled ? world_state_of(world, &DISTURBANCE_MANAGER) : NULL;
     const Device *sensor = &robot->devices->items[device];
     for (size_t i = 0; self && i < self->count; i++)
         if (self->racks[i].device == sensor)

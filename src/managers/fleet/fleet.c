@@ -19,6 +19,7 @@ typedef struct {
     const World *world;
     const Group *group;
     const Directive *plan;
+    const Cue *cue;
 } Briefing;
 
 static void obey_cue(void *context, size_t first, size_t end) {
@@ -27,6 +28,9 @@ static void obey_cue(void *context, size_t first, size_t end) {
     const Group *group = briefing->group;
     const Order *order = briefing->plan->order;
     for (size_t vehicle = first; vehicle < end; vehicle++) {
+        if (world->fleet->linked &&
+            !fleet_cue_is_due(world, briefing->cue, world->fleet->vehicles[vehicle].ahead))
+            continue;
         vehicle_suffer(world, vehicle, briefing->plan);
         if (world->fleet->vehicles[vehicle].driver)
             continue;
@@ -46,8 +50,9 @@ static void obey_cue(void *context, size_t first, size_t end) {
 static void obey_cues(const World *world, const Squad *squad) {
     const Group *group = squad->group;
     for (size_t cue = 0; cue < group->script->count; cue++)
-        if (fleet_cue_is_due(world, &group->script->cues[cue]))
-            fleet_each_of(world, group, obey_cue, &(Briefing){world, group, &squad->plans[cue]});
+        if (world->fleet->linked || fleet_cue_is_due(world, &group->script->cues[cue], 0))
+            fleet_each_of(world, group, obey_cue,
+                          &(Briefing){world, group, &squad->plans[cue], &group->script->cues[cue]});
 }
 
 static Ambient ambient_at(const World *world, Vec3 at, double time) {
@@ -82,11 +87,12 @@ static void move_vehicles(void *context, size_t first, size_t end) {
     const World *world = stepper->world;
     for (size_t i = first; i < end; i++) {
         const Drone *drone = &world->fleet->vehicles[i].drone;
-        if (drone->leader != NO_LEADER || drone->avoid > 0) {
+        bool here = !world->fleet->vehicles[i].away;
+        if (here && (drone->leader != NO_LEADER || drone->avoid > 0)) {
             drone_steer(&(Lookaround){world, &stepper->response, stepper->velocities}, i);
             atomic_store_explicit(&stepper->any_drone, true, memory_order_relaxed);
         }
-        if (!move(world, i))
+        if (here && !move(world, i))
             stepper->any_diverged = stepper->just_diverged[i] = true;
         fleet_show(world->fleet, i, stepper->next);
         response_note_move(&stepper->response, i);

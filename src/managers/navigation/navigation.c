@@ -179,7 +179,33 @@ static void *start(World *world) {
     return self;
 }
 
-const Manager NAVIGATION_MANAGER = {.start = start, .step = step, .stop = stop};
+static void carry_reading(const Bank *bank, NavigationReading *reading, Baggage *baggage) {
+    baggage_carry_number(baggage, bank->number, &reading->number);
+    baggage_carry_time(baggage, bank->world, &reading->time);
+    CARRY(baggage, reading->valid);
+    CARRY(baggage, reading->values);
+}
+
+static void carry(const World *world, void *state, size_t vehicle, Baggage *baggage) {
+    const Navigation *self = state;
+    for (const Bank *bank = self->banks; bank < self->banks + self->count; bank++) {
+        if (bank->group != world->fleet->vehicles[vehicle].squad->group)
+            continue;
+        size_t member = vehicle - bank->group->first;
+        InstrumentMemory *memory = &bank->units[member].memory;
+        CARRY(baggage, memory->sampled);
+        baggage_carry_time(baggage, world, &memory->time);
+        CARRY(baggage, memory->velocity);
+        CARRY(baggage, memory->wander);
+        carry_reading(bank, &bank->units[member].shown, baggage);
+        for (size_t i = 1; i <= bank->delayed; i++)
+            carry_reading(bank,
+                          &bank->held[member * bank->delayed + (bank->number + i) % bank->delayed],
+                          baggage);
+    }
+}
+
+const Manager NAVIGATION_MANAGER = {.start = start, .step = step, .stop = stop, .carry = carry};
 
 const NavigationReading *navigation_reading(const World *world, const WorldRobot *robot,
                                             size_t device) {

@@ -45,9 +45,9 @@ class Env(Base):  # type: ignore[misc]
         self.world = world if isinstance(world, World) else open_scene(world)
         try:
             fleet = self.world.fleet
-            if vehicle is None and len(fleet) != 1:
-                raise Error(f"the world has {len(fleet)} virtual vehicles; name the one to drive")
-            self.vehicle = fleet[vehicle or next(iter(fleet))]
+            if vehicle is None and (count := len(fleet.own)) != 1:
+                raise Error(f"the world has {count} virtual vehicles; name the one to drive")
+            self.vehicle = fleet[vehicle or fleet.own[0]]
             if not (actions or self.vehicle.actuators):
                 raise Error(f"give `actions`, among {', '.join(self.vehicle.inputs)}")
         except BaseException:

@@ -29,6 +29,8 @@ class Fleet(Mapping[str, Vehicle]):
         driven = self._ask(Drive(describe=True))
         self.time, self.step_length = driven.time, driven.step
         self._roll = Roll(driven.groups)
+        # The names of those that are not from a linked world's scene.
+        self.own = [name for name, (_, group) in self._roll.places.items() if not group.guest]
 
     def __len__(self) -> int:
         return len(self._roll.places)

@@ -22,6 +22,8 @@ class SeenVehicle:
     in_contact: bool
     diverged: bool
     driven: bool  # by a controller
+    away: bool = False  # a linked world moves it
+    unseen: bool = False  # it is out of this world's sight, so its pose is old
 
 
 def names_in(groups: Sequence[VehicleGroup]) -> Iterator[str]:
@@ -54,6 +56,6 @@ class SeenVehicles(Mapping[str, SeenVehicle]):
         x, y, z, *attitude = PACKED_POSE.unpack_from(self._poses, index * PACKED_POSE.size)
         length = math.hypot(*attitude) or 1
         pose = Pose(x, y, z, *(part / length for part in attitude))
-        marks = (bool(self._marks[index] & bit) for bit in (1, 2, 4))
+        marks = (bool(self._marks[index] & bit) for bit in (1, 2, 4, 8, 16))
         shape = enum_name(group, "shape")
         return SeenVehicle(name, group.model, pose, shape, tuple(group.size), *marks)
