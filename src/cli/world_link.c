@@ -129,10 +129,6 @@ const Command WORLD_LINK_COMMAND = {
      {"east", "M", "or this far east of it"},
      RESTART_OPTION},
     link_worlds};
-const Command WORLD_UNLINK_COMMAND = {"world unlink",
-                                      "NAME NEIGHBOUR",
-                                      2,
-                                      2,
-                                      "Parts them again",
-                                      {SERVER_OPTIONS, RESTART_OPTION},
-                                      unlink_worlds};
+const Command WORLD_UNLINK_COMMAND = {
+    "world unlink", "NAME NEIGHBOUR", 2, 2, "Parts them again", {SERVER_OPTIONS, RESTART_OPTION},
+    unlink_worlds};

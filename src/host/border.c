@@ -120,8 +120,8 @@ static Gpool__BorderStatus status_of(const Border *border) {
     for (size_t i = 0; i < border->fleet->count; i++) {
         bool here = !border->fleet->vehicles[i].away;
         status.vehicles += here;
-        status.guests += here && border->region->joint &&
-                         key_home(border->berths[i].key) != border->region->own;
+        status.guests +=
+            here && border->region->joint && key_home(border->berths[i].key) != border->region->own;
     }
     status.departed = border->departed;
     status.arrived = border->arrived;

@@ -60,7 +60,8 @@ static void relay(Border *border, size_t vehicle, Gpool__VehicleOrder order, uin
     pending->message.driver = driver;
     pending->message.person = person;
     uint8_t *bytes = memory_new(gpool__vehicle_order__get_packed_size(&order), 1);
-    pending->message.order = (ProtobufCBinaryData){gpool__vehicle_order__pack(&order, bytes), bytes};
+    pending->message.order =
+        (ProtobufCBinaryData){gpool__vehicle_order__pack(&order, bytes), bytes};
     berth->unanswered++;
     border_hurry(border);
 }

@@ -53,7 +53,8 @@ void packets_draft(Border *border, Outgoing *out) {
         gpool__relayed_packet__init(draft);
         draft->number = pending->number;
         draft->sender = region_key(border->region, packet->from);
-        draft->addressee = packet->to == EVERYONE ? EVERYONE : region_key(border->region, packet->to);
+        draft->addressee =
+            packet->to == EVERYONE ? EVERYONE : region_key(border->region, packet->to);
         draft->modem = (char *)packet->modem->name;
         draft->data = (ProtobufCBinaryData){packet->size, packet->bytes};
         draft->left = pending->left;

@@ -81,10 +81,14 @@ void crossings_begin(Border *border) {
     fleet->linked = true;
     for (size_t i = 0; i < fleet->count; i++) {
         uint32_t key = region_key(region, (uint32_t)(region->scene->robot_count + i));
-        border->berths[i] = (Berth){
-            key, key_member(key) >= region->provinces[key_home(key)].scene->vehicle_count,
-            .watched_until = -INFINITY, .summoned_until = -INFINITY, .shown_until = -INFINITY,
-            .wanted_until = -INFINITY, .followed_until = -INFINITY};
+        border->berths[i] =
+            (Berth){key,
+                    key_member(key) >= region->provinces[key_home(key)].scene->vehicle_count,
+                    .watched_until = -INFINITY,
+                    .summoned_until = -INFINITY,
+                    .shown_until = -INFINITY,
+                    .wanted_until = -INFINITY,
+                    .followed_until = -INFINITY};
         fleet->vehicles[i].away = key_home(key) == region->own ? AWAY_NOT : AWAY_UNKNOWN;
     }
     const Gpool__Region *told = region->start->region;
@@ -289,7 +293,8 @@ void crossings_draft(Border *border, Outgoing *out) {
             continue;
         if (out->now < berth->summoned_until && message->n_summoned < MOST_KEYS)
             message->summoned[message->n_summoned++] = berth->key;
-        if (out->now < greater(berth->watched_until, berth->followed_until) && message->n_watched < MOST_KEYS)
+        if (out->now < greater(berth->watched_until, berth->followed_until) &&
+            message->n_watched < MOST_KEYS)
             message->watched[message->n_watched++] = berth->key;
     }
 }

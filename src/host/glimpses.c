@@ -139,7 +139,8 @@ static size_t draft_vehicle(Border *border, Outgoing *out, size_t vehicle) {
                  (own->driver && berth->command.run != border->run);
     if (!whole && !is_of_interest(border, vehicle))
         return 0;
-    Gpool__Glimpse *glimpse = add_glimpse(out, berth->key, (Movement){state->pose, state->velocity});
+    Gpool__Glimpse *glimpse =
+        add_glimpse(out, berth->key, (Movement){state->pose, state->velocity});
     glimpse->turn = berth->turn;
     glimpse->silent = own->silent_devices;
     glimpse->orders_run = berth->command.run;

@@ -188,8 +188,8 @@ static void keep_region(Universe *universe, HostedRegion *region) {
         else if (universe->now < used + universe->setup.dormant_after &&
                  world_wake(universe, world))
             world->used = used;
-        if (world->run && (member->route != world->run->route ||
-                           universe->now > member->heard + GREETING_PERIOD))
+        if (world->run &&
+            (member->route != world->run->route || universe->now > member->heard + GREETING_PERIOD))
             send_news(region, i, &(Gpool__BorderNews)GPOOL__BORDER_NEWS__INIT);
     }
 }

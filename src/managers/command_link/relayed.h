@@ -8,7 +8,7 @@
 typedef struct {
     Envelope envelope;
     const uint8_t *bytes;
-    double start; // on this world's clock; it may be past
+    double start;          // on this world's clock; it may be past
     uint64_t seed, number; // as in Packet
 } Relayed;
 

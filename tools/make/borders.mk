@@ -1,0 +1,1 @@
+system-test-parts: $(BUILD)/examples/border_user
