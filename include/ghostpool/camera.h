@@ -70,7 +70,8 @@ typedef struct {
 
 typedef struct {
     double time; // the frame's
-    // NULL, or why the world had no part in this. The picture is then as you gave it.
+    // NULL, or why the world had no part in this. The picture is then as you gave it, or black
+    // if there is no real camera.
     const char *stale;
     gpool_status status; // not GPOOL_OK if the world refused the frame: see gpool_error
     uint64_t revision;   // of the scene that was seen; 0 if stale

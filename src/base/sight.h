@@ -2,6 +2,7 @@
 #ifndef GHOSTPOOL_BASE_SIGHT_H
 #define GHOSTPOOL_BASE_SIGHT_H
 
+#include "base/packing.h"
 #include "base/robot_spec.h"
 
 #include <stdint.h>
@@ -38,6 +39,7 @@ typedef struct {
     bool has_water;
     uint8_t water[3]; // the real picture's water colour
     bool wants_depth, wants_pool, wants_things;
+    bool takes_packed;
 } Shot;
 
 typedef struct {
@@ -59,6 +61,8 @@ typedef struct {
     // and NaN where the lens has no ray. NULL unless wanted.
     float *pool;
     uint8_t (*water)[3]; // the colour of open water in each cell; NULL in `min` fusion
+    // For the network. Each is empty, or takes the place of its array, which is then NULL.
+    Packed packed_colours, packed_depths, packed_marks;
 } GhostPicture;
 
 #endif

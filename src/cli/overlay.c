@@ -1,6 +1,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/robot_options.h"
+#include "cli/trial_options.h"
+#include "host/rider.h"
 #include "managers/vision/vision.h"
 #include "protocols/jpeg.h"
 #include "record/labels.h"
@@ -12,6 +14,7 @@ typedef struct {
     Rig *rig;
     RobotSpec robot;
     World *world;
+    Ghost *own, *rider; // the second is the first, if the robot is a virtual vehicle
     Picture picture, depth;
     VideoFrame frame;
     Viewing viewing;
@@ -19,10 +22,48 @@ typedef struct {
     Box boxes[MOST_SEEN_THINGS];
 } Overlay;
 
+static const char *real_picture(const Arguments *arguments) {
+    return arguments->count > 1 ? arguments->operands[1] : NULL;
+}
+
+static bool check_files(const Arguments *arguments, Error *error) {
+    const char *inputs[] = {real_picture(arguments), option_text(arguments, "depth")};
+    const char *outputs[] = {option_text(arguments, "out"), option_text(arguments, "out-depth")};
+    if (!outputs[0])
+        return FAIL(error, ERROR_INPUT, "say where the fused picture goes, as in --out fused.png");
+    if (inputs[1] && !inputs[0])
+        return FAIL(error, ERROR_INPUT, "--depth belongs to a real picture; give that too");
+    for (size_t i = 0; i < 4; i++)
+        if (inputs[i / 2] && outputs[i % 2] &&
+            !check_files_differ(inputs[i / 2], outputs[i % 2], error))
+            return false;
+    return true;
+}
+
+static bool find_camera(const Arguments *arguments, Overlay *self, Error *error) {
+    if (self->rig->vehicle[0]) {
+        self->own = self->rider = rider_new(self->world, self->rig->vehicle);
+        if (!self->rider)
+            return FAIL(error, ERROR_INPUT, "'%s' is a group; name one of it", self->rig->vehicle);
+        self->robot = self->rider->spec;
+    } else if (!(self->own = world_add_ghost(self->world, &self->robot, error))) {
+        return false;
+    }
+    if (self->rider || !real_picture(arguments))
+        self->robot.fusion = FUSION_VIRTUAL;
+    self->viewing.camera =
+        camera_pick(self->own->devices, self->robot.name, option_text(arguments, "camera"), error);
+    return self->viewing.camera;
+}
+
 static bool read_pictures(const Arguments *arguments, Overlay *self, Error *error) {
-    const char *depth = option_text(arguments, "depth");
+    const char *real = real_picture(arguments), *depth = option_text(arguments, "depth");
+    const Lens *lens = &((const Camera *)self->viewing.camera->settings)->lens;
     Picture *picture = &self->picture;
-    if (!picture_load(arguments->operands[1], PIXEL_RGB, picture, error) ||
+    if (!real)
+        *picture = (Picture){lens->width, lens->height, PIXEL_RGB,
+                             memory_new(lens->width * lens->height, 3)};
+    if ((real && !picture_load(real, PIXEL_RGB, picture, error)) ||
         (depth && !picture_load(depth, PIXEL_GREY16, &self->depth, error)))
         return false;
     size_t width = picture->width, height = picture->height;
@@ -72,25 +113,20 @@ static bool aim(const Arguments *arguments, Overlay *self, Error *error) {
     shot->pan *= DEGREE;
     shot->tilt *= DEGREE;
     viewing->optics = self->scene->optics;
-    viewing->camera = camera_pick(scene_devices(self->scene, self->robot.name), self->robot.name,
-                                  option_text(arguments, "camera"), error);
-    if (!viewing->camera)
-        return false;
     if (camera_lens_for(viewing->camera, shot->width, shot->height,
                         option_text(arguments, "rescale"), &viewing->lens, error))
         return true;
-    error_prefix(error, "%s: ", arguments->operands[1]);
+    error_prefix(error, "%s: ", arguments->operands[arguments->count - 1]);
     return false;
 }
 
 static bool fuse(const Arguments *arguments, Overlay *self, Error *error) {
     double time = 0;
-    Ghost *ghost = world_add_ghost(self->world, &self->robot, error);
-    if (!ghost || !option_number(arguments, "time", 0, 1e9, &time, error))
+    if (!option_number(arguments, "time", 0, 1e9, &time, error))
         return false;
     world_set_tick(self->world, (uint64_t)round(time / self->world->step));
     Outlook outlook =
-        outlook_take(self->world, world_surroundings(self->world, ghost), ghost->pool);
+        outlook_take(self->world, world_surroundings(self->world, self->own), self->own->pool);
     Crew *crew = crew_new(0);
     self->viewing.outlook = &outlook;
     self->ghost = vision_render(&self->viewing, crew);
@@ -121,19 +157,22 @@ static bool write_results(const Arguments *arguments, const Overlay *self, Error
 }
 
 static bool run(const Arguments *arguments, Error *error) {
-    if (!option_text(arguments, "out"))
-        return FAIL(error, ERROR_INPUT, "say where the fused picture goes, as in --out fused.png");
+    if (!check_files(arguments, error))
+        return false;
     Overlay *self = memory_new(1, sizeof *self);
-    bool done = (self->scene = scene_load(arguments->operands[0], error)) &&
-                (self->rig = read_robot_options(arguments, self->scene, &self->robot, error)) &&
-                read_pictures(arguments, self, error) &&
-                (self->world = world_new(self->scene, &NOTIFY_STDERR, error)) &&
-                aim(arguments, self, error) && fuse(arguments, self, error) &&
-                write_results(arguments, self, error);
+    bool done =
+        (self->scene = scene_load(arguments->operands[0], error)) &&
+        (self->rig = read_robot_or_vehicle_options(arguments, self->scene, &self->robot, error)) &&
+        (self->world = world_new(self->scene, &NOTIFY_STDERR, error)) &&
+        find_camera(arguments, self, error) && read_pictures(arguments, self, error) &&
+        aim(arguments, self, error) && fuse(arguments, self, error) &&
+        write_results(arguments, self, error);
     vision_free(&self->ghost);
     free(self->frame.ids);
     free(self->depth.pixels);
     free(self->picture.pixels);
+    if (self->rider)
+        world_remove_ghost(self->world, self->rider);
     world_free(self->world);
     free(self->rig);
     scene_free(self->scene);
@@ -143,10 +182,10 @@ static bool run(const Arguments *arguments, Error *error) {
 
 const Command OVERLAY_COMMAND = {
     "overlay",
-    "SCENE IMAGE",
+    "SCENE [IMAGE]",
+    1,
     2,
-    2,
-    "Fuses one picture from a robot's camera, a PNG or a JPEG",
+    "Fuses a PNG or a JPEG from a robot's camera; with none, draws the ghost's",
     {{"out", "PNG", "where the fused picture goes"},
      {"depth", "PNG", "the real depth along the optical axis: 16-bit millimetres, 0 for none"},
      {"out-depth", "PNG", "where the fused depth goes, in the same form"},

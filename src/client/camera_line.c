@@ -3,6 +3,8 @@
 #include "net/route.h"
 #include "net/vision_messages.h"
 
+#include <stdlib.h>
+
 // After this long, a request is taken to have been lost with its world.
 static const double PATIENCE = 1;
 
@@ -11,6 +13,8 @@ static void settle(CameraLine *line, StaleCause stale) {
     line->result.stale = stale;
     if (stale != STALE_NOT)
         frame_leave_real(&line->frame);
+    if (stale != STALE_NOT && line->exposure.no_real_camera) // never the last picture again
+        video_frame_blacken(&line->frame);
 }
 
 static bool ask(CameraLine *line, uint64_t id, double now) {
@@ -21,6 +25,7 @@ static bool ask(CameraLine *line, uint64_t id, double now) {
     shot->pan = exposure->pan;
     shot->tilt = exposure->tilt;
     shot->rescale = exposure->rescale;
+    shot->takes_packed = true;
     LookDraft draft;
     Gpool__Request request = GPOOL__REQUEST__INIT;
     request.id = id;
@@ -42,7 +47,7 @@ void camera_line_submit(CameraLine *line, const VideoFrame *frame, const Exposur
     line->frame = *frame;
     line->exposure = *exposure;
     line->waiting = true;
-    if (frame->has_depth && !depth_memory_note(&line->memory, frame, exposure->time))
+    if (!depth_memory_note(&line->memory, &line->frame, exposure->time))
         settle(line, STALE_OVERFLOW);
     else if (exposure->placement.stale)
         settle(line, exposure->placement.stale);
@@ -78,6 +83,30 @@ static void fuse(CameraLine *line, const GhostPicture *ghost, bool watched) {
     line->has_thumbnails = watched;
 }
 
+// Its arrays are then the line's.
+static bool unpack_pixels(CameraLine *line, GhostPicture *ghost) {
+    size_t count = ghost->tile_count * TILE_PIXELS;
+    if (ghost->packed_colours.size == 0)
+        return true;
+    if (count > line->unpacked_count) {
+        free(line->unpacked);
+        line->unpacked =
+            malloc(count * (sizeof *ghost->colours + sizeof *ghost->depths + sizeof *ghost->marks));
+        line->unpacked_count = line->unpacked ? count : 0;
+    }
+    if (!line->unpacked)
+        return false;
+    float *depths = line->unpacked;
+    ghost->colours = (void *)(depths + count);
+    ghost->depths = ghost->packed_depths.size ? depths : NULL;
+    ghost->marks = ghost->packed_marks.size ? (void *)(ghost->colours + count) : NULL;
+    return packing_unpack(ghost->packed_colours, count, sizeof *ghost->colours, ghost->colours) &&
+           (!ghost->depths ||
+            packing_unpack(ghost->packed_depths, count, sizeof *depths, depths)) &&
+           (!ghost->marks ||
+            packing_unpack(ghost->packed_marks, count, sizeof *ghost->marks, ghost->marks));
+}
+
 void camera_line_take_reply(CameraLine *line, const Gpool__Reply *reply) {
     if (reply->id != line->asked)
         return;
@@ -87,7 +116,7 @@ void camera_line_take_reply(CameraLine *line, const Gpool__Reply *reply) {
     GhostPicture ghost;
     if (reply->body_case == GPOOL__REPLY__BODY_SEEN &&
         read_seen_message(reply->seen, line->result.things, &ghost) &&
-        ghost_picture_answers(&ghost, &line->shot)) {
+        unpack_pixels(line, &ghost) && ghost_picture_answers(&ghost, &line->shot)) {
         fuse(line, &ghost, reply->seen->watched);
         line->result.revision = reply->revision;
         settle(line, STALE_NOT);
@@ -136,4 +165,5 @@ double camera_line_advance(CameraLine *line, double now) {
 
 void camera_line_clear(CameraLine *line) {
     depth_memory_clear(&line->memory);
+    free(line->unpacked);
 }

@@ -19,10 +19,11 @@ typedef struct {
     double pan, tilt; // as in Shot
     bool rescale, wants_things;
     bool where_it_is; // the world has the pose, as it has a virtual vehicle's
+    bool no_real_camera;
 } Exposure;
 
 typedef struct {
-    StaleCause stale; // unless it is STALE_NOT, the frame is untouched
+    StaleCause stale; // unless it is STALE_NOT, a real camera's frame is untouched
     Error refusal;    // if the world would not take such a frame
     uint64_t revision;
     size_t virtual_pixels, thing_count;
@@ -45,6 +46,8 @@ typedef struct {
     uint64_t asked; // the request that the world has yet to answer, or 0
     double asked_at;
     DepthMemory memory;
+    void *unpacked; // room for this many of the ghost's pixels
+    size_t unpacked_count;
     bool has_thumbnails;
     Thumbnail thumbnails[3];
 } CameraLine;

@@ -104,7 +104,7 @@ static VideoFrame frame_from_public(const gpool_frame *frame) {
                         frame->depth_metres,
                         frame->has_real_depth && !frame->no_real_camera,
                         frame->sources,
-                        frame->ids};
+                        .ids = frame->ids};
 }
 
 static Exposure expose(const gpool_camera *camera, const gpool_frame *frame, double now) {
@@ -116,7 +116,8 @@ static Exposure expose(const gpool_camera *camera, const gpool_frame *frame, dou
                          .tilt = frame->is_aimed ? frame->tilt : NAN,
                          .rescale = frame->rescale,
                          .wants_things = frame->wants_things,
-                         .where_it_is = camera->line.robot[0]};
+                         .where_it_is = camera->line.robot[0],
+                         .no_real_camera = frame->no_real_camera};
     if (!exposure.where_it_is)
         exposure.placement = session->joined ? synthesizer_place(camera->client->synthesizer,
                                                                  frame->time - camera->latency, now)

@@ -1,7 +1,10 @@
 #include "host/gallery.h"
 
 #include "base/memory.h"
+#include "host/vehicle_pictures.h"
 #include "scene/any_robot.h"
+#include "scene/camera.h"
+#include "scene/read_sonar.h"
 
 #include <string.h>
 
@@ -14,6 +17,7 @@ typedef struct {
     char robot[NAME_SIZE];
     const Device *device; // the scene's
     double asked, promised, time;
+    double driven; // when its robot's driver last used it
     uint64_t serial;
     Picture pictures[STAGES];
 } Exhibit;
@@ -37,7 +41,8 @@ void gallery_free(struct Gallery *gallery) {
 
 static const Device *device_named(const Devices *devices, const char *name) {
     for (size_t i = 0; i < devices->count; i++)
-        if (strcmp(devices->items[i].name, name) == 0)
+        if (strcmp(devices->items[i].name, name) == 0 &&
+            (devices->items[i].kind == &CAMERA_KIND || devices->items[i].kind == &SONAR_DEVICE))
             return &devices->items[i];
     return NULL;
 }
@@ -64,17 +69,23 @@ bool gallery_is_watched(const Call *call, const char *sensor) {
     return callers_exhibit(call, sensor);
 }
 
-bool gallery_wants(const Call *call, const char *sensor) {
-    Exhibit *exhibit = callers_exhibit(call, sensor);
-    if (!exhibit || call->now < exhibit->promised + LEAST_GAP)
+static bool promise(Exhibit *exhibit, double now) {
+    if (now < exhibit->promised + LEAST_GAP)
         return false;
-    exhibit->promised = call->now;
+    exhibit->promised = now;
     return true;
 }
 
-void gallery_hang(const Call *call, const char *sensor, double time, Gpool__Thumbnail__Stage stage,
-                  Picture picture) {
+bool gallery_wants(const Call *call, const char *sensor) {
     Exhibit *exhibit = callers_exhibit(call, sensor);
+    if (exhibit)
+        exhibit->driven = call->now;
+    return exhibit && promise(exhibit, call->now);
+}
+
+// `exhibit` may be NULL.
+static void hang(struct Gallery *gallery, Exhibit *exhibit, double time,
+                 Gpool__Thumbnail__Stage stage, Picture picture) {
     if (!exhibit) {
         free(picture.pixels);
         return;
@@ -82,12 +93,15 @@ void gallery_hang(const Call *call, const char *sensor, double time, Gpool__Thum
     free(exhibit->pictures[stage].pixels);
     exhibit->pictures[stage] = picture;
     exhibit->time = time;
-    exhibit->serial = ++call->host->gallery->serial;
+    exhibit->serial = ++gallery->serial;
 }
 
-void gallery_scroll(const Call *call, const char *sensor, double time,
-                    Gpool__Thumbnail__Stage stage, Picture row) {
-    const Exhibit *exhibit = callers_exhibit(call, sensor);
+void gallery_hang(const Call *call, const char *sensor, double time, Gpool__Thumbnail__Stage stage,
+                  Picture picture) {
+    hang(call->host->gallery, callers_exhibit(call, sensor), time, stage, picture);
+}
+
+static Picture scrolled(const Exhibit *exhibit, Gpool__Thumbnail__Stage stage, Picture row) {
     const Picture *last = exhibit ? &exhibit->pictures[stage] : NULL;
     size_t size = row.width * pixel_size(row.kind);
     Picture next = {row.width, WATERFALL_ROWS, row.kind, memory_new(WATERFALL_ROWS, size)};
@@ -95,7 +109,12 @@ void gallery_scroll(const Call *call, const char *sensor, double time,
     if (last && last->width == next.width && last->height == next.height && last->kind == next.kind)
         memcpy(next.pixels + size, last->pixels, (WATERFALL_ROWS - 1) * size);
     free(row.pixels);
-    gallery_hang(call, sensor, time, stage, next);
+    return next;
+}
+
+void gallery_scroll(const Call *call, const char *sensor, double time,
+                    Gpool__Thumbnail__Stage stage, Picture row) {
+    gallery_hang(call, sensor, time, stage, scrolled(callers_exhibit(call, sensor), stage, row));
 }
 
 static void send_pictures(const Call *call, const Exhibit *exhibit, uint64_t known) {
@@ -124,6 +143,21 @@ static void send_pictures(const Call *call, const Exhibit *exhibit, uint64_t kno
     call_answer(call, &reply);
 }
 
+static void show_vehicles(const Call *call, const VehiclePicture *made) {
+    const Gpool__Thumbnail__Stage stage = GPOOL__THUMBNAIL__STAGE__GHOST;
+    Exhibit *exhibit = exhibit_of(call, made->robot, made->device);
+    hang(call->host->gallery, exhibit, made->time, stage,
+         made->is_row ? scrolled(exhibit, stage, made->picture) : made->picture);
+    send_pictures(call, exhibit ? exhibit : &(Exhibit){.device = made->device}, 0);
+}
+
+// Nobody need be driving a virtual vehicle, so its pictures are made for whoever asks.
+static bool needs_making(const Call *call, Exhibit *exhibit, WorldRobot *robot) {
+    return world_robot_named(call->host->world, exhibit->robot, robot) && !robot->ghost &&
+           call->agent && call->agent->errands == 0 && call->now > exhibit->driven + INTEREST &&
+           promise(exhibit, call->now);
+}
+
 void answer_peek(const Call *call, const Gpool__Peek *peek) {
     Error error;
     AnyRobot robot;
@@ -140,7 +174,7 @@ void answer_peek(const Call *call, const Gpool__Peek *peek) {
         call->host->gallery = memory_new(1, sizeof(struct Gallery));
     Exhibit *exhibit = exhibit_of(call, robot.name, device);
     if (!exhibit && (exhibit = exhibit_of(call, "", NULL))) {
-        *exhibit = (Exhibit){.device = device, .promised = -INFINITY};
+        *exhibit = (Exhibit){.device = device, .promised = -INFINITY, .driven = -INFINITY};
         name_copy(exhibit->robot, robot.name);
     }
     if (!exhibit) {
@@ -148,7 +182,11 @@ void answer_peek(const Call *call, const Gpool__Peek *peek) {
         return;
     }
     exhibit->asked = call->now;
-    send_pictures(call, exhibit, peek->serial);
+    WorldRobot vehicle;
+    if (needs_making(call, exhibit, &vehicle))
+        vehicle_picture_begin(call, &vehicle, device, show_vehicles);
+    else
+        send_pictures(call, exhibit, peek->serial);
 }
 
 static bool is_whole(const Gpool__Thumbnail *shown) {

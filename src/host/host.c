@@ -261,6 +261,7 @@ static void answer(Call *call, const Gpool__Request *request) {
     } else if (body == GPOOL__REQUEST__BODY_FOLLOW) {
         answer_follow(call, request->follow);
     } else if (body == GPOOL__REQUEST__BODY_PEEK) {
+        admit(call);
         answer_peek(call, request->peek);
     } else if (body == GPOOL__REQUEST__BODY_SHOW) {
         Call drivers = call_as_driver(call);

@@ -25,6 +25,7 @@ Gpool__Look *draft_look(LookDraft *draft, const Shot *shot) {
     look->wants_depth = shot->wants_depth;
     look->wants_pool = shot->wants_pool;
     look->wants_things = shot->wants_things;
+    look->takes_packed = shot->takes_packed;
     return look;
 }
 
@@ -38,7 +39,8 @@ bool read_look_message(const Gpool__Look *message, Shot *shot) {
                    .has_water = message->water.len == 3,
                    .wants_depth = message->wants_depth,
                    .wants_pool = message->wants_pool,
-                   .wants_things = message->wants_things};
+                   .wants_things = message->wants_things,
+                   .takes_packed = message->takes_packed};
     if (shot->has_water)
         memcpy(shot->water, message->water.data, 3);
     return read_pose_message(message->pose, &shot->pose) && (unsigned)shot->fusion < FUSION_MODES &&
@@ -66,6 +68,9 @@ Gpool__Seen *draft_seen(SeenDraft *draft, const GhostPicture *picture) {
     seen->marks = bytes_of(picture->marks, pixels * sizeof *picture->marks);
     seen->pool = bytes_of(picture->pool, cell_count(picture, 1) * sizeof *picture->pool);
     seen->water = bytes_of(picture->water, cell_count(picture, 0) * sizeof *picture->water);
+    seen->packed_colours = bytes_of(picture->packed_colours.bytes, picture->packed_colours.size);
+    seen->packed_depths = bytes_of(picture->packed_depths.bytes, picture->packed_depths.size);
+    seen->packed_marks = bytes_of(picture->packed_marks.bytes, picture->packed_marks.size);
     seen->things = draft->thing_list;
     for (; seen->n_things < picture->thing_count; seen->n_things++) {
         Gpool__SeenThing *thing = seen->things[seen->n_things] = &draft->things[seen->n_things];
@@ -90,8 +95,12 @@ bool read_seen_message(const Gpool__Seen *message, SeenThing things[MOST_SEEN_TH
                               .thing_count = message->n_things,
                               .things = things};
     if (!frame_size_is_sane(picture->width, picture->height) ||
-        message->n_things > MOST_SEEN_THINGS)
+        message->n_things > MOST_SEEN_THINGS ||
+        message->n_tiles > tiles_along(picture->width) * tiles_along(picture->height))
         return false;
+    picture->packed_colours = (Packed){message->packed_colours.data, message->packed_colours.len};
+    picture->packed_depths = (Packed){message->packed_depths.data, message->packed_depths.len};
+    picture->packed_marks = (Packed){message->packed_marks.data, message->packed_marks.len};
     size_t pixels = picture->tile_count * TILE_PIXELS;
     picture->colours = items_of(message->colours, pixels * sizeof *picture->colours);
     picture->depths = items_of(message->depths, pixels * sizeof *picture->depths);
@@ -106,5 +115,5 @@ bool read_seen_message(const Gpool__Seen *message, SeenThing things[MOST_SEEN_TH
     for (size_t i = 1; i < message->n_tiles; i++)
         if (message->tiles[i] <= message->tiles[i - 1])
             return false;
-    return picture->colours || pixels == 0;
+    return picture->colours || picture->packed_colours.size > 0 || pixels == 0;
 }

@@ -19,9 +19,12 @@ void depth_memory_clear(DepthMemory *memory) {
     *memory = (DepthMemory){0};
 }
 
-bool depth_memory_note(DepthMemory *memory, const VideoFrame *frame, double time) {
+bool depth_memory_note(DepthMemory *memory, VideoFrame *frame, double time) {
     size_t count = frame->width * frame->height;
+    frame->recalls = false;
     if (memory->width != frame->width || memory->height != frame->height) {
+        if (!frame->has_depth)
+            return true;
         struct PixelHit *hits = calloc(count, sizeof *hits);
         if (!hits)
             return false;
@@ -34,6 +37,11 @@ bool depth_memory_note(DepthMemory *memory, const VideoFrame *frame, double time
     if (time < memory->time) // after a reboot, hits are as old as they were
         memory->epoch += time - memory->time;
     memory->time = time;
+    if (!frame->has_depth) {
+        frame->recalls = time - memory->epoch - memory->measured < HIT_MEMORY;
+        return true;
+    }
+    memory->measured = time - memory->epoch;
     for (size_t i = 0; i < count; i++) {
         double depth = real_depth(frame, i);
         if (reading_is_hit(depth))
@@ -50,8 +58,12 @@ static double recent_hit(const DepthMemory *memory, size_t index) {
                                                                                  : INFINITY;
 }
 
+static bool knows_depth(const VideoFrame *frame) {
+    return frame->has_depth || frame->recalls;
+}
+
 Shot frame_shot(const VideoFrame *frame, FusionMode mode, bool wants_things) {
-    bool weighs = mode != FUSION_VIRTUAL && (frame->has_depth || mode == FUSION_OPEN);
+    bool weighs = mode != FUSION_VIRTUAL && (knows_depth(frame) || mode == FUSION_OPEN);
     Shot shot = {.pan = NAN,
                  .tilt = NAN,
                  .width = frame->width,
@@ -112,12 +124,16 @@ static double pool_within(const Cell *cell, size_t x, size_t y) {
     return greater(depth, TOO_CLOSE);
 }
 
-// Without a depth of its own, a pixel is taken to show the pool.
+// With no depth, a pixel shows what it did in the frames that are recalled, or else the pool.
 static Outcome weigh(const Cell *cell, size_t x, size_t y, double ghost) {
     const VideoFrame *frame = cell->frame;
     const FrameRules *rules = cell->rules;
     size_t index = (cell->top + y) * frame->width + cell->left + x;
-    double real = frame->has_depth ? real_depth(frame, index) : pool_within(cell, x, y);
+    double real = frame->has_depth ? real_depth(frame, index)
+                  : frame->recalls ? recent_hit(rules->memory, index)
+                                   : pool_within(cell, x, y);
+    if (frame->recalls && real == INFINITY)
+        real = READING_INVALID;
     FusionRules pixel = {rules->mode, rules->has_pool, INFINITY, rules->guard};
     GhostReading nothing = {READING_CLEAR, READING_CLEAR, cell->wall};
     if (rules->mode == FUSION_OPEN && fuse_reading(real, nothing, &pixel).source == SOURCE_VIRTUAL)
@@ -225,7 +241,7 @@ static size_t fuse_cell(Cell *cell) {
         cell->water = ghost->water[row * across + cell->left / CELL_SIDE];
     if (rules->mode == FUSION_VIRTUAL)
         return fuse_pixels(cell, OVER_WATER);
-    if (rules->mode == FUSION_MIN && !cell->frame->has_depth) // the pool has hidden its part
+    if (rules->mode == FUSION_MIN && !knows_depth(cell->frame)) // the pool has hidden its part
         return fuse_pixels(cell, OVER_REAL);
     double near = INFINITY, far = 0;
     for (size_t i = 0; i < 4; i++) {
@@ -237,13 +253,13 @@ static size_t fuse_cell(Cell *cell) {
         far = pool < INFINITY ? greater(far, pool) : far;
     }
     double slack = LEAST_SLACK + DEVIATIONS * rules->doubt;
-    if (!cell->frame->has_depth)
+    if (!knows_depth(cell->frame))
         cell->wall = (Stretch){0, INFINITY};
     else if (near < INFINITY)
         cell->wall = (Stretch){near * (1 - SLACK_SHARE) - slack, far * (1 + SLACK_SHARE) + slack};
     else
         cell->wall = (Stretch){0};
-    bool all_open = !cell->frame->has_depth && near > rules->guard && near < INFINITY;
+    bool all_open = !knows_depth(cell->frame) && near > rules->guard && near < INFINITY;
     return fuse_pixels(cell, all_open ? OVER_WATER : KEEP_REAL);
 }
 

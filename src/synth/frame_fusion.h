@@ -9,13 +9,14 @@
 typedef struct {
     size_t width, height;
     double epoch, time; // of the first frame, and of the newest
+    double measured;    // since the epoch, the newest that had depth
     struct PixelHit {
         float depth, time; // since the epoch
     } * hits;
 } DepthMemory;
 
-// For every frame that has depth, before it is fused. False if memory ran out.
-bool depth_memory_note(DepthMemory *memory, const VideoFrame *frame, double time);
+// For every frame, before it is fused; it sets `recalls`. False if memory ran out.
+bool depth_memory_note(DepthMemory *memory, VideoFrame *frame, double time);
 void depth_memory_clear(DepthMemory *memory);
 
 typedef struct {

@@ -21,6 +21,13 @@ bool video_frame_check(const VideoFrame *frame, Error *error) {
     return true;
 }
 
+void video_frame_blacken(const VideoFrame *frame) {
+    size_t step = layout_size(frame->layout);
+    for (size_t y = 0; y < frame->height; y++)
+        for (size_t x = 0; x < frame->width; x++)
+            memset(frame->pixels + y * frame->stride + x * step, 0, step < 3 ? step : 3);
+}
+
 // The middle of one of `count` equal parts of `size`.
 static size_t middle_of(size_t part, size_t count, size_t size) {
     return (2 * part + 1) * size / (2 * count);

@@ -22,6 +22,7 @@ typedef struct {
     // Only written, and either may be NULL.
     uint8_t *sources; // 1 where the pixel is virtual, else 0
     uint32_t *ids;    // of the virtual thing that is seen there, or 0
+    bool recalls;     // it has no depth, but a frame just before had; see depth_memory_note
 } VideoFrame;
 
 static inline size_t layout_size(PixelLayout layout) {
@@ -37,6 +38,8 @@ static inline size_t layout_place(PixelLayout layout, size_t channel) {
 
 // Fails with ERROR_INPUT, saying what is wrong with it.
 bool video_frame_check(const VideoFrame *frame, Error *error);
+
+void video_frame_blacken(const VideoFrame *frame);
 
 // The colour of its water, which is most of any underwater picture: each channel's median.
 void video_frame_water(const VideoFrame *frame, uint8_t colour[3]);

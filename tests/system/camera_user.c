@@ -1,5 +1,6 @@
 // Fuses frames through libghostpool, as a user's program would: IDENTITY WORLD MODE. It reads
 // real.bgr and real.depth (float metres), and writes fused.bgr, fused.depth and fused.ids.
+// recalled.bgr is the next frame, which has no depth, and unplaced.bgr a stale one with no camera.
 // With `auv` for MODE, it prints the depth that this vehicle sees ahead.
 #include <ghostpool.h>
 #include <poll.h>
@@ -59,6 +60,15 @@ static void fuse_frames(gpool_client *client, gpool_camera *camera) {
     move_bytes("fused.bgr", "wb", frame.pixels, 3 * count);
     move_bytes("fused.depth", "wb", frame.depth_metres, count * sizeof(float));
     move_bytes("fused.ids", "wb", frame.ids, count * sizeof(uint32_t));
+
+    move_bytes("real.bgr", "rb", frame.pixels, 3 * count);
+    frame.has_real_depth = false;
+    gpool_camera_fuse(camera, &frame);
+    move_bytes("recalled.bgr", "wb", frame.pixels, 3 * count);
+    frame.no_real_camera = true;
+    frame.time = 1000; // long after the last pose
+    gpool_camera_fuse(camera, &frame);
+    move_bytes("unplaced.bgr", "wb", frame.pixels, 3 * count);
     free(frame.pixels);
     free(frame.depth_metres);
     free(frame.ids);

@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 from cameras import FOCAL, HEIGHT, MIDDLE, WIDTH, centre_of, is_red, overlay, plate, scene, water
 from ghostpool import Pose
+from ghostpool.camera_pixels import read_ghost
+from ghostpool.vision_pb2 import Look
 from harness import BUILD, PATIENCE, children_of, eventually
 from test_overlay import BARREL, opencv_file, sign, textured_obj
 from universe import Raw, cause
@@ -54,6 +56,7 @@ def test_both_clients_and_overlay_fuse_alike(join, server, mode):
     assert {t.name for t in frame.things} == (
         {"near"} if mode == "min" else {"near", "far", "seabed"}
     )
+    recalled = camera.fuse(water(), time=0, bgr=True).image
 
     water().tofile("real.bgr")
     (depth / 1000).astype("f4").tofile("real.depth")
@@ -73,6 +76,66 @@ def test_both_clients_and_overlay_fuse_alike(join, server, mode):
     assert Path("fused.ids").read_bytes() == frame.ids.tobytes()
     metres = np.nan_to_num(np.fromfile("fused.depth", "f4"), posinf=0).reshape(depth.shape)
     assert np.abs(metres * 1000 - fused_depth).max() <= 0.51
+    assert Path("recalled.bgr").read_bytes() == recalled.tobytes()
+    assert not any(Path("unplaced.bgr").read_bytes()), "a stale frame is never the last one again"
+
+
+@pytest.mark.parametrize("mode", ["min", "open"])
+def test_a_diver_stays_in_frames_that_come_between_depth_images(join, mode):
+    robot = join(scene(plate(2, side=1), more="pool: {size: [8, 20, 9]}"), mode=mode)
+    camera = robot.camera(deadline=PATIENCE)
+    depth = np.full((HEIGHT, WIDTH), 4000, "u2")
+    depth[:, :80] = 1500
+    shown = []
+    for time, real in (0, depth), (0.1, None), (2.5, None):
+        robot.sense(HERE, {}, time=time)
+        shown.append(camera.fuse(water(), real, time=time).virtual[60, [70, 90, 150]].tolist())
+    wall = mode == "open"
+    assert shown == [[False, True, wall], [False, True, wall], [True, True, wall]]
+
+
+def test_a_range_request_overtakes_the_heavy_ones_before_it(join):
+    big = scene(plate(1), camera="width: 1600, height: 1200", more="pool: {size: [8, 8, 3]}")
+    robot = join(big.replace("sensors: [", "sensors: [{name: fore}, "))
+    robot.sense(HERE, {}, time=0)
+    cameras = [robot.camera(deadline=PATIENCE) for _ in range(3)]
+    for camera in cameras:
+        camera.submit(time=0)
+    assert robot.sense(HERE, {"fore": 3}, time=0)["fore"].range == pytest.approx(1)
+    assert cameras[-1].next_result() is None
+
+
+def test_packed_tiles_are_the_same_in_under_half_the_bytes(server):
+    auv = "{name: auv, model: kinematic, position: [0, 0, 2], sensors: [{type: camera}]}"
+    server.create(server.admin, scene=f"format: 1\nseabed: {{depth: 4}}\nrobots: [{auv}]")
+    look = dict(robot="auv", width=640, height=480, fusion="FUSION_OPEN", wants_depth=True)
+    raw, asked = Raw(server.admin), Look(**look, pose=dict(z=2), wants_things=True)
+    plain = raw.ask(world="w", look=asked).seen
+    asked.takes_packed = True
+    packed = raw.ask(world="w", look=asked).seen
+    assert plain.colours and not packed.colours and packed.ByteSize() < plain.ByteSize() / 2
+    one, other = read_ghost(plain, asked), read_ghost(packed, asked)
+    for part in "colours", "depths", "marks":
+        assert (getattr(one, part) == getattr(other, part)).all()
+    packed.packed_depths = packed.packed_depths[:-8]
+    assert read_ghost(packed, asked) is None
+
+
+def test_a_watcher_sees_what_a_virtual_vehicles_camera_and_sonars_do(server):
+    sensors = "{name: fls, type: imaging, max: 4}, {name: side, type: sidescan}, {type: ctd}, "
+    text = scene(plate(1), robot="position: [0, 0, 1], model: kinematic", more="seabed: {depth: 9}")
+    server.create(server.admin, scene=text.replace("sensors: [", "sensors: [" + sensors))
+    watcher = Raw(server.admin)
+
+    def peek(sensor):
+        (shown,) = watcher.ask(world="w", peek=dict(sensor=sensor)).pictures.thumbnails
+        return np.frombuffer(shown.pixels, "u1").reshape(shown.height, shown.width, 3)
+
+    assert is_red(peek("cam")[..., ::-1]).sum() == pytest.approx(32 * 32, abs=70)
+    fan = peek("fls").sum(2)
+    assert 1 - fan[:, 160].argmax() / len(fan) == pytest.approx(1 / 4, abs=0.03)
+    assert peek("side")[0].any() and eventually(lambda: peek("side")[1].any())
+    assert "no camera or" in watcher.ask(world="w", peek=dict(sensor="ctd")).refusal.text
 
 
 def test_a_frame_uses_the_pose_at_its_exposure_and_a_blind_pixel_remembers_its_hit(join):

@@ -349,6 +349,21 @@ def test_any_size_is_the_same_view_and_threads_change_no_byte():
     assert (cv2.imread("one.png") == fused).all()
 
 
+def test_with_no_picture_it_draws_what_a_robot_or_a_virtual_vehicle_sees():
+    for robot in "position: [0, 0, 1]", "position: [0, 0, 1], model: kinematic":
+        text = scene(plate(2), robot=robot, more="pool: {size: [10, 20, 9]}")
+        run("overlay", write("s.yaml", text), "--out", "a.png", "--out-depth", "d.png")
+        assert cv2.imread("d.png", cv2.IMREAD_UNCHANGED)[60, [80, 20]].tolist() == [2000, 5000]
+        assert is_red(cv2.imread("a.png")[60, [80, 20]]).tolist() == [True, False]
+
+
+def test_the_real_picture_is_never_written_over():
+    cv2.imwrite("real.png", water())
+    files = write("s.yaml", scene(plate(1))), "real.png", "--out", "./real.png"
+    assert "is what is being read" in run("overlay", *files, status=2).stderr
+    assert (cv2.imread("real.png") == water()).all()
+
+
 def test_check_gives_each_cameras_view_in_the_water():
     write("s.yaml", scene(camera="fov: 90, port: flat"))
     across = round(2 * np.degrees(np.arcsin(np.sin(np.pi / 4) / 1.333)), 1)

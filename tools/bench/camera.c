@@ -1,21 +1,29 @@
 // A 1280 by 720 frame that is a quarter virtual, against bare Embree on the same rays, and then the
-// same from a robot's program through a server.
+// same from a robot's program through a server, and as H.264 through a video tap.
+#include "base/clock.h"
+#include "base/file.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "bench/bench.h"
 #include "geometry/raycaster.h"
 #include "ghostpool.h"
 #include "managers/vision/vision.h"
 #include "synth/frame_fusion.h"
 
+#include <spawn.h>
 #include <stdalign.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { WIDTH = 1280, HEIGHT = 720, TURNS = 100, PATCH = 4 };
 static const double DEPTH = 2, AHEAD = 3;
 
 #define SCENE_HEAD                                                                                 \
     "format: 1\npool: {size: [20, 10, 4]}\n"                                                       \
-    "robots: [{sensors: [{type: camera, width: 1280, height: 720, fov: 80}]}]\n"
+    "robots: [{position: [0, 0, 2], sensors: [{name: cam, type: camera, width: 1280, height: "     \
+    "720, fov: 80}]}]\n"
 
 // A lumpy boulder of 4 * rings * rings triangles.
 static Mesh make_boulder(uint32_t rings) {
@@ -173,6 +181,57 @@ static void time_through_server(Bench *bench) {
     stop_children();
 }
 
+// False if GStreamer's tools are not installed.
+static bool run_pipeline(const char *pipeline) {
+    char *copy = string_copy(pipeline), *rest = copy, *words[64] = {"gst-launch-1.0", "-q"};
+    for (size_t i = 2; rest && i + 1 < COUNT_OF(words); i++)
+        words[i] = strsep(&rest, " ");
+    pid_t child = 0;
+    int status = 1;
+    bool started = posix_spawnp(&child, words[0], NULL, NULL, words, environ) == 0;
+    require(!started || (waitpid(child, &status, 0) == child && status == 0), pipeline);
+    free(copy);
+    return started;
+}
+
+static double frames_fused_by(pid_t bridge) {
+    char log[32];
+    snprintf(log, sizeof log, "%d.log", bridge);
+    Error error;
+    size_t size = 0;
+    char *said = memory_checked(file_read(log, 1 << 20, &size, &error));
+    const char *heading = "cam's frames: ", *totals = strstr(said, heading);
+    require(totals, said);
+    printf("  %.*s\n", (int)strcspn(totals, "\n"), totals);
+    char *rest = NULL;
+    double first = strtod(totals + strlen(heading), &rest);
+    double fused = strncmp(rest, " fused", 6) == 0 ? first : 0;
+    free(said);
+    return fused;
+}
+
+// The clip is encoded beforehand, as a camera has its own chip for that.
+static void time_video_tap(void) {
+    enum { FRAMES = 300 };
+    puts("\nThe same scene through a video tap: 10 s of RTP/H.264 in and out at 30 Hz");
+    if (!run_pipeline("videotestsrc num-buffers=300 horizontal-speed=4 ! "
+                      "video/x-raw,format=I420,width=1280,height=720,framerate=30/1 ! "
+                      "x264enc tune=zerolatency speed-preset=ultrafast bitrate=8000 ! "
+                      "mp4mux ! filesink location=clip.mp4")) {
+        puts("  skipped: gst-launch-1.0 is not installed");
+        return;
+    }
+    write_text("video.yaml", "format: 1\npose: {protocol: fixed}\n"
+                             "taps: [{sensor: cam, protocol: video, device: "
+                             "'udpin:127.0.0.1:17669', client: 'udpout:127.0.0.1:17670'}]\n");
+    pid_t bridge = start_ghostpool(WORDS("bridge", "camera.yaml", "--rig", "video.yaml"));
+    run_pipeline("filesrc location=clip.mp4 ! qtdemux ! rtph264pay config-interval=-1 ! "
+                 "udpsink host=127.0.0.1 port=17669");
+    clock_sleep_until(clock_now() + 0.3);
+    stop_children();
+    judge("frames dropped or left real", 100 * (1 - frames_fused_by(bridge) / FRAMES), 3, "%");
+}
+
 BENCH_CASE(camera, "camera") {
     Error error;
     pin_to_one_core(false);
@@ -201,5 +260,6 @@ BENCH_CASE(camera, "camera") {
     world_free(world);
     scene_free(scene);
     time_through_server(&bench);
+    time_video_tap();
     free(pixels);
 }

@@ -188,6 +188,26 @@ static void drop_empty_tiles(Canvas *canvas) {
     }
 }
 
+// Frees the pixels.
+static Packed pack(void *pixels, size_t tiles, size_t size) {
+    Packed packed = {0};
+    if (pixels) {
+        packed.bytes = memory_checked(malloc(packing_room(tiles * TILE_PIXELS, size)));
+        packed.size = packing_pack(pixels, tiles * TILE_PIXELS, size, packed.bytes);
+    }
+    free(pixels);
+    return packed;
+}
+
+static void pack_pixels(GhostPicture *picture) {
+    picture->packed_colours = pack(picture->colours, picture->tile_count, sizeof *picture->colours);
+    picture->packed_depths = pack(picture->depths, picture->tile_count, sizeof *picture->depths);
+    picture->packed_marks = pack(picture->marks, picture->tile_count, sizeof *picture->marks);
+    picture->colours = NULL;
+    picture->depths = NULL;
+    picture->marks = NULL;
+}
+
 static uint32_t solid_around(const Outlook *outlook, Pose eye) {
     Echo echo = beam_find(&(Beam){.pose = eye, .max = 1e-6}, &outlook->surroundings, NULL);
     return echo.range == 0 ? echo.id : ID_NOTHING;
@@ -226,6 +246,8 @@ GhostPicture vision_render(const Viewing *viewing, Crew *crew) {
     free(canvas.slots);
     free(canvas.ids);
     free(canvas.looks);
+    if (viewing->shot.takes_packed)
+        pack_pixels(&canvas.picture);
     return canvas.picture;
 }
 
@@ -243,5 +265,8 @@ void vision_free(GhostPicture *picture) {
     free(picture->things);
     free(picture->pool);
     free(picture->water);
+    free(picture->packed_colours.bytes);
+    free(picture->packed_depths.bytes);
+    free(picture->packed_marks.bytes);
     *picture = (GhostPicture){0};
 }

@@ -117,7 +117,7 @@ class Camera:
         self._session.process()
         place = self._place(time - self.latency) if self._place else UNPLACED
         mode = "virtual" if image is None else place.mode
-        weighs = mode == "open" or (mode == "min" and depth is not None)
+        weighs = mode == "open" or (mode == "min" and (depth is not None or real.recalls))
         real.wants_depth = want_depth or depth is not None
         look = vision_pb2.Look(
             robot=self._vehicle,
@@ -131,6 +131,7 @@ class Camera:
             wants_depth=weighs or real.wants_depth,
             wants_pool=weighs,
             wants_things=labels,
+            takes_packed=True,
         )
         for field, angle in ("pan", pan), ("tilt", tilt):
             if angle is not None:

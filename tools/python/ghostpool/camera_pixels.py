@@ -31,6 +31,23 @@ def _mix(under: Any, over: Any, cover: Any) -> Any:
     return ((under * (255 - cover) + over * cover + 127) // 255).astype(np.uint8)
 
 
+def _unpacked(packed: bytes, count: int, size: int) -> bytes:
+    """So many pixels of `size` bytes, from the form in proto/vision.proto. Raises ValueError."""
+    blocks = count // 64 * size
+    least, bits = np.frombuffer(packed, "u1", 2 * blocks).reshape(blocks, 2).T
+    words = np.zeros((blocks, 8), "<u8")
+    body = np.frombuffer(packed, "<u8", offset=2 * blocks)
+    words[np.arange(8) < bits[:, None]] = body.reshape(bits.sum(dtype=int))
+    words = np.ascontiguousarray(words.T)
+    for step, mask in (4, 0x0F), (2, 0x33), (1, 0x55):  # bit j of word i becomes bit i of word j
+        low, high = words.reshape(-1, 2, step, blocks).swapaxes(0, 1)
+        differ = (low >> np.uint64(step) ^ high) & np.uint64(mask * 0x0101010101010101)
+        low ^= differ << np.uint64(step)
+        high ^= differ
+    values = np.ascontiguousarray(words.T).view("u1") + least[:, None]
+    return bytes(np.stack(list(values.reshape(-1, size, 64).swapaxes(0, 1)), -1).tobytes())
+
+
 @dataclass
 class Ghost:
     """The ghost's picture, with its tiles laid out."""
@@ -74,7 +91,10 @@ def read_ghost(seen: vision_pb2.Seen, look: vision_pb2.Look) -> Ghost | None:
     down, across = -(-look.height // TILE), -(-look.width // TILE)
     tiles = np.array(seen.tiles, int)
 
-    def lay_out(data: bytes, kind: str, empty: float) -> Any:
+    def lay_out(name: str, kind: str, empty: float) -> Any:
+        data, packed = getattr(seen, name), getattr(seen, "packed_" + name)
+        if packed:
+            data = _unpacked(packed, len(tiles) * TILE * TILE, np.dtype(kind).itemsize)
         whole = np.full((down, TILE, across, TILE), empty, kind)
         whole[tiles // across, :, tiles % across] = np.frombuffer(data, kind).reshape(
             len(tiles), TILE, TILE
@@ -85,12 +105,12 @@ def read_ghost(seen: vision_pb2.Seen, look: vision_pb2.Look) -> Ghost | None:
         return None
     inside = np.s_[: look.height, : look.width]
     try:
-        colours = lay_out(seen.colours, "<u4", 0).view("u1").reshape(down * TILE, -1, 4)
+        colours = lay_out("colours", "<u4", 0).view("u1").reshape(down * TILE, -1, 4)
         ghost = Ghost(look.fusion, colours[inside], None, None, None, None)
         if look.wants_depth:
-            ghost.depths = lay_out(seen.depths, "<f4", np.inf)[inside]
+            ghost.depths = lay_out("depths", "<f4", np.inf)[inside]
         if look.wants_things:
-            ghost.marks = lay_out(seen.marks, "<u2", 0)[inside]
+            ghost.marks = lay_out("marks", "<u2", 0)[inside]
         if look.wants_pool:
             ghost.pool = np.frombuffer(seen.pool, "<f4").reshape(2 * down + 1, 2 * across + 1)
         if look.fusion != sense_pb2.FUSION_MIN:
@@ -106,19 +126,23 @@ class DepthMemory:
     def __init__(self) -> None:
         self._depths: Any = np.zeros(0)
         self._times: Any = np.zeros(0)
-        self._time = -math.inf
+        self._time = self._measured = -math.inf
 
     def note(self, pixels: "Pixels", time: float) -> None:
-        real = pixels.real
-        if real is None:
-            return
-        if real.shape != self._depths.shape:
-            self._depths, self._times = np.full(real.shape, np.inf), np.full(
-                real.shape, time, float
-            )
+        """Also sets whether a frame with no depth `recalls` that of one just before."""
+        real, shape = pixels.real, pixels.virtual.shape
+        if shape != self._depths.shape:
+            if real is None:
+                return
+            self._depths, self._times = np.full(shape, np.inf), np.full(shape, time, float)
         elif time < self._time:  # after a reboot, hits are as old as they were
             self._times += time - self._time
-        self._time, hit = time, np.isfinite(real)
+            self._measured += time - self._time
+        self._time = time
+        if real is None:
+            pixels.recalls = time - self._measured < HIT_MEMORY
+            return
+        self._measured, hit = time, np.isfinite(real)
         np.copyto(self._depths, real, where=hit)
         np.copyto(self._times, time, where=hit)
 
@@ -145,7 +169,7 @@ class Pixels:
         planes = self.image.reshape(self.height, self.width, -1)[..., :3]
         self._colours = planes[..., ::-1] if bgr else planes
         self.virtual = np.zeros(shape[:2], bool)
-        self.wants_depth = False
+        self.wants_depth = self.recalls = False
         self._ids: Any = None
         self._depth: Any = None if depth is None else np.array(depth)
         self.real = None if depth is None else self._metres()
@@ -185,13 +209,16 @@ class Pixels:
         """Which pixels become open water, and in which of the rest the ghost's is the nearer."""
         pool, seen = ghost.pool_by_pixel(), ghost.depths.astype(float)
         near, far = ghost.wall(doubt)
-        if self.real is None:  # each pixel is taken to show the pool
+        real = self.real
+        if self.recalls:
+            real = memory.recent()
+            real[real == np.inf] = np.nan
+        if real is None:  # each pixel is taken to show the pool
             real, limit, explained = pool, pool, True
         else:
-            real = self.real
             blind = np.minimum(memory.recent(), pool if has_pool else np.inf)
             limit, explained = np.where(np.isnan(real), blind, real), (real >= near) & (real <= far)
-            if self._depth.dtype == "u2":  # or rounding would break a tie
+            if not self.recalls and self._depth.dtype == "u2":  # or rounding would break a tie
                 seen = np.floor(seen * 1000 + 0.5) / 1000
         has_ray = ~np.isnan(near)
         opens = has_ray & explained & np.isfinite(real) & (real > guard)
