@@ -1,11 +1,13 @@
 """A network that can be cut, and a count of a world's processes, for nodes and managers."""
 
 import contextlib
+import itertools
 import socket
 import threading
 from pathlib import Path
 
-from harness import children_of, is_alive
+from harness import children_of, eventually, is_alive
+from universe import Raw, cause
 
 
 class Wire:
@@ -87,3 +89,27 @@ class Census:
                     if words[1:2] == ["host"] and child not in self.seen:
                         self.seen.append(child)
         assert not any(map(is_alive, self.seen[:-1])), "the world runs twice"
+
+
+def obstacles_of(identity):
+    spectator = Raw(identity)
+    spectator.send(world="w", subscribe={})
+    while not (reply := spectator.receive()).HasField("snapshot"):
+        pass
+    return {obstacle.name for obstacle in reply.snapshot.obstacles}
+
+
+class Editor:
+    def __init__(self, identity):
+        self.raw, self.numbers, self.acknowledged = Raw(identity), itertools.count(), []
+
+    def add_one(self):
+        name = f"buoy{next(self.numbers)}"
+        definition = f"{{name: {name}, shape: sphere, radius: 0.1, position: [-9, 9, 1]}}"
+        reply = self.raw.ask(world="w", edit=dict(action="ADD", definition=definition))
+        assert cause(reply) in (None, "FAILED")
+        self.acknowledged += [] if cause(reply) else [name]
+
+    def wait_for_more(self):
+        count = len(self.acknowledged)
+        eventually(lambda: len(self.acknowledged) >= count + 3)

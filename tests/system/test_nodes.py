@@ -1,6 +1,5 @@
 """Worlds on other machines, and what must hold when those fail."""
 
-import itertools
 import os
 import signal
 import time
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import shapes
-from cluster import Census, Repeating, Wire
+from cluster import Census, Editor, Repeating, Wire, obstacles_of
 from harness import eventually, free_port, is_alive, run, write
 from prometheus_client.parser import text_string_to_metric_families
 from recordings import fused_as_replies
@@ -33,30 +32,6 @@ def running_on(server, node, team="blue"):
         if world["state"] == "running" and world["node"] == node and world["process"]
         else None
     )
-
-
-def obstacles_of(identity):
-    spectator = Raw(identity)
-    spectator.send(world="w", subscribe={})
-    while not (reply := spectator.receive()).HasField("snapshot"):
-        pass
-    return {obstacle.name for obstacle in reply.snapshot.obstacles}
-
-
-class Editor:
-    def __init__(self, identity):
-        self.raw, self.numbers, self.acknowledged = Raw(identity), itertools.count(), []
-
-    def add_one(self):
-        name = f"buoy{next(self.numbers)}"
-        definition = f"{{name: {name}, shape: sphere, radius: 0.1, position: [-9, 9, 1]}}"
-        reply = self.raw.ask(world="w", edit=dict(action="ADD", definition=definition))
-        assert cause(reply) in (None, "FAILED")
-        self.acknowledged += [] if cause(reply) else [name]
-
-    def wait_for_more(self):
-        count = len(self.acknowledged)
-        eventually(lambda: len(self.acknowledged) >= count + 3)
 
 
 @pytest.mark.parametrize("fault", ["killed", "stopped", "cut off"])
