@@ -98,6 +98,10 @@ static void take_lease(Node *node, const Gpool__Lease *lease) {
         return;
     }
     if (!node->session && end <= node->now) { // worlds that follow it could not be run
+        Error late;
+        error_set(&late, ERROR_LINK,
+                  "a lease ran out on its way here; the server may need a longer --lease");
+        tell_trouble(node, &late);
         redial(node);
         return;
     }

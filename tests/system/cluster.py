@@ -6,7 +6,7 @@ import socket
 import threading
 from pathlib import Path
 
-from harness import children_of, eventually, is_alive
+from harness import children_of, eventually, is_alive, run
 from universe import Raw, cause
 
 
@@ -113,3 +113,10 @@ class Editor:
     def wait_for_more(self):
         count = len(self.acknowledged)
         eventually(lambda: len(self.acknowledged) >= count + 3)
+
+
+def start_node(server, name, *words, team=None, **how):
+    if not Path(f"{name}.key").exists():
+        invitation = "--role", "node", "--out", f"{name}.key", *(("--team", team) if team else ())
+        run("invite", "--as", server.admin, *invitation)
+    return server.start("node", "--as", f"{name}.key", "--state", name, *words, **how)

@@ -3,11 +3,13 @@
 import os
 import re
 import signal
+import time
 from pathlib import Path
 
 import pytest
 import shapes
-from cluster import Repeating, Wire
+from cluster import Repeating, Wire, start_node
+from ghostpool import ghostpool_pb2 as pb
 from harness import eventually, run
 from universe import Raw, cause
 
@@ -79,6 +81,7 @@ def made_by(manager):
 
 @pytest.mark.parametrize("kind", ASKED)
 def test_a_manager_follows_edits_and_gives_the_same_bytes(server, kind):
+    start_node(server, "n")  # so that large pictures cross a node too
     pool = Pool(server, kind)
     with pool.alive:
         shapes.write_stl("wall.stl", shapes.box((2, -0.4, -2), (2.2, -0.3, 2)))
@@ -89,13 +92,12 @@ def test_a_manager_follows_edits_and_gives_the_same_bytes(server, kind):
         pool.edit("remove", "gone")
         pool.edit("add", "{name: wall, shape: mesh, file: wall.stl}")
         pool.edit("move", "ball", 4, -0.5, 1)
-        pictures = [pool.picture()]
-        assert made_by(manager) >= 1
-
-        manager = pool.manager()
-        pictures += [pool.picture() for _ in range(3)]
+        pictures = []
+        for _ in range(6):  # it may still be loading for the first few
+            pictures.append(pool.picture())
+            time.sleep(0.05)
         vehicles = [pool.picture(look=dict(SIZE, robot="auv", fusion=1, rescale=True))]
-        assert made_by(manager) >= 1
+        assert made_by(manager) >= 2
         own = pool.picture()
         assert all(picture == own for picture in pictures) and own != first
         assert vehicles == [pool.picture(look=dict(SIZE, robot="auv", fusion=1, rescale=True))]
@@ -132,6 +134,25 @@ def test_the_world_takes_over_with_the_requests_in_flight(server, fault, kind):
         os.kill(manager.pid, signal.SIGCONT)
         assert pool.robot.receive(0.3) is None  # its late answers go nowhere
         assert pool.picture() == own and made_by(manager) >= 1
+
+
+def test_a_manager_that_is_there_but_useless_costs_only_time(server):
+    pool = Pool(server, "sonar")
+    own, useless = pool.picture(), Raw(pool.ada)
+    offer = dict(kind="SONAR", version=server.status()["version"])
+    briefing = useless.ask(world="w", manage=offer).task.briefing
+    offer.update(run=briefing.run, revision=briefing.edits.revision)
+    assert useless.ask(world="w", manage=offer).HasField("done")
+    pool.robot.send(world="w", **ASKED["sonar"])
+    empty = pb.Reply(sonar_echo={}).SerializeToString()
+    answer = dict(task=useless.receive().task.work.number, answer=dict(size=len(empty), data=empty))
+    useless.send(world="w", manage=dict(offer, **answer))
+    assert pool.robot.receive().sonar_echo == own.sonar_echo
+    with Repeating(lambda: useless.send(world="w", manage=offer), 0.05):
+        assert pool.picture() == own and pool.picture() == own
+    replies = iter(lambda: useless.receive(0.1), None)
+    assert sum(reply.HasField("task") for reply in replies) == 1
+    assert cause(useless.ask(world="w", manage=dict(version="0"))) == "VERSION"
 
 
 def test_a_manager_outlives_its_world_and_is_its_owner_s(server):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import shapes
-from cluster import Census, Editor, Repeating, Wire, obstacles_of
+from cluster import Census, Editor, Repeating, Wire, obstacles_of, start_node
 from harness import eventually, free_port, is_alive, run, write
 from prometheus_client.parser import text_string_to_metric_families
 from recordings import fused_as_replies
@@ -16,13 +16,6 @@ from web import Site, token_of
 
 ASKED, FUSED, STALE = "1,0,0,1,0,0,0,7", "1.000,2.500,v", "1.000,7.000,s"
 MESH = "{name: wall, shape: mesh, file: wall.stl}"
-
-
-def start_node(server, name, *words, team=None, **how):
-    if not Path(f"{name}.key").exists():
-        invitation = "--role", "node", "--out", f"{name}.key", *(("--team", team) if team else ())
-        run("invite", "--as", server.admin, *invitation)
-    return server.start("node", "--as", f"{name}.key", "--state", name, *words, **how)
 
 
 def running_on(server, node, team="blue"):

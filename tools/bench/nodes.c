@@ -80,7 +80,9 @@ static void expect(void *socket, Gpool__Reply__BodyCase kind) {
     uint8_t bytes[4096];
     int size = zmq_recv(socket, bytes, sizeof bytes, 0);
     Gpool__Reply *reply = size > 0 ? gpool__reply__unpack(NULL, (size_t)size, bytes) : NULL;
-    require(reply && reply->body_case == kind, "every request is answered");
+    require(reply && reply->body_case == kind,
+            reply && reply->body_case == GPOOL__REPLY__BODY_REFUSAL ? reply->refusal->text
+                                                                    : "every request is answered");
     gpool__reply__free_unpacked(reply, NULL);
 }
 
@@ -141,7 +143,9 @@ static void measure(Site *site, size_t count) {
     idle = spent_since(site, idle);
     void *context = zmq_ctx_new();
     for (size_t i = 0; i < count; i++) // the handshakes first, or the first to join would time out
-        expect(sockets[i] = dial(context, &site->admin, i), GPOOL__REPLY__BODY_REFUSAL);
+        sockets[i] = dial(context, &site->admin, i);
+    for (size_t i = 0; i < count; i++)
+        expect(sockets[i], GPOOL__REPLY__BODY_REFUSAL);
     for (size_t i = 0; i < count; i++)
         ask(sockets[i], i, GPOOL__REQUEST__BODY_JOIN, &(Gpool__Join)GPOOL__JOIN__INIT);
     for (size_t i = 0; i < count; i++)
