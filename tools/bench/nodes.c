@@ -33,7 +33,7 @@ static void open_and_compare(Site *site) {
         start_ghostpool((const char *[]){"serve", "--state", "nodes-state", "--listen",
                                          "tcp://127.0.0.1:17661", "--dormant-after", "3600", NULL});
     run_ghostpool((const char *[]){"quota", "admin", ADMIN, "--worlds", "2000", "--agents", "4000",
-                                   "--cpu", "100", NULL});
+                                   "--cpu", "100", "--rate", "1000000", NULL});
     run_ghostpool((const char *[]){"invite", ADMIN, "--role", "node", "--out", "node.key", NULL});
     Robot robots[2] = {start_world_and_bridge("here", "pty:here")};
     site->node = start_ghostpool(
