@@ -5,6 +5,7 @@
 #include "host/gallery.h"
 #include "managers/vision/vision.h"
 #include "net/messages.h"
+#include "net/pieces.h"
 #include "net/vision_messages.h"
 #include "world/robots.h"
 
@@ -93,7 +94,11 @@ static void send_seen(const Call *call, LookErrand *errand) {
     reply.body_case = GPOOL__REPLY__BODY_SEEN;
     reply.seen = draft_seen(&draft, &errand->picture);
     reply.seen->watched = errand->is_real && gallery_wants(&drivers, errand->viewing.camera->name);
-    routed_send(&call->host->outlet, call->route, &reply);
+    if (gpool__reply__get_packed_size(&reply) <= LARGEST_WHOLE)
+        routed_send(&call->host->outlet, call->route, &reply);
+    else // it would end the robot's connection
+        call_refuse(call, CAUSE(BAD_INPUT),
+                    "the picture is too large to send; use a smaller one, or no depth");
 }
 
 static void finish(HeavyErrand *heavy, const Call *call) {

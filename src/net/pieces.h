@@ -6,7 +6,10 @@
 
 #include <stdbool.h>
 
-enum { PIECE_SIZE = 60 << 10, LARGEST_WHOLE = 64 << 20 };
+enum {
+    PIECE_SIZE = 60 << 10,
+    LARGEST_WHOLE = (64 << 20) - 1024, // with encryption, still a frame that a channel takes
+};
 
 // The piece that starts at `offset`. It borrows the bytes.
 Gpool__Piece piece_at(const uint8_t *bytes, size_t size, size_t offset);

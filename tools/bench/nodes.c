@@ -29,9 +29,9 @@ static Robot start_world_and_bridge(const char *name, const char *link) {
 }
 
 static void open_and_compare(Site *site) {
-    site->server =
-        start_ghostpool((const char *[]){"serve", "--state", "nodes-state", "--listen",
-                                         "tcp://127.0.0.1:17661", "--dormant-after", "3600", NULL});
+    site->server = start_ghostpool((const char *[]){"serve", "--state", "nodes-state", "--listen",
+                                                    "tcp://127.0.0.1:17661", "--dormant-after",
+                                                    "3600", "--lease", "30", NULL});
     run_ghostpool((const char *[]){"quota", "admin", ADMIN, "--worlds", "2000", "--agents", "4000",
                                    "--cpu", "100", "--rate", "1000000", NULL});
     run_ghostpool((const char *[]){"invite", ADMIN, "--role", "node", "--out", "node.key", NULL});
