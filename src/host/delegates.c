@@ -185,9 +185,9 @@ bool delegates_take(HeavyErrand *errand, const RobotSpec *robot, Gpool__Work *wo
     Gpool__Manage__Kind kind = work->body_case == GPOOL__WORK__BODY_LOOK
                                    ? GPOOL__MANAGE__KIND__VISION
                                    : GPOOL__MANAGE__KIND__SONAR;
-    // A rig's mesh pool is a file that the manager may not have.
-    bool can_go = all && all->loan_count < MOST_ERRANDS && world->fleet->count <= LARGEST_FLEET &&
-                  !(robot && robot->pool_file.path[0]);
+    // A rig's mesh pool is a file that the manager may not have, and a replica has no neighbours.
+    bool can_go = all && !world->view->terrain.beyond && all->loan_count < MOST_ERRANDS &&
+                  world->fleet->count <= LARGEST_FLEET && !(robot && robot->pool_file.path[0]);
     Delegate *delegate = can_go ? choose(host, kind, now) : NULL;
     if (!delegate)
         return false;
