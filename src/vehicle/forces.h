@@ -1,4 +1,5 @@
 // The forces on a vehicle, in its own frame. They are all in line, for vehicle.c's one loop.
+// A change here or there needs the same in forces_lanes.h or batch_lanes.c; tests compare them.
 #ifndef GHOSTPOOL_VEHICLE_FORCES_H
 #define GHOSTPOOL_VEHICLE_FORCES_H
 
@@ -6,6 +7,10 @@
 #include "vehicle/six.h"
 
 enum { STRIPS = 20 };
+#define THRUSTER_SIZE 0.1
+// Past these, the numbers have run away.
+#define FASTEST 200.0
+#define SHORTEST_PART 5e-5
 
 // How a vehicle sits in the water at one instant.
 typedef struct {
@@ -124,9 +129,8 @@ static inline double fin_pressure(const Actuator *fin, Six flow) {
 // Also moves each actuator on by `seconds`, and adds the thrusters' draw to `*watts`.
 static inline Six actuation(const VehicleModel *model, VehicleState *state, const Posture *at,
                             double seconds, double *watts) {
-    const double thruster_size = 0.1;
     bool powered = model->battery.capacity == 0 || state->charge > 0;
-    bool deep = model->boat || at->depth > 2 * model->hull.reach + thruster_size;
+    bool deep = model->boat || at->depth > 2 * model->hull.reach + THRUSTER_SIZE;
     Six force = {0};
     for (size_t i = 0; i < model->actuator_count; i++) {
         const Actuator *actuator = &model->actuators[i];
@@ -139,7 +143,7 @@ static inline Six actuation(const VehicleModel *model, VehicleState *state, cons
             continue;
         double depth = at->depth + vec_dot(actuator->position, at->down);
         double grip =
-            state->health[i] * (deep ? at->wet : clamp(0.5 + depth / thruster_size, 0, 1));
+            state->health[i] * (deep ? at->wet : clamp(0.5 + depth / THRUSTER_SIZE, 0, 1));
         double newtons = 0;
         if (actuator->kind == ACTUATOR_FIN) {
             newtons = grip * actuator->lift * fin_pressure(actuator, at->flow) * level;
@@ -158,6 +162,14 @@ static inline Six actuation(const VehicleModel *model, VehicleState *state, cons
     if (model->actuator_count == 0 && powered) // an ideal vehicle: see autopilot.h
         force = six_from(state->target);
     return force;
+}
+
+static inline double recharge(const Battery *battery, const Ambient *ambient, const Posture *at) {
+    const double dimming = 0.4; // of daylight, in each metre of water
+    if (battery->solar == 0)
+        return 0;
+    return battery->solar * ambient->sunlight / 1000 * greater(at->down.z, 0) *
+           exp(-dimming * greater(at->depth, 0));
 }
 
 #endif

@@ -4,9 +4,6 @@
 #include "vehicle/forces.h"
 #include "vehicle/helm.h"
 
-// Past these, the numbers have run away.
-static const double FASTEST = 200, SHORTEST_PART = 5e-5;
-
 void vehicle_start(const VehicleModel *model, VehicleState *state, Pose pose) {
     *state = (VehicleState){.pose = pose, .charge = model->battery.capacity};
     for (size_t i = 0; i < MOST_ACTUATORS; i++)
@@ -78,14 +75,6 @@ static inline Quat turn(Quat q, Vec3 spin, double seconds) {
     axis = vec_add(vec_along(axis, half, q.w), vec_cross(axis, half));
     double scale = 1 / sqrt(w * w + vec_dot(axis, axis));
     return (Quat){w * scale, axis.x * scale, axis.y * scale, axis.z * scale};
-}
-
-static inline double recharge(const Battery *battery, const Ambient *ambient, const Posture *at) {
-    const double dimming = 0.4; // of daylight, in each metre of water
-    if (battery->solar == 0)
-        return 0;
-    return battery->solar * ambient->sunlight / 1000 * greater(at->down.z, 0) *
-           exp(-dimming * greater(at->depth, 0));
 }
 
 // Takes the first of the equal parts that `left` needs, and returns its length; or NaN, with the
