@@ -2,18 +2,6 @@
 
 #include <math.h>
 
-uint64_t random_bits(Random *random) {
-    uint64_t bits = random->state += 0x9e3779b97f4a7c15U;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
-    return bits ^ (bits >> 31);
-}
-
-uint64_t random_mix(uint64_t seed, uint64_t value) {
-    Random mixed = {random_bits(&(Random){seed}) ^ value};
-    return random_bits(&mixed);
-}
-
 uint64_t random_mix_text(uint64_t seed, const char *text) {
     for (; *text; text++)
         seed = random_mix(seed, (unsigned char)*text);

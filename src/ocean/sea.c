@@ -152,6 +152,11 @@ bool sea_is_supplied(const Sea *sea) {
     return false;
 }
 
+bool sea_is_uniform(const Sea *sea) {
+    return sea->spec.current_count == 0 && !sea->has_flow_field && sea->waves.count == 0 &&
+           (sea->is_mixed || sea->spec.density > 0);
+}
+
 Gap sea_gap(const Sea *sea, FieldKind kind, Vec3 at, double time) {
     double value = 0;
     return sample_supply(sea, kind, at, time, &value) ? GAP_NONE

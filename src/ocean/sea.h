@@ -46,6 +46,8 @@ const SeaSpec *sea_spec(const Sea *sea);
 const Waves *sea_waves(const Sea *sea);
 const Fields *sea_site_fields(const Sea *sea);
 bool sea_is_supplied(const Sea *sea);
+// Whether, at any one time, its current, density and surface are the same everywhere.
+bool sea_is_uniform(const Sea *sea);
 
 // Whether the site's field of this kind lacks data here; GAP_NONE also where there is no such
 // field.

@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "managers/sonar/explain.h"
 
-static double as_measured(const Finder *finder, double max, uint64_t seed, double range) {
+double finder_measure(const Finder *finder, double max, uint64_t seed, double range) {
     const Noise *noise = finder->noise;
     Random random = {seed};
     if (random_between(&random, 0, 1) < noise->dropout)
@@ -41,5 +41,5 @@ GhostReading finder_read(const Finder *finder, Beam beam, uint64_t seed, Echo *h
             echo = nearer(echo, beam_find_pool(&beam, finder->pool));
     }
     *heard = echo;
-    return (GhostReading){as_measured(finder, beam.max, seed, echo.range), pool.range, wall};
+    return (GhostReading){finder_measure(finder, beam.max, seed, echo.range), pool.range, wall};
 }

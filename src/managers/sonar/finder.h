@@ -18,4 +18,7 @@ typedef struct {
 // `seed` is this reading's own. `heard` becomes the echo before noise.
 GhostReading finder_read(const Finder *finder, Beam beam, uint64_t seed, Echo *heard);
 
+// Its last part alone: the reading for an echo at this range, or at INFINITY for none.
+double finder_measure(const Finder *finder, double max, uint64_t seed, double range);
+
 #endif
