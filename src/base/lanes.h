@@ -32,7 +32,7 @@
 #define EACH_LANE(lane) _Pragma("GCC unroll 8") for (int lane = 0; (lane) < LANES; (lane)++)
 
 typedef double Lanes __attribute__((vector_size(LANES * sizeof(double))));
-typedef __typeof__((Lanes){0} < (Lanes){0}) Truths; // each lane is all ones or all zeros
+typedef int64_t Truths __attribute__((vector_size(sizeof(Lanes)))); // each all ones or all zeros
 
 typedef struct {
     Lanes x, y, z;

@@ -130,8 +130,9 @@ IN_LINE unsigned rays_into(const Packet *packet, const BoxNode *node, int child)
 static void meet_body(Packet *packet, const Body *body, unsigned rays) {
     for (; rays; rays &= rays - 1) {
         int i = __builtin_ctz(rays);
-        Ray ray = ray_unapply(body->pose, (Ray){vecs_lane(&packet->origins[i / LANES], i % LANES),
-                                                vecs_lane(&packet->directions[i / LANES], i % LANES)});
+        Ray ray =
+            ray_unapply(body->pose, (Ray){vecs_lane(&packet->origins[i / LANES], i % LANES),
+                                          vecs_lane(&packet->directions[i / LANES], i % LANES)});
         if (!(bounds_entry(body->shape->bounds, ray) < packet->ranges[i]))
             continue;
         Vec3 normal;

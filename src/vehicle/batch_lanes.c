@@ -45,8 +45,8 @@ IN_LINE Sixes accelerate(const VehicleModel *model, Sixes flow, Sixes force, Lan
     Lanes energy = sixes_dot(sixes_add(momentum, force, seconds), next);
     Truths gains = (gained > 0) & (gained < energy);
     if (lanes_bits(gains))
-        next = sixes_choose(gains, sixes_add((Sixes){0}, next, lanes_sqrt(1 - gained / energy)),
-                            next);
+        next =
+            sixes_choose(gains, sixes_add((Sixes){0}, next, lanes_sqrt(1 - gained / energy)), next);
     EACH_AXIS(i) {
         next.on[i] = lanes_choose(lanes_abs(next.on[i]) < 1e-30, lanes_of(0), next.on[i]);
     }

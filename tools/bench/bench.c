@@ -156,34 +156,73 @@ size_t children_of(pid_t parent, pid_t *found, size_t most) {
     return count;
 }
 
-void race(const char *title, Contender *contenders, size_t count, size_t turns) {
-    enum { BURST = 100 };
+static double counted_as; // below zero unless the turn has said
+
+void race_count_as(double seconds) {
+    counted_as = seconds;
+}
+
+static double time_turn(const Contender *contender, size_t turn) {
+    counted_as = -1;
+    double start = clock_now();
+    contender->once(contender->context, turn);
+    return counted_as < 0 ? clock_now() - start : counted_as;
+}
+
+static void print_time(double seconds) {
+    printf(seconds < 0.1 ? " %6.0f us" : " %6.0f ms", seconds * (seconds < 0.1 ? 1e6 : 1e3));
+}
+
+static double means[16];
+
+double race_mean(size_t who) {
+    return means[who];
+}
+
+void race_in_bursts(const char *title, Contender *contenders, size_t count, size_t turns,
+                    size_t burst) {
+    require(count <= COUNT_OF(means), "finding room for the contenders");
     double *times = memory_new(count * turns, sizeof *times);
-    for (size_t first = 0; first < turns; first += BURST) {
-        for (size_t who = 0; who < count; who++) {
-            for (size_t turn = first; turn < first + BURST && turn < turns; turn++) {
-                double start = clock_now();
-                contenders[who].once(contenders[who].context, turn);
-                times[who * turns + turn] = clock_now() - start;
-            }
-        }
-    }
+    for (size_t first = 0; first < turns; first += burst)
+        for (size_t who = 0; who < count; who++)
+            for (size_t turn = first; turn < first + burst && turn < turns; turn++)
+                times[who * turns + turn] = time_turn(&contenders[who], turn);
     printf("\n%-56s %9s %9s %6s\n", title, "median", "99 %", "ratio");
     for (size_t who = 0; who < count; who++) {
-        double *own = &times[who * turns];
+        double *own = &times[who * turns], sum = 0;
+        size_t counted = 0;
+        for (size_t turn = 0; turn < turns; turn++)
+            if (!isnan(own[turn]))
+                sum += own[counted++] = own[turn];
         Contender *contender = &contenders[who];
-        contender->median = quantile(own, turns, 0.5);
-        contender->tail = quantile(own, turns, 0.99);
-        printf("  %-54s %6.0f us %6.0f us %6.2f\n", contender->name, contender->median * 1e6,
-               contender->tail * 1e6, contender->median / contenders[0].median);
+        means[who] = sum / (double)counted;
+        contender->median = quantile(own, counted, 0.5);
+        contender->tail = quantile(own, counted, 0.99);
+        printf("  %-54s", contender->name);
+        print_time(contender->median);
+        print_time(contender->tail);
+        printf(" %6.2f\n", contender->median / contenders[0].median);
     }
     free(times);
 }
 
+void race(const char *title, Contender *contenders, size_t count, size_t turns) {
+    race_in_bursts(title, contenders, count, turns, RACE_BURST);
+}
+
+static void tell_verdict(bool met, const char *what, double figure, const char *side, double bound,
+                         const char *unit) {
+    printf("  %-4s %s: %.3g%s (at %s %g%s)\n", met ? "ok" : "MISS", what, figure, unit, side, bound,
+           unit);
+    misses += !met;
+}
+
 void judge(const char *what, double figure, double most, const char *unit) {
-    printf("  %-4s %s: %.3g%s (at most %g%s)\n", figure <= most ? "ok" : "MISS", what, figure, unit,
-           most, unit);
-    misses += !(figure <= most);
+    tell_verdict(figure <= most, what, figure, "most", most, unit);
+}
+
+void judge_least(const char *what, double figure, double least, const char *unit) {
+    tell_verdict(figure >= least, what, figure, "least", least, unit);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
@@ -201,6 +240,7 @@ int main(int count, char **words) {
     char folder[] = "/tmp/ghostpool-bench-XXXXXX";
     require(count > 1, "usage: bench PROGRAM [CASE...]");
     program = words[1];
+    setvbuf(stdout, NULL, _IOLBF, 0);
     require(mkdtemp(folder) && chdir(folder) == 0, "making a scratch folder");
     setenv("XDG_CACHE_HOME", folder, 1);
     sched_getaffinity(0, sizeof all_cores, &all_cores);

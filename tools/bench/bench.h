@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <sys/types.h>
 
@@ -52,8 +53,16 @@ typedef struct {
 // Times `turns` calls of each, in short bursts by turns so that all meet the same machine, and
 // prints them beside the first.
 void race(const char *title, Contender *contenders, size_t count, size_t turns);
+enum { RACE_BURST = 100 };
+void race_in_bursts(const char *title, Contender *contenders, size_t count, size_t turns,
+                    size_t burst);
+// For a turn that times itself; NaN leaves it out.
+void race_count_as(double seconds);
+// The mean turn of a contender in the last race.
+double race_mean(size_t who);
 
 // Prints a figure against the most that it may be. A miss sets the exit status.
 void judge(const char *what, double figure, double most, const char *unit);
+void judge_least(const char *what, double figure, double least, const char *unit);
 
 #endif

@@ -1,5 +1,6 @@
 // A pose and eight ranges over a pty, against a bare echo that makes one bare ZeroMQ hop.
 #include "base/clock.h"
+#include "base/maths.h"
 #include "bench/bench.h"
 #include "bench/robot.h"
 
@@ -39,8 +40,10 @@ static void compare(bool pinned) {
         require(robots[i].virtual_readings > robots[i].readings / 10 &&
                     robots[i].stale_readings < robots[i].readings / 100,
                 "the readings were fused");
-    judge("native against bare", contenders[1].median / contenders[0].median, 1.5, "x");
-    judge("text against bare", contenders[2].median / contenders[0].median, 1.5, "x");
+    judge("native against bare", contenders[1].median / contenders[0].median, 1.2, "x");
+    judge("text against bare", contenders[2].median / contenders[0].median, 1.2, "x");
+    judge("the 99th percentile adds",
+          (greater(contenders[1].tail, contenders[2].tail) - contenders[0].tail) * 1e3, 1, " ms");
     judge("wide beams add", (contenders[3].median - contenders[1].median) * 1e3, 1, " ms");
     children_of(bridge, &world, 1);
     judge("bridge and world together", memory_of(bridge, "VmHWM:") + memory_of(world, "VmHWM:"),

@@ -84,7 +84,7 @@ static void compare(bool pinned) {
                 : "Eight ranges through a server, unpinned",
          contenders, 2, 10000);
     require(robots[1].virtual_readings > robots[1].readings / 10, "the readings were fused");
-    judge("against the bare relay", contenders[1].median / contenders[0].median, 1.5, "x");
+    judge("against the bare relay", contenders[1].median / contenders[0].median, 1.25, "x");
     if (!pinned)
         time_recovery(&robots[1], server);
     stop_children();

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "managers/fleet/stages.h"
+#include "vehicle/batch.h"
 #include "world/orders.h"
 #include "world/robots.h"
 #include "world/swell.h"
@@ -12,6 +13,8 @@ typedef struct {
     Crowd *next; // is filled while rays still see the last
     Vec3 *velocities;
     bool *just_diverged;
+    bool uniform;     // the sea is, at this step
+    Ambient anywhere; // if so
     atomic_bool any_diverged, any_drone;
 } Stepper;
 
@@ -65,16 +68,47 @@ static Ambient ambient_at(const World *world, Vec3 at, double time) {
     return ambient;
 }
 
-static bool move(const World *world, size_t index) {
+// Vehicles of one squad that forces move, gathered to be stepped together.
+typedef struct {
+    const Squad *squad;
+    Batch batch;
+    Ambient ambients[LARGEST_BATCH];
+} Flight;
+_Static_assert((int)VEHICLES_A_RUN <= (int)LARGEST_BATCH, "a run fits in a batch");
+
+static void step_flight(Stepper *stepper, Flight *flight) {
+    const World *world = stepper->world;
+    if (flight->batch.count == 0)
+        return;
+    uint64_t diverged = batch_step(flight->squad->model, &flight->batch, world->step);
+    for (; diverged; diverged &= diverged - 1) {
+        const VehicleState *state = flight->batch.states[__builtin_ctzll(diverged)];
+        stepper->any_diverged = stepper->just_diverged[state - world->fleet->states] = true;
+    }
+    flight->batch.count = 0;
+}
+
+static void join_flight(Stepper *stepper, Flight *flight, size_t index) {
+    const World *world = stepper->world;
+    const Squad *squad = world->fleet->vehicles[index].squad;
+    if (squad != flight->squad)
+        step_flight(stepper, flight);
+    flight->squad = squad;
+    size_t place = flight->batch.count++;
+    VehicleState *state = flight->batch.states[place] = &world->fleet->states[index];
+    Ambient *own = &flight->ambients[place];
+    flight->batch.ambients[place] = stepper->uniform ? &stepper->anywhere : own;
+    if (stepper->uniform)
+        return;
+    double time = world_time(world) - world->step;
+    *own = ambient_at(world, state->pose.position, time);
+    if (squad->model->boat)
+        own->slope = swell_slope(world->sea, state->pose, squad->model->hull.size, time);
+}
+
+static bool move_without_forces(const World *world, size_t index) {
     const Vehicle *vehicle = &world->fleet->vehicles[index];
     VehicleState *state = &world->fleet->states[index];
-    if (vehicle->motion == MOTION_FORCES) {
-        Ambient ambient = ambient_at(world, state->pose.position, world_time(world) - world->step);
-        if (vehicle->squad->model->boat)
-            ambient.slope = swell_slope(world->sea, state->pose, vehicle->squad->model->hull.size,
-                                        world_time(world) - world->step);
-        return vehicle_step(vehicle->squad->model, state, &ambient, world->step);
-    }
     if (vehicle->motion == MOTION_REPORTED &&
         world_time(world) > vehicle->placed_at + LONGEST_POSE_GAP)
         state->velocity = state->spin = (Vec3){0, 0, 0};
@@ -85,15 +119,24 @@ static bool move(const World *world, size_t index) {
 static void move_vehicles(void *context, size_t first, size_t end) {
     Stepper *stepper = context;
     const World *world = stepper->world;
+    Flight flight;
+    flight.squad = NULL;
+    flight.batch.count = 0;
     for (size_t i = first; i < end; i++) {
-        const Drone *drone = &world->fleet->vehicles[i].drone;
-        bool here = !world->fleet->vehicles[i].away;
-        if (here && (drone->leader != NO_LEADER || drone->avoid > 0)) {
+        const Vehicle *vehicle = &world->fleet->vehicles[i];
+        if (vehicle->away)
+            continue;
+        if (vehicle->drone.leader != NO_LEADER || vehicle->drone.avoid > 0) {
             drone_steer(&(Lookaround){world, &stepper->response, stepper->velocities}, i);
             atomic_store_explicit(&stepper->any_drone, true, memory_order_relaxed);
         }
-        if (here && !move(world, i))
+        if (vehicle->motion == MOTION_FORCES)
+            join_flight(stepper, &flight, i);
+        else if (!move_without_forces(world, i))
             stepper->any_diverged = stepper->just_diverged[i] = true;
+    }
+    step_flight(stepper, &flight);
+    for (size_t i = first; i < end; i++) {
         fleet_show(world->fleet, i, stepper->next);
         response_note_move(&stepper->response, i);
     }
@@ -144,6 +187,9 @@ static void step(World *world, void *state) {
     ready_next_crowd(stepper);
     response_begin_step(&stepper->response, stepper->next);
     stepper->any_drone = false;
+    stepper->uniform = sea_is_uniform(world->sea) && width_in_use() > PLAIN_WIDTH;
+    if (stepper->uniform)
+        stepper->anywhere = ambient_at(world, (Vec3){0, 0, 0}, world_time(world) - world->step);
     fleet_each(world, move_vehicles, stepper);
     if (stepper->any_diverged)
         name_the_diverged(stepper);
