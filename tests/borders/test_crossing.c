@@ -182,7 +182,7 @@ TEST(a_reset_leaves_guests_alone_and_calls_the_worlds_own_vehicles_home) {
 static const Gpool__VehicleReport *drive(Strait *strait, double surge, uint32_t steps) {
     Gpool__VehicleOrder order = GPOOL__VEHICLE_ORDER__INIT;
     order.vehicle = "rov";
-    order.n_set = order.n_values = isnan(surge) ? 0 : 1;
+    order.n_set = order.n_values = isnan(surge) ? 0U : 1U;
     order.set = (char *[]){"surge"};
     order.values = &surge;
     Gpool__Drive message = GPOOL__DRIVE__INIT;

@@ -177,7 +177,7 @@ def test_crossings_are_in_both_worlds_recordings(start):
         take_north(server, south)
     server.running.stop()
     found = set()
-    for path in Path("state").rglob("*.mcap"):
+    for path in (path for path in Path("state").rglob("*.mcap") if path.stat().st_size):
         run("export", path, "--out", path.stem)
         events = table(Path(path.stem, "events.csv").read_text())
         found |= {(row["kind"], row["subject"], row["text"]) for row in events}
