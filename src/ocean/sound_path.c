@@ -5,7 +5,7 @@
 #include "base/maths.h"
 #include "ocean/link_budget.h"
 
-static const double FIT = 0.05;        // m/s
+static const double FIT = 0.1;         // m/s
 static const double SHADOW_EDGE = 0.1; // decibels for each metre into a shadow
 static const double BED_BOUNCE = 6;    // decibels
 static const double CLOSE = 2e-3;      // of the range; the time's error goes with its square
@@ -61,8 +61,11 @@ static void cut_column(const SoundLayers *layers, double from, double to, Column
     double at = from;
     for (size_t k = 0; k < layers->count; k++) {
         size_t i = from < to ? k : layers->count - 1 - k;
-        if ((layers->depths[i] - from) * (to - layers->depths[i]) <= 0)
+        if ((layers->depths[i] - from) * (to - layers->depths[i]) <= 0) {
+            if (column->count > 1)
+                break;
             continue;
+        }
         column->heights[column->count] = fabs(layers->depths[i] - at);
         column->speeds[column->count++] = layers->speeds[i];
         at = layers->depths[i];
@@ -252,10 +255,12 @@ SoundPath sound_path(const SoundLayers *layers, double from_depth, double to_dep
     cut_column(layers, bottom, greater(layers->depths[layers->count - 1], bottom), &below);
     search.time = INFINITY;
     search.reach = limit.range;
-    offer(&search, cross(&search.between, search.between.count, search.fastest, true),
-          search.fastest, side, height == 0 && (is_even(&above) || is_even(&below)));
     try_turning(&search, &above, -1);
     try_turning(&search, &below, 1);
+    bool runs_level = height == 0 && (is_even(&above) || is_even(&below));
+    if (runs_level || !search.lit)
+        offer(&search, cross(&search.between, search.between.count, search.fastest, true),
+              search.fastest, side, runs_level);
     return (SoundPath){search.time,
                        search.lit || search.ducted ? 0 : shadow_loss(&search, layers, &below),
                        dip_of(&search, search.level_speed, search.side)};

@@ -18,7 +18,7 @@ typedef struct {
     bool has_bed; // the last depth is the seabed, which sends some sound into shadows
 } SoundLayers;
 
-// Keeps the fewest of `count` samples that give the rest within a few centimetres a second.
+// Keeps the fewest of `count` samples that give the rest within 0.1 m/s.
 SoundLayers sound_layers_fit(const double *depths, const double *speeds, size_t count,
                              bool has_bed);
 double sound_layers_speed(const SoundLayers *layers, double depth);

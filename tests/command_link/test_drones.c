@@ -33,8 +33,8 @@ TEST(a_drone_follows_holds_and_stops) {
 
 TEST(bad_orders_are_answered_and_other_talk_is_ignored) {
     ASSERT_AT(order(20, SIMPLE, SAY("1", "goto 1 2") SAY("3", "goto 1 nan 3") SAY("5", "follow nobody") SAY("7", "goto 9 9 9 -1")
-                    SAY("9", "hello") SAY("11", "ok goto") SAY("13", "tell nobody stop")), 0, 0, 5);
-    ck_assert_str_eq(trial_heard("boss"), "no goto\nno goto\nno follow\nno goto\nno tell\n");
+                    SAY("9", "hello") SAY("11", "ok goto") SAY("13", "tell nobody stop") SAY("15", "follow drone")), 0, 0, 5);
+    ck_assert_str_eq(trial_heard("boss"), "no goto\nno goto\nno follow\nno goto\nno tell\nno follow\n");
     ASSERT_AT(order(20, "obeys: nobody", SAY("1", "goto 9 9 9")), 0, 0, 5);
     ck_assert_str_eq(trial_heard("boss"), "");
 }

@@ -53,7 +53,7 @@ BENCH_CASE(modems, "modems") {
     double few = seconds_for(10, 20, EVEN_WATER, simple);
     double many = seconds_for(100, 20, EVEN_WATER, simple);
     judge("500 modems, for 100 s", 100 * one / SECONDS, 1, "s");
-    printf("  the same with bit errors, through a thermocline: %.2f s\n", 100 * full / SECONDS);
+    judge("the same with bit errors, through a thermocline", 100 * full / SECONDS, 1, "s");
     judge("4 groups of 500 against 1", four / one, 4 * 1.5, "x");
     judge("100 groups of 20 against 10", many / few, 10 * 1.5, "x");
     pin_to_one_core(false);

@@ -2,8 +2,9 @@
 
 #include "base/memory.h"
 
+// Ties are rare, so this has no branch that is hard to foresee.
 static bool precedes(const Due *a, const Due *b) {
-    return a->time < b->time || (a->time == b->time && a->order < b->order);
+    return a->time == b->time ? a->order < b->order : a->time < b->time;
 }
 
 static void settle_upwards(Due *heap, size_t at, Due due) {
@@ -26,7 +27,8 @@ bool agenda_take(Agenda *agenda, double time, Due *due) {
     *due = heap[0];
     size_t count = --agenda->count, at = 0;
     for (size_t child = 1; child < count; child = 2 * at + 1) {
-        child += precedes(&heap[child + 1], &heap[child]) && child + 1 < count;
+        if (child + 1 < count)
+            child += precedes(&heap[child + 1], &heap[child]);
         heap[at] = heap[child];
         at = child;
     }

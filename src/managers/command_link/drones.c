@@ -93,6 +93,8 @@ static bool steer(const Hearing *hearing, const DroneOrder *told) {
         order.leader =
             told->name[0] ? told->name : command_link_name(world, hearing->fate->packet->from);
         order.distance = told->amount;
+        if (strcmp(order.leader, vehicle->name) == 0)
+            return false;
     } else if (told->verb != VERB_STOP &&
                !(order.point_count = plan_points(hearing, told, points))) {
         return false;

@@ -5,8 +5,9 @@
 
 enum { MOST_ARRIVALS = 4096 };
 
-static bool overlaps(const Arrival *arrival, double start, double end) {
-    return arrival->start < end - INSTANT && start < arrival->end - INSTANT;
+// 1 or 0. In a crowd it is a toss-up, so a product is much quicker than a branch.
+static int are_rivals(const Arrival *a, const Arrival *b) {
+    return (a->start < b->end - INSTANT) * (b->start < a->end - INSTANT) * (a->sender != b->sender);
 }
 
 static void deafen(Modem *modem) {
@@ -22,10 +23,10 @@ static void meet_rivals(const Ether *ether, Modem *modem, Arrival *arrival) {
         Arrival *other = &modem->arrivals[i];
         if (!other->packet && other->end < ether->now) {
             *other = modem->arrivals[--modem->arrival_count];
-        } else if (overlaps(other, arrival->start, arrival->end) &&
-                   other->sender != arrival->sender) {
-            other->rivals += arrival->power;
-            arrival->rivals += other->power;
+        } else {
+            double share = are_rivals(other, arrival);
+            other->rivals += share * arrival->power;
+            arrival->rivals += share * other->power;
         }
     }
 }
