@@ -79,6 +79,6 @@ void answer_team_asset(const Errand *errand, Team *team, const Gpool__AssetPart 
 uint64_t recording_room(const Team *team);
 
 // node_recordings.c
-void answer_recording_part(const Errand *errand, const Gpool__RecordingPart *part);
+void answer_recording_part(const Errand *errand, const Gpool__RecordingPart *asked);
 
 #endif
