@@ -49,10 +49,14 @@ typedef enum {
     ADMISSION_ELSEWHERE
 } Admission;
 
+// An IPv4 address, or the network of an IPv6 one.
+typedef uint64_t Peer;
+
 // A token that is in use, for as long as it is.
 typedef struct Visitor {
     LIST_ENTRY(Visitor) link;
     char token[TOKEN_TEXT_SIZE];
+    Peer peer; // that first brought it
     size_t exchanges;
     double due;    // when to ask about it
     double judged; // when the question was asked that settled its admission
@@ -87,6 +91,8 @@ typedef enum {
     WEB_DROP_CAUSES,
 } WebDrop;
 
+enum { MOST_FAMILIAR = 1024 };
+
 typedef struct Front {
     Handover *handover;
     double now;
@@ -94,6 +100,9 @@ typedef struct Front {
     Visitor *asking;   // about whom the server has yet to answer
     double asked;
     bool has_newcomer; // whom judge_visitors has not yet seen
+    // The last tokens that were good. They are checked like any, but never turned away unchecked.
+    char familiar[MOST_FAMILIAR][TOKEN_TEXT_SIZE];
+    size_t familiar_count;
     BridgeReport report;
     double reported;
     LIST_HEAD(, Visitor) visitors;
@@ -126,7 +135,7 @@ void wake_exchanges(Front *front);
 
 // visitors.c
 // Has the token judged afresh. NULL if too many strangers are waiting for that.
-Visitor *visitor_enter(Front *front, const char *token);
+Visitor *visitor_enter(Front *front, const char *token, Peer peer);
 void visitor_leave(Front *front, Visitor *visitor);
 // Asks and takes answers, and returns when to call again.
 double judge_visitors(Front *front);

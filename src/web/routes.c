@@ -5,6 +5,7 @@
 #include "web/page_files.h"
 #include "web/token.h"
 
+#include <netinet/in.h>
 #include <string.h>
 #include <strings.h>
 
@@ -120,13 +121,24 @@ static enum MHD_Result answer_judged(Exchange *exchange) {
     return exchange->route == ROUTE_EVENTS ? send_events(exchange) : send_report(exchange);
 }
 
+static Peer peer_of(struct MHD_Connection *connection) {
+    const struct sockaddr *address =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+    if (address->sa_family == AF_INET)
+        return ((const struct sockaddr_in *)address)->sin_addr.s_addr;
+    const struct in6_addr *six = &((const struct sockaddr_in6 *)address)->sin6_addr;
+    Peer peer = 0;
+    memcpy(&peer, six->s6_addr + (IN6_IS_ADDR_V4MAPPED(six) ? sizeof peer : 0), sizeof peer);
+    return peer;
+}
+
 // Every request is judged afresh, so a token stops working the moment that it is revoked.
 static enum MHD_Result await_admission(Front *front, struct MHD_Connection *connection,
                                        GuardedRoute route, void **state) {
     const char *header = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Authorization");
     if (!header || strncasecmp(header, "Bearer ", 7) != 0 || !token_is_well_formed(header + 7))
         return refuse_token(front, connection);
-    Visitor *visitor = visitor_enter(front, header + 7);
+    Visitor *visitor = visitor_enter(front, header + 7, peer_of(connection));
     if (!visitor)
         return turn_away(front, connection, "too many tokens are being checked; try again");
     Exchange *exchange = *state = memory_copy(&(Exchange){.front = front,

@@ -9,26 +9,47 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { MOST_STRANGERS = 128 };
+// With so many tokens waiting to be checked, an address gets only a few of as many places again.
+enum { MOST_STRANGERS = 128, STRANGERS_AN_ADDRESS = 4 };
 
 // Seconds between questions: about anyone, about one visitor, and about one who only streams.
 static const double LEAST_GAP = 0.005, LEAST_OWN_GAP = 0.05, REFRESH = 0.5;
 static const double LONGEST_QUESTION = 2;
 
-Visitor *visitor_enter(Front *front, const char *token) {
+static char *find_familiar(Front *front, const char token[TOKEN_TEXT_SIZE]) {
+    for (size_t i = 0; i < MOST_FAMILIAR; i++)
+        if (sodium_memcmp(front->familiar[i], token, TOKEN_TEXT_SIZE) == 0)
+            return front->familiar[i];
+    return NULL;
+}
+
+static void note_familiar(Front *front, const Visitor *visitor, bool is_good) {
+    char *place = find_familiar(front, visitor->token);
+    if (place && !is_good)
+        sodium_memzero(place, TOKEN_TEXT_SIZE);
+    else if (!place && is_good)
+        memcpy(front->familiar[front->familiar_count++ % MOST_FAMILIAR], visitor->token,
+               TOKEN_TEXT_SIZE);
+}
+
+Visitor *visitor_enter(Front *front, const char *token, Peer peer) {
     Visitor *visitor = NULL;
-    size_t strangers = 0;
+    size_t strangers = 0, neighbours = 0;
     char padded[TOKEN_TEXT_SIZE] = "";
     snprintf(padded, sizeof padded, "%s", token);
     LIST_FOREACH(visitor, &front->visitors, link) {
         if (sodium_memcmp(visitor->token, padded, sizeof padded) == 0)
             break;
-        strangers += visitor->admission != ADMISSION_GRANTED;
+        bool is_stranger = visitor->admission != ADMISSION_GRANTED;
+        strangers += is_stranger;
+        neighbours += is_stranger && visitor->peer == peer;
     }
-    if (!visitor && strangers >= MOST_STRANGERS)
+    size_t places = neighbours < STRANGERS_AN_ADDRESS ? 2 * MOST_STRANGERS : MOST_STRANGERS;
+    if (!visitor && strangers >= places && !find_familiar(front, padded))
         return NULL;
     if (!visitor) {
-        visitor = memory_copy(&(Visitor){.due = front->now, .judged = -INFINITY}, sizeof *visitor);
+        visitor = memory_copy(&(Visitor){.peer = peer, .due = front->now, .judged = -INFINITY},
+                              sizeof *visitor);
         memcpy(visitor->token, padded, sizeof padded);
         LIST_INSERT_HEAD(&front->visitors, visitor, link);
     }
@@ -91,6 +112,8 @@ bool visitor_is_over_quota(const Front *front, const Visitor *visitor) {
 }
 
 static void settle(Front *front, Visitor *visitor, Admission admission, double asked) {
+    if (visitor->admission != admission)
+        note_familiar(front, visitor, admission == ADMISSION_GRANTED);
     visitor->admission = admission;
     visitor->judged = asked;
     if (admission != ADMISSION_GRANTED)
