@@ -100,12 +100,23 @@ static void follow_edits(WorldStage *self, const Gpool__Witness *witness) {
     self->revision = witness->revision;
 }
 
+static void follow_supply(WorldStage *self, const Record *record) {
+    if (!self->setup.creates || record->kind != RECORD_OTHER ||
+        record->message->descriptor != &gpool__supply__descriptor)
+        return;
+    Gpool__Supply *supply = (Gpool__Supply *)record->message;
+    Error error;
+    if (!connection_call(&self->editor, ASK(self->setup.world, SUPPLY, supply, DONE), 10, &error))
+        notify(&NOTIFY_STDERR, "warning: a supplied field could not be repeated: %s", error.text);
+}
+
 static void show(Stage *stage, const Record *record, bool jumped, double now) {
     (void)now;
     WorldStage *self = (WorldStage *)stage;
     const Result *result = record->result;
     if (self->setup.creates)
         traffic_replay_take(&self->traffic, record);
+    follow_supply(self, record);
     if (record->kind == RECORD_WITNESS || record->kind == RECORD_EDITS)
         follow_edits(self, record->witness);
     // Before the first edit there is nothing to repeat, so a seek back to there shows only here.

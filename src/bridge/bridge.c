@@ -159,7 +159,8 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
         bridge_close(bridge);
         return NULL;
     }
-    sea_taps_attach(bridge->sea_taps, world_line_anomalies(bridge->world), bridge->scribe.recorder);
+    sea_taps_attach(bridge->sea_taps, world_line_anomalies(bridge->world), bridge->scribe.recorder,
+                    bridge->now);
     exchange_connect(bridge->exchange, world_line_session(bridge->world), bridge->scribe.recorder);
     bridge->videos = video_taps_open(bridge->rigging, bridge->world, bridge->now);
     tether_record(bridge->rigging->tether, bridge->scribe.recorder);
@@ -272,6 +273,7 @@ static double show_status(Bridge *bridge) {
         if (bridge->setup.robot->localize)
             status_add_uncertainty(bridge->uncertainty, line);
         video_taps_add_status(bridge->videos, bridge->now, line);
+        sea_taps_add_status(bridge->sea_taps, bridge->now, line);
         world_line_add_status(bridge->world, bridge->now, line, sizeof line);
         if (terminal)
             console_set_status(bridge->console, line);

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "bridge/frame_reader.h"
-#include "bridge/status.h"
 #include "host/sea_requests.h"
 #include "net/sea_messages.h"
 #include "ocean/seawater.h"
@@ -19,12 +18,14 @@ typedef struct {
     bool mid_line; // what comes next is the rest of a line that has gone through
     double due;    // of a played device's next line
     uint64_t lines, readings, changed, stale;
+    uint64_t told_readings, told_stale; // at the last status line
 } SeaTap;
 
 struct SeaTaps {
     RiggingSetup setup;
     const Anomalies *anomalies;
     Recorder *recorder;
+    double told_at;
     size_t count;
     SeaTap *items;
 };
@@ -138,9 +139,10 @@ static void play(SeaTap *self, double now) {
             value++;
         text_frame_add(&line, "%s", column == 0 ? spec->starts : ",");
         if (value < SEA_VALUES)
-            text_frame_add(&line, "%.*f",
-                           spec->type == SEA_CTD ? 4 : (int)lround(log10(spec->units[value])) + 12,
-                           fused[value] / spec->units[value]);
+            text_frame_add(
+                &line, "%.*f",
+                spec->type == SEA_CTD ? 4 : (int)lround(log10(fabs(spec->units[value]))) + 12,
+                fused[value] / spec->units[value] + 0.0);
         else if (column > 0 || !spec->starts[0])
             text_frame_add(&line, "0");
     }
@@ -191,7 +193,8 @@ void sea_taps_close(SeaTaps *taps) {
     free(taps);
 }
 
-void sea_taps_attach(SeaTaps *taps, const Anomalies *anomalies, Recorder *recorder) {
+void sea_taps_attach(SeaTaps *taps, const Anomalies *anomalies, Recorder *recorder, double now) {
+    taps->told_at = now;
     taps->anomalies = anomalies;
     taps->recorder = recorder;
 }
@@ -206,6 +209,19 @@ double sea_taps_tick(SeaTaps *taps, double now) {
         due = lesser(due, tap->spec->device[0] ? frame_reader_expire(&tap->reader, now) : tap->due);
     }
     return due;
+}
+
+void sea_taps_add_status(SeaTaps *taps, double now, char text[STATUS_TEXT_SIZE]) {
+    for (SeaTap *tap = taps->items; tap < taps->items + taps->count; tap++) {
+        size_t length = strlen(text);
+        double readings = (double)(tap->readings - tap->told_readings);
+        snprintf(text + length, STATUS_TEXT_SIZE - length, "  %.16s %.1f Hz, %.0f%% stale",
+                 tap->spec->sensor, readings / (now - taps->told_at),
+                 100 * (double)(tap->stale - tap->told_stale) / greater(1, readings));
+        tap->told_readings = tap->readings;
+        tap->told_stale = tap->stale;
+    }
+    taps->told_at = now;
 }
 
 void sea_taps_tell_totals(const SeaTaps *taps) {

@@ -64,8 +64,9 @@ static json_t *describe(const World *world, const Conditions *found, Vec3 at, do
 
 static bool report(const World *world, Vec3 at, double time, Error *error) {
     Conditions found = conditions_at(world->view, world->sea, at, time);
-    const char *trouble = place_trouble(world->view, world->sea, at, time);
-    const char *note = trouble                           ? trouble
+    const char *trouble = data_trouble(world->view, world->sea, at, time);
+    const char *doubt = place_trouble(world->view, world->sea, at, time);
+    const char *note = doubt                             ? doubt
                        : at.z > found.seabed             ? "is below the seabed"
                        : at.z < found.ice                ? "is in the ice"
                        : at.z < lesser(found.surface, 0) ? "is above the surface"

@@ -175,7 +175,13 @@ void relief_search(const Relief *relief, const TreeSearch *search) {
     search_box(relief, relief->top, (Spot){0, 0}, search);
 }
 
-static ReliefCover depth_in_cell(const Relief *relief, size_t cell, Vec3 point, double *z) {
+typedef struct {
+    double z;
+    bool is_whole; // the cell that it is in
+} Sounding;
+
+static ReliefCover depth_in_cell(const Relief *relief, size_t cell, Vec3 point,
+                                 Sounding *sounding) {
     const double slack = 1e-9;
     for (size_t half = 0; half < 2; half++) {
         Triangle t = relief_triangle(relief, 2 * cell + half);
@@ -185,11 +191,12 @@ static ReliefCover depth_in_cell(const Relief *relief, size_t cell, Vec3 point, 
         if (!(u >= -slack && v >= -slack && u + v <= 1 + slack))
             continue;
         double found = u > 0.5 ? t.b.z : v > 0.5 ? t.c.z : t.a.z;
-        if (is_whole(&relief->lattice, cell))
+        bool whole = is_whole(&relief->lattice, cell);
+        if (whole)
             found = t.a.z + u * ab.z + v * ac.z;
         if (isnan(found))
             return RELIEF_HOLE;
-        *z = found;
+        *sounding = (Sounding){found, whole};
         return RELIEF_FOUND;
     }
     return RELIEF_OUTSIDE;
@@ -197,7 +204,7 @@ static ReliefCover depth_in_cell(const Relief *relief, size_t cell, Vec3 point, 
 
 // Looks only in boxes that reach into the given span of z.
 static ReliefCover depth_in_box(const Relief *relief, size_t level, Spot spot, Bounds plumb,
-                                double *z) {
+                                Sounding *sounding) {
     const Box *box =
         &relief->levels[level].boxes[spot.row * relief->levels[level].columns + spot.column];
     if (plumb.low.x < box->low[0] || plumb.low.x > box->high[0] || plumb.low.y < box->low[1] ||
@@ -208,25 +215,38 @@ static ReliefCover depth_in_box(const Relief *relief, size_t level, Spot spot, B
     size_t count = list_parts(&parts, spot, spots);
     ReliefCover cover = RELIEF_OUTSIDE;
     for (size_t i = 0; i < count && cover == RELIEF_OUTSIDE; i++)
-        cover = level > 0 ? depth_in_box(relief, level - 1, spots[i], plumb, z)
+        cover = level > 0 ? depth_in_box(relief, level - 1, spots[i], plumb, sounding)
                           : depth_in_cell(relief,
                                           spots[i].row * relief->lattice.columns + spots[i].column,
-                                          plumb.low, z);
+                                          plumb.low, sounding);
     return cover;
 }
 
-ReliefCover relief_depth(const Relief *relief, Vec3 point, double *z) {
+static ReliefCover sound(const Relief *relief, Vec3 point, Sounding *sounding) {
     Bounds plumb = {{point.x, point.y, -INFINITY}, {point.x, point.y, INFINITY}};
-    return depth_in_box(relief, relief->top, (Spot){0, 0}, plumb, z);
+    return depth_in_box(relief, relief->top, (Spot){0, 0}, plumb, sounding);
+}
+
+ReliefCover relief_depth(const Relief *relief, Vec3 point, double *z) {
+    Sounding sounding = {0};
+    ReliefCover cover = sound(relief, point, &sounding);
+    if (cover == RELIEF_FOUND)
+        *z = sounding.z;
+    return cover;
+}
+
+bool relief_spans(const Relief *relief, Vec3 point) {
+    Sounding sounding = {0};
+    return sound(relief, point, &sounding) == RELIEF_FOUND && sounding.is_whole;
 }
 
 bool relief_holds(const Relief *relief, Vec3 point) {
     Bounds plumb = {point, point};
     bool solid_below = relief->back > relief_bounds(relief).high.z;
     *(solid_below ? &plumb.low.z : &plumb.high.z) = solid_below ? -INFINITY : INFINITY;
-    double z = 0;
-    return depth_in_box(relief, relief->top, (Spot){0, 0}, plumb, &z) == RELIEF_FOUND &&
-           point.z >= lesser(z, relief->back) && point.z <= greater(z, relief->back);
+    Sounding found = {0};
+    return depth_in_box(relief, relief->top, (Spot){0, 0}, plumb, &found) == RELIEF_FOUND &&
+           point.z >= lesser(found.z, relief->back) && point.z <= greater(found.z, relief->back);
 }
 
 typedef struct {

@@ -37,6 +37,8 @@ typedef enum { RELIEF_FOUND, RELIEF_HOLE, RELIEF_OUTSIDE } ReliefCover;
 // Sets `z` to the surface's above or below the point, if that is found. Beside a hole, a node's own
 // value stands for the quarter of each cell that is nearest to it.
 ReliefCover relief_depth(const Relief *relief, Vec3 point, double *z);
+// Whether it has a triangle there, which beside a hole it has not.
+bool relief_spans(const Relief *relief, Vec3 point);
 bool relief_holds(const Relief *relief, Vec3 point);
 
 // The search's items are numbers for relief_triangle.

@@ -86,7 +86,9 @@ static Gap at_one_time(const SeaField *field, size_t time, double z, const Betwe
     Between depth = between(field->depths.count, index);
     double upper = on_level(field, time, depth.nodes[0], row, column);
     double lower = on_level(field, time, depth.nodes[1], row, column);
-    Gap gap = index > (double)field->depths.count - 1 + 1e-9 ? GAP_DEEP : GAP_NONE;
+    // A model's first level lies a little under the surface, and stands for the water above it.
+    bool is_above = index < -1 && ruler_index(&field->depths, 0) < -1;
+    Gap gap = is_above || index > (double)field->depths.count - 1 + 1e-9 ? GAP_DEEP : GAP_NONE;
     if (isnan(upper) != isnan(lower)) {
         gap = isnan(depth.nearest == depth.nodes[0] ? upper : lower) ? GAP_DEEP : gap;
         upper = lower = isnan(upper) ? lower : upper;

@@ -21,7 +21,7 @@ typedef enum {
 typedef enum {
     GAP_NONE,
     GAP_TIME,    // before the first time or after the last, whose value is given
-    GAP_DEEP,    // below the deepest value of this place, which is given
+    GAP_DEEP,    // below the deepest value of this place, or well above the first; that is given
     GAP_EMPTY,   // on land, or where the file holds only fill
     GAP_OUTSIDE, // beyond the grid's sides
 } Gap;

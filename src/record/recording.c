@@ -39,6 +39,7 @@ static const struct {
              {&gpool__navigation_reading__descriptor, RECORD_OTHER},
              {&gpool__nearby__descriptor, RECORD_OTHER},
              {&gpool__fate__descriptor, RECORD_OTHER},
+             {&gpool__supply__descriptor, RECORD_OTHER},
              {&gpool__record__alignment__descriptor, RECORD_OTHER},
              {&gpool__robot__descriptor, RECORD_OTHER}};
 

@@ -161,8 +161,8 @@ static bool read_sea_tap(Reader *self, const YamlNode *map) {
     _Static_assert((int)COLUMNS_LINK_SIZE == (int)LINK_TEXT_SIZE, "read_link fills them");
     Rig *rig = self->rig;
     const char *robot = rig->vehicle[0] ? rig->vehicle : rig->robot->name;
-    ColumnsSpec *spec =
-        read_columns_tap(&self->yaml, map, scene_devices(self->scene, robot), &rig->columns);
+    ColumnsSpec *spec = read_columns_tap(&self->yaml, map, self->scene->frame,
+                                         scene_devices(self->scene, robot), &rig->columns);
     if (spec) {
         read_link(self, map, "device", "columns", true, spec->device);
         read_link(self, map, "client", "columns", true, spec->client);

@@ -45,7 +45,7 @@ static void read_columns(Yaml *yaml, const YamlNode *map, ColumnsSpec *spec) {
                       "'columns' names no value; write it as [skip, %s]", names[0]);
 }
 
-static void read_unit(Yaml *yaml, const YamlNode *map, ColumnsSpec *spec) {
+static void read_unit(Yaml *yaml, const YamlNode *map, Frame frame, ColumnsSpec *spec) {
     static const double CONDUCTIVITIES[] = {1, 0.1, 1e-4}, FIELDS[] = {1e-9, 1e-6, 1e-7, 1e-4};
     if (spec->type == SEA_CTD) {
         if (spec->columns[CTD_CONDUCTIVITY] !=
@@ -58,9 +58,11 @@ static void read_unit(Yaml *yaml, const YamlNode *map, ColumnsSpec *spec) {
     double unit = FIELDS[field_choice(yaml, map, "unit", WORDS("nT", "uT", "mG", "gauss"), 0)];
     for (size_t i = 0; i < MAGNETIC_VALUES; i++)
         spec->units[i] = unit;
+    if (frame == FRAME_ENU) // where a body's axes are forward, left and up
+        spec->units[MAGNETIC_Y] = spec->units[MAGNETIC_Z] = -unit;
 }
 
-ColumnsSpec *read_columns_tap(Yaml *yaml, const YamlNode *map, const Devices *devices,
+ColumnsSpec *read_columns_tap(Yaml *yaml, const YamlNode *map, Frame frame, const Devices *devices,
                               ColumnsSpecs *specs) {
     const YamlNode *protocol = yaml_find(map, "protocol"), *sensor = yaml_find(map, "sensor");
     if (!(protocol && strcmp(protocol->text, "columns") == 0) &&
@@ -86,7 +88,7 @@ ColumnsSpec *read_columns_tap(Yaml *yaml, const YamlNode *map, const Devices *de
         field_name(yaml, map, "starts", spec->starts);
         read_sensor(yaml, map, devices, specs, spec);
         read_columns(yaml, map, spec);
-        read_unit(yaml, map, spec);
+        read_unit(yaml, map, frame, spec);
     }
     return spec;
 }

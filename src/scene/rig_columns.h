@@ -25,7 +25,7 @@ typedef struct {
 } ColumnsSpecs;
 
 // If this entry of `taps` is such a tap, adds it and returns it, for the caller to read its links.
-ColumnsSpec *read_columns_tap(Yaml *yaml, const YamlNode *map, const Devices *devices,
+ColumnsSpec *read_columns_tap(Yaml *yaml, const YamlNode *map, Frame frame, const Devices *devices,
                               ColumnsSpecs *specs);
 
 #endif

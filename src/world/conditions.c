@@ -57,7 +57,8 @@ Conditions conditions_at(const View *view, const Sea *sea, Vec3 at, double time)
 }
 
 bool scene_has_edges(const Scene *scene) {
-    return scene->site->bed.kind != COVER_NONE || scene->site->field_count > 0;
+    return scene->site->bed.kind != COVER_NONE || scene->site->ice.kind == COVER_GRID ||
+           scene->site->field_count > 0;
 }
 
 const char *ground_trouble(Ground ground) {
@@ -70,14 +71,26 @@ const char *ground_trouble(Ground ground) {
 const char *gap_trouble(Gap gap) {
     static const char *const TROUBLES[] = {
         [GAP_TIME] = "is outside the times of the water's fields",
-        [GAP_DEEP] = "is below the deepest data of the water's fields",
+        [GAP_DEEP] = "is above the first or below the deepest data of the water's fields",
         [GAP_EMPTY] = "is on land, or where the water's fields have no data",
         [GAP_OUTSIDE] = "is outside the grid of the water's fields"};
     return TROUBLES[gap];
 }
 
-const char *place_trouble(const View *view, const Sea *sea, Vec3 at, double time) {
+const char *data_trouble(const View *view, const Sea *sea, Vec3 at, double time) {
     double depth = 0;
     const char *trouble = ground_trouble(ground_at(view, at, &depth));
+    if (!trouble && view->terrain.ice_is_grid &&
+        depth_of(&view->terrain.ice, at, &depth) == RELIEF_OUTSIDE)
+        trouble = "is outside the ice's grid";
     return trouble ? trouble : gap_trouble(worst_gap(sea, 0, FIELD_KINDS - 1, at, time));
+}
+
+const char *place_trouble(const View *view, const Sea *sea, Vec3 at, double time) {
+    const char *trouble = data_trouble(view, sea, at, time);
+    const Body *bed = &view->terrain.bed;
+    if (!trouble && bed->shape &&
+        !relief_spans(bed->shape->relief, vec_sub(at, bed->pose.position)))
+        trouble = "is beside a gap in the seabed's grid, where sonars and hulls meet nothing";
+    return trouble;
 }

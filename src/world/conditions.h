@@ -38,7 +38,9 @@ bool scene_has_edges(const Scene *scene);
 // Each finishes "this place ...", or is NULL if nothing is wrong.
 const char *ground_trouble(Ground ground);
 const char *gap_trouble(Gap gap);
-// The worse of the two.
+// The worst of those, and of the ice's grid.
+const char *data_trouble(const View *view, const Sea *sea, Vec3 at, double time);
+// That, or that the seabed has a depth here but no surface.
 const char *place_trouble(const View *view, const Sea *sea, Vec3 at, double time);
 
 #endif

@@ -46,32 +46,85 @@ static SeaField *field_of(Grid *grid) {
     return field;
 }
 
-// A quantity that an earlier file gave is left out, unless its variable is named.
-static bool load_file(const Scene *scene, const FieldFile *file, const Notifier *notes,
-                      Fields *fields, Error *error) {
+static bool rulers_are_equal(const Ruler *a, const Ruler *b) {
+    return a->count == b->count && memcmp(a->values, b->values, a->count * sizeof(double)) == 0;
+}
+
+// A map's x may point anywhere, as on the polar grids of models of the Arctic.
+static bool turn_currents(Grid *up_map, Grid *across_map, const char *name, Error *error) {
+    const Grid *any = up_map->values ? up_map : across_map;
+    if (!any->values || !any->is_along_axes || projection_is_in_degrees(any->projection))
+        return true;
+    const Ruler *rows = &any->rows, *columns = &any->columns;
+    if (!up_map->values || !across_map->values || !across_map->is_along_axes ||
+        !rulers_are_equal(rows, &across_map->rows) ||
+        !rulers_are_equal(columns, &across_map->columns) ||
+        !rulers_are_equal(&any->depths, &across_map->depths) ||
+        !rulers_are_equal(&any->times, &across_map->times))
+        return FAIL(error, ERROR_INPUT,
+                    "%s has currents along its map's axes, but not both on one grid; export them "
+                    "as eastward and northward",
+                    name);
+    size_t layer = rows->count * columns->count;
+    size_t count = layer * any->depths.count * any->times.count;
+    for (size_t node = 0; node < layer; node++) {
+        size_t column = node % columns->count;
+        MapPoint point = {columns->values[column], rows->values[node / columns->count]};
+        Vec3 here = projection_to_site(any->projection, point);
+        point.column = ruler_value(columns, (double)column + 0.01);
+        Vec3 x = vec_unit(vec_sub(projection_to_site(any->projection, point), here));
+        for (size_t i = node; i < count; i += layer) {
+            double across = across_map->values[i], up = up_map->values[i];
+            up_map->values[i] = (float)(across * x.x + up * x.y);
+            across_map->values[i] = (float)(across * x.y - up * x.x);
+        }
+    }
+    return true;
+}
+
+// Those that the file lacks are left with no values. Clear them whatever happens.
+static bool load_grids(const Scene *scene, const FieldFile *file, const Notifier *notes,
+                       Grid grids[FIELD_KINDS], Error *error) {
     bool any = false;
     for (FieldKind kind = 0; kind < FIELD_KINDS; kind++) {
         GridSource source = file->source;
         memcpy(source.variable, file->variables[kind], sizeof source.variable);
-        Grid grid;
-        bool loaded =
-            grid_load(&(GridRequest){&source, (Quantity)kind, &scene->sea, scene->files,
+        if (grid_load(&(GridRequest){&source, (Quantity)kind, &scene->sea, scene->files,
                                      sizeof(float) * FIELD_KINDS, any ? &(Notifier){0} : notes},
-                      &grid, error);
-        if (loaded && (!fields->of[kind] || source.variable[0])) {
-            sea_field_release(fields->of[kind]);
-            fields->of[kind] = field_of(&grid);
-        }
-        any |= loaded;
-        bool failed = !loaded && (!grid.is_absent || (kind == FIELD_KINDS - 1 && !any));
-        grid_clear(&grid);
-        if (failed) {
-            error_prefix(error, "%s:%d:%d: ", scene->path, file->place.line, file->place.column);
+                      &grids[kind], error))
+            any = true;
+        else if (!grids[kind].is_absent || (kind == FIELD_KINDS - 1 && !any))
             return false;
-        }
     }
     *error = (Error){0};
-    return true;
+    return turn_currents(&grids[FIELD_NORTHWARD], &grids[FIELD_EASTWARD], file->source.file, error);
+}
+
+// A quantity that an earlier file gave is left out, unless its variable is named.
+static bool load_file(const Scene *scene, const FieldFile *file, const Notifier *notes,
+                      Fields *fields, Error *error) {
+    Grid grids[FIELD_KINDS] = {0};
+    bool loaded = load_grids(scene, file, notes, grids, error);
+    for (FieldKind kind = 0; kind < FIELD_KINDS; kind++) {
+        if (loaded && grids[kind].values && (!fields->of[kind] || file->variables[kind][0])) {
+            sea_field_release(fields->of[kind]);
+            fields->of[kind] = field_of(&grids[kind]);
+        }
+        grid_clear(&grids[kind]);
+    }
+    if (!loaded)
+        error_prefix(error, "%s:%d:%d: ", scene->path, file->place.line, file->place.column);
+    return loaded;
+}
+
+static void doubt_half_a_current(const Fields *fields, const Notifier *notes) {
+    const char *lacking =
+        QUANTITY_NAMES[fields->of[FIELD_EASTWARD] ? FIELD_NORTHWARD : FIELD_EASTWARD];
+    if (!fields->of[FIELD_NORTHWARD] != !fields->of[FIELD_EASTWARD])
+        notify(notes,
+               "warning: the fields' current has no %s part, so that is 0; name it as in "
+               "{file: FILE, %s: NAME}",
+               lacking, lacking);
 }
 
 static const char *date_text(double seconds, char text[32]) {
@@ -115,6 +168,8 @@ Sea *load_sea(const Scene *scene, const Notifier *progress, Error *error) {
     bool loaded = true;
     for (size_t i = 0; loaded && i < scene->site->field_count; i++)
         loaded = load_file(scene, &scene->site->fields[i], progress, &fields, error);
+    if (loaded)
+        doubt_half_a_current(&fields, progress);
     Sea *sea = loaded && start_clocks(scene, &fields, error) ? sea_with_site(plain, &fields) : NULL;
     fields_release(&fields);
     sea_release(plain);

@@ -133,7 +133,8 @@ static bool load_cover(const Scene *scene, const Cover *cover, const Notifier *n
 }
 
 bool load_terrain(const Scene *scene, const Notifier *notes, Terrain *terrain, Error *error) {
-    *terrain = (Terrain){.bed.id = ID_SEABED, .ice.id = ID_ICE};
+    *terrain = (Terrain){
+        .bed.id = ID_SEABED, .ice.id = ID_ICE, .ice_is_grid = scene->site->ice.kind == COVER_GRID};
     return load_cover(scene, &scene->site->bed, notes, &terrain->bed, error) &&
            load_cover(scene, &scene->site->ice, notes, &terrain->ice, error);
 }

@@ -11,6 +11,7 @@
 typedef struct {
     Body bed, ice;        // ID_SEABED and ID_ICE
     const Beyond *beyond; // borrowed; NULL unless the world is linked
+    bool ice_is_grid;     // so that beyond it nothing is known
 } Terrain;
 
 typedef struct {

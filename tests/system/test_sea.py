@@ -2,9 +2,12 @@
 
 import json
 import math
+import os
 import re
+import select
 import signal
 import subprocess
+import termios
 from functools import reduce
 from pathlib import Path
 
@@ -19,6 +22,7 @@ from PIL import Image
 from pytest import approx
 from recordings import attachments, read_mcap, values
 from sonars import read_png
+from universe import Server
 
 
 def test_probe_gives_plain_water_and_no_seabed_where_there_is_none():
@@ -366,3 +370,50 @@ robots:
     beds = np.array([probe(site, x, y, 0)["seabed"] for x, y, _ in settled])
     assert np.ptp(beds) > 0.7
     assert beds - [z for _, _, z in settled] == approx(0.7, abs=0.15)
+
+
+def test_a_magnetometer_s_columns_are_forward_left_and_up_in_an_enu_scene(rigged):
+    line = 'sensor: mag, protocol: columns, client: "pty:client", columns: [x, y, z], unit: uT'
+    earth = "frame: enu\nmagnetism: {earth: [1000, 17000, -47000]}"  # east, north and up
+    rigged(devices.scene(earth, "name: mag, type: magnetometer"), devices.rig(line))
+    client = Cable.to_pty("client")
+    client.line()
+    assert [float(n) for n in client.line().split(",")] == approx([1, 17, -47])
+
+
+def test_the_status_line_shows_a_tap_of_columns():
+    line = 'sensor: mag, protocol: columns, client: "pty:client", columns: [total]'
+    words = write("scene.yaml", HUNTER), "--rig", write("rig.yaml", devices.rig(line))
+    screen, terminal = os.openpty()
+    with subprocess.Popen([PROGRAM, "bridge", *words], stdin=terminal, stderr=terminal) as bridge:
+        shown = bytearray()
+
+        def shows_it():
+            if select.select([screen], [], [], 0.1)[0]:
+                shown.extend(os.read(screen, 4096))
+            return re.search(rb"mag [1-9][\d.]* Hz, 0% stale", shown)
+
+        try:
+            termios.tcsetwinsize(terminal, (24, 200))
+            eventually(shows_it)
+        finally:
+            bridge.kill()
+    os.close(screen)
+    os.close(terminal)
+
+
+def test_a_replay_supplies_the_recorded_field_again(start):
+    server = Server(start, "--record")
+    ada = server.invite("ada", "blue")
+    server.create(ada)
+    with ghostpool.connect(ada, "w") as world:
+        robot = world.join("a", deadline=10)
+        robot.sense(ghostpool.Pose(0, 0, 1), {"fore": 9})
+        world.sea.supply(northward=[0.25])
+        robot.sense(ghostpool.Pose(0, 0, 1), {"fore": 9})
+    server.running.stop()
+    (recording,) = Path("state/recordings").rglob("*.mcap")
+    server.restart()
+    run("replay", recording, "--as", ada, "--world", "again", "--create", "--speed", 10)
+    with ghostpool.connect(ada, "again") as world:
+        assert world.sea.probe(0, 0, 0).current == approx((0.25, 0, 0))

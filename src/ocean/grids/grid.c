@@ -118,6 +118,18 @@ static bool locate(const GridRequest *request, GridFile *file, Grid *grid, Error
     return check_axes(file, error);
 }
 
+// A survey's system often says all that is said of feet, or of depths.
+static void heed_height_system(GridFile *file, const Projection *projection) {
+    HeightSystem heights = projection_heights(projection);
+    if (heights.metres_per_unit == 0 && file->height_system)
+        heights = height_system_named(file->height_system);
+    file->metres_per_value = heights.metres_per_unit;
+    if (heights.counts_down && file->sense == SENSE_UNKNOWN) {
+        file->sense = SENSE_DOWN;
+        file->is_sense_a_guess = true;
+    }
+}
+
 static bool refuse_place(const GridRequest *request, const GridFile *file, const Grid *grid,
                          Error *error) {
     MapPoint middle = middle_of(&file->columns, &file->rows);
@@ -127,6 +139,11 @@ static bool refuse_place(const GridRequest *request, const GridFile *file, const
                     "map's coordinates, give the scene an 'origin' and the grid a 'crs'",
                     middle.column, middle.row);
     GeoPoint place = projection_to_geo(grid->projection, middle);
+    if (!(fabs(place.latitude) <= PI / 2))
+        return FAIL(error, ERROR_INPUT,
+                    "has coordinates such as %.10g, %.10g, which are nowhere in its system; give "
+                    "the right 'crs'",
+                    middle.column, middle.row);
     return FAIL(error, ERROR_INPUT, "%s; its middle is 'origin: {lat: %.6f, lon: %.6f}'",
                 request->sea->has_origin ? "lies outside the scene, too far from its origin"
                                          : "is geographic, so the scene needs an 'origin' (or, if "
@@ -197,6 +214,8 @@ bool grid_load(const GridRequest *request, Grid *grid, Error *error) {
                       "name the heights with 'variable'",
                       file.depths.count);
     if (loaded) {
+        if (request->quantity >= QUANTITY_SEABED)
+            heed_height_system(&file, grid->projection);
         grid->times = layers_of(&file.times, request->quantity);
         grid->depths = layers_of(&file.depths, request->quantity);
         loaded = choose_crop(request, &file, grid, &crop, error) &&
@@ -205,10 +224,12 @@ bool grid_load(const GridRequest *request, Grid *grid, Error *error) {
     if (!loaded)
         error_prefix(error, "%s ", request->source->file);
     grid->is_absent = file.is_absent;
+    grid->is_along_axes = file.is_along_axes;
     if (file.close)
         file.close(file.reader);
-    grid_clear(&(Grid){file.times, file.depths, file.rows, file.columns, NULL, NULL, false});
+    grid_clear(&(Grid){file.times, file.depths, file.rows, file.columns, .values = NULL});
     free(file.crs);
+    free(file.height_system);
     free(file.units);
     return loaded;
 }

@@ -35,7 +35,8 @@ typedef struct {
     Ruler times, depths, rows, columns; // all rise; times are seconds since 1970
     float *values;                      // as in a SeaField
     Projection *projection;
-    bool is_absent; // it failed only because the file holds no such quantity of the water
+    bool is_absent;     // it failed only because the file holds no such quantity of the water
+    bool is_along_axes; // a current counts along the rows or columns, wherever north is
 } Grid;
 
 // Fails with ERROR_INPUT, naming the file. Clear the grid whatever happens.

@@ -28,13 +28,16 @@ typedef struct GridFile {
     Ruler columns, rows; // eastward and northward coordinates of the cells' centres
     Ruler depths, times; // metres down, and seconds since 1970; no values if there is no such axis
     char *crs; // one of the above or anything that PROJ reads; NULL if the file does not say
-    double metres_per_unit; // if the coordinates' unit is known, but perhaps not the system's
-    char *units;            // of the values; may be NULL
-    double scale, offset;   // which unpack them
+    char *height_system;     // for PROJ too, if the file names one apart from that
+    double metres_per_unit;  // if the coordinates' unit is known, but perhaps not the system's
+    char *units;             // of the values; may be NULL
+    double metres_per_value; // if they have none, but the system has; else 0
+    double scale, offset;    // which unpack them
     Sense sense;
     bool is_sense_a_guess;
-    bool is_absent;    // it failed only because it holds no such quantity of the water
-    bool is_thickness; // of ice, in place of its draft
+    bool is_absent;     // it failed only because it holds no such quantity of the water
+    bool is_along_axes; // a current counts along the rows or columns, wherever north is
+    bool is_thickness;  // of ice, in place of its draft
     bool (*read)(struct GridFile *file, size_t time, size_t level, GridWindow window,
                  const GridSink *sink, Error *error);
     void (*close)(void *reader);

@@ -46,7 +46,7 @@ static void take(void *context, size_t row, size_t column, const double *values,
 
 static bool find_unit(const GridRequest *request, const GridFile *file, Unit *unit, Error *error) {
     char *units = request->source->units[0] ? (char *)request->source->units : file->units;
-    *unit = (Unit){1, 0};
+    *unit = (Unit){file->metres_per_value > 0 ? file->metres_per_value : 1, 0};
     if (units && !unit_find(request->quantity, units, unit)) {
         if (units == file->units)
             text_make_printable(units);

@@ -155,9 +155,17 @@ static bool read_mapping(const Variable *variable, GridFile *file, Error *error)
     if (starts(attribute_text(&mapping, "grid_mapping_name", &room), "rotated"))
         return FAIL(error, ERROR_INPUT,
                     "is a curvilinear grid about a rotated pole; put it on a regular grid first");
-    for (size_t i = 0; i < COUNT_OF(WHOLE) && !file->crs; i++) {
-        const char *text = attribute_text(&mapping, WHOLE[i], &room);
-        file->crs = text[0] ? string_copy(text) : NULL;
+    const char *text = "";
+    for (size_t i = 0; i < COUNT_OF(WHOLE) && !text[0]; i++)
+        text = attribute_text(&mapping, WHOLE[i], &room);
+    if (strstr(text, "VERT"))
+        file->height_system = string_copy(text);
+    // Degrees on another datum can be hundreds of metres from those of WGS 84.
+    bool has_own_datum = (starts(text, "GEOG") || starts(text, "COMP")) && !strstr(text, "PROJC") &&
+                         !strstr(text, "\"WGS 84") && !strstr(text, "WGS_1984");
+    if (text[0] && (!file->crs || has_own_datum)) {
+        free(file->crs);
+        file->crs = string_copy(text);
     }
     if (!file->crs)
         file->crs =

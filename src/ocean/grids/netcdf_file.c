@@ -1,6 +1,7 @@
 #include "ocean/grids/netcdf_file.h"
 
 #include "base/text.h"
+#include "ocean/grids/hdf5_links.h"
 
 #include <errno.h>
 #include <math.h>
@@ -118,10 +119,10 @@ static double least_size(int file) {
 }
 
 bool netcdf_file_open(const char *path, int *file, Error *error) {
-    if (!load_on_demand(
-            "libnetcdf-dev",
-            (const char *[]){"libnetcdf.so", "libnetcdf.so.19", "libnetcdf.so.22", NULL},
-            (const char *[]){NETCDF_FUNCTIONS(DEMAND_NAME) NULL}, &netcdf, error))
+    const char *libraries[] = {"libnetcdf.so", "libnetcdf.so.19", "libnetcdf.so.22", NULL};
+    if (!load_on_demand("libnetcdf-dev", libraries,
+                        (const char *[]){NETCDF_FUNCTIONS(DEMAND_NAME) NULL}, &netcdf, error) ||
+        !hdf5_stands_alone(libraries, path, error))
         return false;
     char *whole = realpath(path, NULL); // so that the library cannot take it for a URL
     int status = whole ? netcdf.nc_open(whole, NC_NOWRITE, file) : errno;

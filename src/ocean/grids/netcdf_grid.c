@@ -55,6 +55,7 @@ static void read_sense(GridFile *file, const Variable *variable) {
                                                       : SENSE_UNKNOWN;
     const char *standard = attribute_text(variable, "standard_name", &room);
     file->is_thickness = strstr(standard, "thickness") || strstr(variable->name, "thick");
+    file->is_along_axes = name_is_along_axes(standard);
     file->is_sense_a_guess = file->sense == SENSE_UNKNOWN;
     if (file->sense == SENSE_UNKNOWN)
         file->sense = sense_of_name(standard);

@@ -2,25 +2,16 @@
 
 #include "base/memory.h"
 #include "ocean/grids/grid_file.h"
-#include "ocean/grids/on_demand.h"
+#include "ocean/grids/proj_context.h"
 
 #include <ctype.h>
-#include <proj.h>
 #include <string.h>
-
-// clang-format off
-#define FUNCTIONS(X) \
-    X(proj_context_create) X(proj_context_destroy) X(proj_context_set_enable_network) \
-    X(proj_log_level) X(proj_create_crs_to_crs) X(proj_normalize_for_visualization) \
-    X(proj_destroy) X(proj_trans) X(proj_get_target_crs) X(proj_create) X(proj_get_type) \
-    X(proj_crs_get_coordinate_system) X(proj_cs_get_axis_info) X(proj_get_source_crs)
-// clang-format on
-static struct { FUNCTIONS(DEMAND_MEMBER) } proj;
 
 struct Projection {
     GeoPoint origin;
     bool is_local, in_degrees;
     double factor; // from the file's unit to the system's
+    HeightSystem heights;
     PJ_CONTEXT *context;
     PJ *from_degrees; // NULL where there is no need
 };
@@ -39,43 +30,68 @@ static char *spelt_for_proj(const char *crs) {
     return string_format("%s%s", crs, crs[0] == '+' && !strstr(crs, "type=") ? " +type=crs" : "");
 }
 
-static void learn_units(Projection *self, const char *crs, double metres_per_unit) {
-    PJ *system = proj.proj_create(self->context, crs);
-    if (system && proj.proj_get_type(system) == PJ_TYPE_BOUND_CRS) {
-        PJ *bare = proj.proj_get_source_crs(self->context, system);
-        proj.proj_destroy(system);
-        system = bare;
+typedef struct {
+    double unit; // of the first level axis; 0 if there is none
+    bool in_degrees;
+    HeightSystem heights;
+} Axes;
+
+// Takes over the system, which may be NULL.
+static void learn_axes(PJ_CONTEXT *context, PJ *system, Axes *axes) {
+    PJ_TYPE type = system ? proj.proj_get_type(system) : PJ_TYPE_UNKNOWN;
+    if (type == PJ_TYPE_BOUND_CRS) {
+        learn_axes(context, proj.proj_get_source_crs(context, system), axes);
+    } else if (type == PJ_TYPE_COMPOUND_CRS) {
+        for (int part = 0; part < 2; part++)
+            learn_axes(context, proj.proj_crs_get_sub_crs(context, system, part), axes);
+    } else if (system) {
+        PJ *own = proj.proj_crs_get_coordinate_system(context, system);
+        double size = 0;
+        const char *direction = "", *unit = "";
+        if (own)
+            proj.proj_cs_get_axis_info(context, own, 0, NULL, NULL, &direction, &size, &unit, NULL,
+                                       NULL);
+        if (type == PJ_TYPE_VERTICAL_CRS)
+            axes->heights = (HeightSystem){size, strcmp(direction, "down") == 0};
+        else if (axes->unit == 0)
+            *axes = (Axes){size, strncasecmp(unit, "degree", 6) == 0, axes->heights};
+        proj.proj_destroy(own);
     }
-    PJ *axes = system ? proj.proj_crs_get_coordinate_system(self->context, system) : NULL;
-    double own = 1;
-    const char *unit = "";
-    if (axes)
-        proj.proj_cs_get_axis_info(self->context, axes, 0, NULL, NULL, NULL, &own, &unit, NULL,
-                                   NULL);
-    self->in_degrees = strncasecmp(unit, "degree", 6) == 0;
-    if (metres_per_unit > 0 && !self->in_degrees && fabs(metres_per_unit / own - 1) > 1e-5)
-        self->factor = metres_per_unit / own;
-    proj.proj_destroy(axes);
     proj.proj_destroy(system);
 }
 
+HeightSystem height_system_named(const char *crs) {
+    PJ_CONTEXT *context = sealed_proj_context(&(Error){0});
+    Axes axes = {0};
+    if (context) {
+        learn_axes(context, proj.proj_create(context, crs), &axes);
+        proj.proj_context_destroy(context);
+    }
+    return axes.heights;
+}
+
+HeightSystem projection_heights(const Projection *projection) {
+    return projection->heights;
+}
+
 static bool ask_proj(Projection *self, const char *crs, double metres_per_unit, Error *error) {
-    if (!load_on_demand("libproj-dev", (const char *[]){"libproj.so", "libproj.so.25", NULL},
-                        (const char *[]){FUNCTIONS(DEMAND_NAME) NULL}, &proj, error))
+    if (!(self->context = sealed_proj_context(error)))
         return false;
-    self->context = memory_checked(proj.proj_context_create());
-    proj.proj_log_level(self->context, PJ_LOG_NONE);
-    proj.proj_context_set_enable_network(self->context, false);
+    Axes axes = {0};
+    learn_axes(self->context, proj.proj_create(self->context, crs), &axes);
+    self->in_degrees = axes.in_degrees;
+    self->heights = axes.heights;
+    if (metres_per_unit > 0 && !axes.in_degrees && fabs(metres_per_unit / axes.unit - 1) > 1e-5)
+        self->factor = metres_per_unit / axes.unit;
     PJ *as_defined = proj.proj_create_crs_to_crs(self->context, "EPSG:4326", crs, NULL);
     if (as_defined)
         self->from_degrees = proj.proj_normalize_for_visualization(self->context, as_defined);
     proj.proj_destroy(as_defined);
-    if (!self->from_degrees)
+    if (!self->from_degrees || axes.unit == 0)
         return FAIL(error, ERROR_INPUT,
                     "is in the unknown system '%.60s'; give one such as 'crs: EPSG:32633', "
                     "'crs: degrees' or 'crs: local'",
                     crs);
-    learn_units(self, crs, metres_per_unit);
     return true;
 }
 

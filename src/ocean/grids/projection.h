@@ -20,6 +20,16 @@ void projection_close(Projection *projection); // accepts NULL
 bool projection_is_local(const Projection *projection);
 bool projection_is_in_degrees(const Projection *projection);
 
+// How a system counts heights. The unit is 0 if it has none, or is not known to PROJ.
+typedef struct {
+    double metres_per_unit;
+    bool counts_down;
+} HeightSystem;
+
+HeightSystem projection_heights(const Projection *projection);
+// Of a vertical or compound system.
+HeightSystem height_system_named(const char *crs);
+
 // A place that the system does not reach gives numbers that are not finite.
 GeoPoint projection_to_geo(const Projection *projection, MapPoint point);
 Vec3 projection_to_site(const Projection *projection, MapPoint point);

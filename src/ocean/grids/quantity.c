@@ -39,8 +39,23 @@ static const char *const NAMES[QUANTITIES][2] = {
     {UP_NAMES " " DOWN_NAMES, UP_NAMES " " DOWN_NAMES " z bathymetry bathy band1"},
     {"sea_ice_draft sea_ice_thickness", "draft ice_draft thickness sithick z band1"}};
 
+static const char *const ALONG_AXES[QUANTITY_SEABED] = {
+    "", "", "sea_water_y_velocity y_sea_water_velocity",
+    "sea_water_x_velocity x_sea_water_velocity", ""};
+
 int quantity_fit(Quantity quantity, const char *standard_name, const char *name) {
-    return is_listed(standard_name, NAMES[quantity][0]) ? 2 : is_listed(name, NAMES[quantity][1]);
+    if (is_listed(standard_name, NAMES[quantity][0]))
+        return 3;
+    if (quantity < QUANTITY_SEABED && is_listed(standard_name, ALONG_AXES[quantity]))
+        return 2;
+    bool is_of_the_air = strstr(standard_name, "wind") || strncmp(standard_name, "air_", 4) == 0;
+    bool is_of_the_ice = strstr(standard_name, "sea_ice_") && quantity != QUANTITY_ICE;
+    return !is_of_the_air && !is_of_the_ice && is_listed(name, NAMES[quantity][1]);
+}
+
+bool name_is_along_axes(const char *standard_name) {
+    return is_listed(standard_name, ALONG_AXES[QUANTITY_NORTHWARD]) ||
+           is_listed(standard_name, ALONG_AXES[QUANTITY_EASTWARD]);
 }
 
 Sense sense_of_name(const char *name) {

@@ -20,8 +20,10 @@ extern const char *const QUANTITY_NAMES[];
 // Which way a height counts.
 typedef enum { SENSE_UP, SENSE_DOWN, SENSE_UNKNOWN } Sense;
 
-// How well a variable fits: 2 by its CF standard name, 1 by its own name, else 0.
+// How well a variable fits: more by its CF standard name than by its own, and 0 for not at all.
 int quantity_fit(Quantity quantity, const char *standard_name, const char *name);
+// Whether it is of a current along a grid's x or y.
+bool name_is_along_axes(const char *standard_name);
 
 // What a name such as "elevation" suggests.
 Sense sense_of_name(const char *name);
