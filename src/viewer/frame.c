@@ -77,6 +77,27 @@ void viewer_set_mode(Viewer *viewer, ViewMode mode) {
     viewer->stage = (Area){0};
 }
 
+static bool hides_the_start(const Viewer *viewer, Area stage) {
+    const Mirror *mirror = &viewer->feed->mirror;
+    Vec3 eye = gaze_of(&viewer->viewpoint, stage).eye,
+         start = mirror->scene->robots[0].start.position;
+    double distance = 0;
+    return mirror_pick(mirror, (Ray){start, vec_unit(vec_sub(eye, start))}, 0, &distance) >= 0;
+}
+
+// From the other side, if a wall would hide the robot from this one.
+static void show_everything(Viewer *viewer, Area stage) {
+    Bounds bounds = viewer_bounds(viewer);
+    viewpoint_reset(&viewer->viewpoint, bounds, stage);
+    if (viewer->viewpoint.mode == VIEW_PLAN || viewer->feed->mirror.scene->robot_count == 0 ||
+        !hides_the_start(viewer, stage))
+        return;
+    viewer->viewpoint.yaw += PI;
+    viewpoint_frame(&viewer->viewpoint, bounds, stage);
+    if (hides_the_start(viewer, stage))
+        viewpoint_reset(&viewer->viewpoint, bounds, stage);
+}
+
 static void aim(Viewer *viewer, const Activity *robot, Area stage, double seconds) {
     Viewpoint *viewpoint = &viewer->viewpoint;
     bool follows = viewpoint->mode == VIEW_FOLLOW && robot && robot->placed;
@@ -88,7 +109,7 @@ static void aim(Viewer *viewer, const Activity *robot, Area stage, double second
         viewer->steered = true;
         seconds = INFINITY;
     } else if (!viewer->steered && changed) {
-        viewpoint_reset(viewpoint, viewer_bounds(viewer), stage);
+        show_everything(viewer, stage);
     }
     if (follows)
         viewpoint_follow(viewpoint, robot->pose, seconds);

@@ -162,6 +162,7 @@ static void draw_compass(const Sight *sight, Point centre) {
     double metres = round_step(110 / scale);
     Point right = {centre.x - 32, centre.y + 12}, left = {right.x - metres * scale, right.y};
     Stroke stroke = {COLOUR_DIM, 1.5, LINE_SOLID};
+    easel_box(easel, (Area){left.x - 8, left.y - 20, right.x - left.x + 16, 27}, 7, COLOUR_PANEL);
     easel_line(easel, left, right, stroke);
     easel_line(easel, left, (Point){left.x, left.y - 5}, stroke);
     easel_line(easel, right, (Point){right.x, right.y - 5}, stroke);

@@ -52,8 +52,7 @@ static bool open_viewer(Viewer *viewer, Error *error) {
     AnyRobot named;
     if (options->robot && !scene_pick_any_robot(scene, options->robot, &named, error))
         return false;
-    if (options->robot)
-        name_copy(viewer->robot, options->robot);
+    SHOWN_TEXT(viewer->robot, options->robot ? options->robot : scene->checks.robot);
     viewer->solids = solids_open();
     viewer->editor = (Editor){.feed = viewer->feed, .save_as = options->save_as};
     viewer->viewpoint.mode = options->mode;
@@ -111,7 +110,8 @@ static bool settle(Viewer *viewer, Error *error) {
 }
 
 static bool take_screenshot(Viewer *viewer, Error *error) {
-    if (!settle(viewer, error))
+    // Whose pictures are wanted is known only once the robots are.
+    if (!settle(viewer, error) || !advance(viewer, error))
         return false;
     viewer_draw(viewer, 0);
     Picture picture = window_read(&viewer->window);

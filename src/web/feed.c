@@ -58,6 +58,7 @@ static void take_reply(void *context, const Gpool__Reply *reply) {
                         : NULL;
     if (value)
         tell(watcher, topic, value);
+    sound(watcher);
 }
 
 static void forget_soundings(Watcher *watcher) {

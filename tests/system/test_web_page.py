@@ -127,3 +127,41 @@ def test_a_bridge_s_page_fits_a_phone_and_shows_its_alarms(bridge, browser):
     running.process.send_signal(signal.SIGUSR1)
     wait_for_text(browser, "fusion is off", "#alarms", at(-2, 1, -1))
     wait_for_text(browser, "tb: silent", "#alarms")
+
+
+SEA = """
+format: 1
+water: {current: [0, 0.25, 0]}
+waves: {height: 1, period: 5}
+seabed: {depth: 20, size: [200, 200], cell: 1, bumps: [{position: [0, 0], radius: 30, height: 6}]}
+robots:
+  - name: a
+    model: kinematic
+    position: [0, 0, 10]
+    sensors:
+      - {name: down, rpy: [0, -90, 0]}
+      - &modem {name: m, type: modem, bitrate: 1000, range: 30}
+    commands:
+      - {at: 0, every: 0.5, send: {to: b, text: "%s"}}
+      - {at: 0, every: 1, send: {to: c, text: x}}
+  - {name: b, model: kinematic, position: [20, 0, 10], sensors: [*modem]}
+  - {name: c, model: kinematic, position: [60, 0, 10], sensors: [*modem]}
+"""
+
+
+def test_the_page_shows_vehicles_their_messages_and_the_sea(start, browser):
+    server = Server(start, "--http", f"127.0.0.1:{free_port()}")
+    server.create(ada := server.invite("ada", "blue"), scene=SEA % "<b>hi</b>")
+    browser.get(keys_of(ada)["page"])
+    eventually(lambda: browser.find_elements("css selector", "a.card"))[0].click()
+    wait_for_text(browser, "virtual kinematic", ".robot")
+    wait_for_text(browser, "◆ 4.00 m", ".ranges")
+    wait_for_text(browser, 'a → b ✓ "<b>hi</b>"', ".messages")
+    wait_for_text(browser, "a → c ✕ lost: range", ".messages")
+
+    site, token = Site(server.running), keys_of(ada)["token"]
+    world = site.status(token)["worlds"][0]["id"]
+    chart = site.watch(world, token).until("site")
+    assert chart["high"][:2] == pytest.approx([100, 100], abs=0.1) and chart["ice"] is None
+    assert (min(chart["bed"]), max(chart["bed"])) == pytest.approx((14, 20), abs=0.05)
+    assert "flow" in site.watch(world, token).until("currents")

@@ -55,11 +55,24 @@ static void write_shoal(const char *path) {
     fclose(scene);
 }
 
+static const char FLEET[] = "format: 1\nseabed: {depth: 12}\nrobots:\n"
+                            "  - {name: rov, model: bluerov2, count: 500, spacing: 2, speed: 0.3,\n"
+                            "     position: [0, 0, 3]}\n"
+                            "  - {name: auv, model: remus100, count: 500, spacing: 2.2, speed: 1,\n"
+                            "     position: [0, 0, 8]}\n";
+
+static const char SITE[] =
+    "format: 1\nwaves: {height: 2, period: 9}\nwater: {current: [0.3, 0, 0]}\n"
+    "seabed: {depth: 60, size: [2000, 2000], cell: 1, roughness: 6}\n";
+
 BENCH_CASE(viewer, "viewer") {
     pin_to_one_core(false);
     puts("The viewer, with software OpenGL and no display");
     write_text("empty.yaml", "format: 1\n");
     write_shoal("shoal.yaml");
+    write_text("fleet.yaml", FLEET);
+    write_text("site.yaml", SITE);
+    double fleet = seconds_a_frame("fleet.yaml"), site = seconds_a_frame("site.yaml");
     double empty = seconds_a_frame("empty.yaml"), shoal = seconds_a_frame("shoal.yaml");
     start_ghostpool((const char *[]){"demo", "--headless", NULL});
     double demo = seconds_a_frame("demo");
@@ -68,4 +81,6 @@ BENCH_CASE(viewer, "viewer") {
            demo / empty, shoal / empty);
     judge("a frame of the running demo", 1000 * demo, 1000.0 / 30, " ms");
     judge("a frame of 1,000 moving things", 1000 * shoal, 1000.0 / 15, " ms");
+    judge("a frame of 1,000 vehicles", 1000 * fleet, 1000.0 / 15, " ms");
+    judge("a frame of a 2,000 x 2,000 seabed", 1000 * site, 1000.0 / 15, " ms");
 }

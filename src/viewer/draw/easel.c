@@ -20,11 +20,15 @@ typedef struct {
     Vertex *vertices;
 } Batch;
 
+enum { MOST_CLAIMS = 128 };
+
 struct Easel {
     Screen screen;
     Font *font;
     GLuint layout, buffer;
     Batch shapes, glyphs, pictures;
+    size_t claim_count;
+    Area claims[MOST_CLAIMS];
 };
 
 static const char VERTEX[] =
@@ -91,7 +95,26 @@ void easel_close(Easel *easel) {
 
 void easel_begin(Easel *easel, Screen screen) {
     easel->screen = screen;
+    easel->claim_count = 0;
     font_tidy(easel->font);
+}
+
+static bool is_claimed(const Easel *easel, Area area) {
+    for (const Area *other = easel->claims; other < easel->claims + easel->claim_count; other++)
+        if (area.x < other->x + other->width && other->x < area.x + area.width &&
+            area.y < other->y + other->height && other->y < area.y + area.height)
+            return true;
+    return false;
+}
+
+Area easel_claim(Easel *easel, Area area) {
+    Area moved = area;
+    for (int tried = 1; tried < 24 && is_claimed(easel, moved); tried++)
+        moved.y = area.y + area.height / 3 * ceil(tried / 2.0) * (tried % 2 ? -1 : 1);
+    moved = is_claimed(easel, moved) ? area : moved;
+    if (easel->claim_count < MOST_CLAIMS)
+        easel->claims[easel->claim_count++] = moved;
+    return moved;
 }
 
 Screen easel_screen(const Easel *easel) {

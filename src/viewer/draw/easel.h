@@ -58,6 +58,10 @@ typedef struct {
 double easel_text(Easel *easel, Point at, Type type, const char *format, ...) PRINTF_LIKE(4, 5);
 double easel_measure(Easel *easel, Type type, const char *text);
 
+// Keeps labels apart: gives the area, moved up or down a little if that clears those that this
+// frame has claimed.
+Area easel_claim(Easel *easel, Area area);
+
 // Sends an RGBA picture to a texture, which is made if it is 0.
 void easel_load(GLuint *texture, const Picture *picture);
 // Flushes, and then draws the texture.

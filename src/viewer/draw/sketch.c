@@ -119,7 +119,8 @@ void sketch_label(Sketch sketch, Vec3 point, Colour colour, const char *text) {
         return;
     Type type = {12, colour, ALIGN_CENTRE, false, 220};
     double width = lesser(easel_measure(sketch.easel, type, text), type.room) + 12;
-    easel_box(sketch.easel, (Area){at.x - width / 2, at.y - 23, width, 18}, 5,
-              colour_faded(COLOUR_DEEP, 0.78));
-    easel_text(sketch.easel, (Point){at.x, at.y - 14}, type, "%s", text);
+    Area plate =
+        easel_claim(sketch.easel, (Area){greater(at.x - width / 2, 2), at.y - 23, width, 18});
+    easel_box(sketch.easel, plate, 5, colour_faded(COLOUR_DEEP, 0.78));
+    easel_text(sketch.easel, (Point){plate.x + width / 2, plate.y + 9}, type, "%s", text);
 }

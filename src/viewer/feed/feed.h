@@ -34,7 +34,7 @@ typedef struct {
 
 // Forgets the pictures, unless they are that sensor's.
 void showcase_choose(Showcase *showcase, const char *robot, const char *sensor);
-// Copies a grey or RGB picture.
+// Copies a grey or RGB picture. A single row goes on top of those that came before it.
 void showcase_hang(Showcase *showcase, size_t stage, const Picture *picture, double now);
 
 struct Feed {

@@ -10,6 +10,7 @@
 #include "net/route.h"
 #include "record/replica_feed.h"
 #include "viewer/feed/asides.h"
+#include "viewer/feed/darkroom.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -25,6 +26,7 @@ typedef struct {
     char *cache; // of a server's files
     Connection connection;
     double peek_at;
+    Darkroom darkroom;
     Scene *own_scene; // NULL unless the viewer runs the world
     OwnWorld own;
     double look_for_bridge_at, edit_sent, opened;
@@ -256,6 +258,7 @@ static bool advance(Feed *feed, double clock, Error *error) {
                            ? feed->world_time
                            : time;
     feed->now = replica->heard + since;
+    darkroom_work(&live->darkroom, feed, clock);
     return true;
 }
 

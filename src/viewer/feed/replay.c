@@ -4,6 +4,7 @@
 #include "net/messages.h"
 #include "record/digest.h"
 #include "trial/standing.h"
+#include "viewer/feed/darkroom.h"
 #include "viewer/feed/replay_traffic.h"
 
 #include <stdio.h>
@@ -22,6 +23,7 @@ typedef struct {
     Recording *recording;
     Playback playback;
     Skim skim;
+    Darkroom darkroom;
     Follower *followers;       // by the recording's robots
     double tick_time, tick_at; // the world's clock, and the position at which it read that
     bool told_of_edit;
@@ -105,6 +107,7 @@ static bool advance(Feed *feed, double clock, Error *error) {
     double wake_at = INFINITY, length = playback_length(playback);
     for (const Record *record; (record = playback_next(playback, clock, &wake_at));) {
         replay_traffic_take(feed, record);
+        darkroom_take(&replay->darkroom, record);
         if (record->kind == RECORD_SAMPLE)
             take_sample(replay, record);
         if (record->kind == RECORD_EVENT)
@@ -121,6 +124,7 @@ static bool advance(Feed *feed, double clock, Error *error) {
                            ? replay->tick_time + clamp(feed->now - replay->tick_at, 0, 1)
                            : feed->now;
     replay_traffic_settle(feed);
+    darkroom_work(&replay->darkroom, feed, clock);
     for (size_t i = 0; i < feed->replica.robot_count; i++) {
         Activity *robot = feed->replica.robots[i];
         if (!robot->described)
@@ -138,6 +142,8 @@ static void seek(Feed *feed, double position, double clock) {
     size_t stop = (size_t)(greater(position - RUN_UP, 0) / skim->stride);
     double from = (double)stop * skim->stride;
     Error error;
+    darkroom_clear(&replay->darkroom);
+    showcase_choose(&feed->showcase, "", "");
     replica_clear(&feed->replica);
     mirror_take_edits(&feed->mirror, NULL, NULL, &error);
     replay_traffic_start(feed, replay->recording, skim, stop);
@@ -160,6 +166,8 @@ static void seek(Feed *feed, double position, double clock) {
 static void close_replay(Feed *feed) {
     Replay *replay = (Replay *)feed;
     skim_clear(&replay->skim);
+    darkroom_clear(&replay->darkroom);
+    showcase_choose(&feed->showcase, "", "");
     mirror_clear(&feed->mirror);
     replica_clear(&feed->replica);
     recording_close(replay->recording);

@@ -22,7 +22,7 @@ static void sketch_currents(const Sight *sight, void *state) {
     const World *world = sight->world;
     double depth =
         sight->robot && sight->robot->placed ? greater(sight->robot->pose.position.z, 0) : 0;
-    double pitch = round_step(sight->gaze.distance / 6), time = sight->feed->world_time;
+    double pitch = round_step(sight->gaze.distance / 4.5), time = sight->feed->world_time;
     double fastest = SLACK;
     Vec3 focus = sight_focus(sight, depth), places[SIDE * SIDE], drifts[SIDE * SIDE];
     size_t count = 0;

@@ -24,7 +24,8 @@ static void sketch_flight(const Sight *sight, const ShownFlight *flight) {
     Point at;
     if (flight->acoustic) {
         sketch_front(sight, flight, front, (Stroke){COLOUR_MESSAGE, 2, LINE_SOLID});
-        sketch_front(sight, flight, back, (Stroke){COLOUR_MESSAGE, 1.5, LINE_DASHED});
+        sketch_front(sight, flight, back,
+                     (Stroke){colour_faded(COLOUR_MESSAGE, 0.6), 1, LINE_SOLID});
     }
     if (back <= 0 && gaze_project(&sight->gaze, flight->origin, &at))
         for (int ring = 1; ring <= 2; ring++)

@@ -53,7 +53,7 @@ static void draw(const Sight *sight, Area area, void *state) {
     const Showcase *showcase = &sight->feed->showcase;
     size_t stages[PICTURE_STAGES], count = list_stages(showcase, stages);
     double age = sight->feed->now - showcase->changed;
-    bool old = count > 0 && age > OLD;
+    bool old = count > 0 && age > OLD && !sight->feed->playback;
     char headline[2 * NAME_SIZE];
     snprintf(headline, sizeof headline, old ? "%s, %.0f s old" : "%s", showcase->sensor, age);
     row_headline(sight, area, old ? COLOUR_CAUTION : COLOUR_DIM, headline);

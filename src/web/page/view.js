@@ -33,6 +33,8 @@ function letSteer(view) {
 }
 
 export class View extends Pen {
+  #labels = [];
+
   constructor(kind, camera) {
     super(Object.assign(element("canvas"), { role: "img", ariaLabel: `The ${kind} view` }));
     Object.assign(this, { kind, camera });
@@ -43,6 +45,7 @@ export class View extends Pen {
   // stretched or squeezed only where the plan's scale would be far from fitting.
   begin() {
     super.begin();
+    this.#labels = [];
     const { centre, scale, depths } = this.camera;
     const [above, below] = DEPTH_MARGINS;
     const fit = Math.max(this.height - above - below, 1) / (depths[1] - depths[0]);
@@ -54,6 +57,18 @@ export class View extends Pen {
       (this.height + (plan ? 0 : above - below)) / 2 - middle * this.scale[1],
     ];
     return this;
+  }
+
+  // Text that stays within the view, and moves up or down a little to clear earlier labels.
+  label([x, y], text, tone) {
+    const half = this.context.measureText(text.slice(0, 32)).width / 2 + 2;
+    if (x < -half || x > this.width + half) return;
+    const across = Math.min(Math.max(x, half), this.width - half);
+    const isClear = (down) =>
+      this.#labels.every(([a, b, c]) => Math.abs(a - across) > c + half || Math.abs(b - down) > 12);
+    const down = [0, -13, 13, -26, 26, 39, 52].map((shift) => y + shift).find(isClear) ?? y;
+    this.#labels.push([across, down, half]);
+    this.text([across, down], text, tone);
   }
 
   // A point or a direction of the world on this view's two axes, still in metres.

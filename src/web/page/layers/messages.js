@@ -39,7 +39,7 @@ export const messages = () => ({
         view.stroke(pathThrough(ends.map((pose) => view.pixel(pose))), tone, { dash, alpha: 0.7 });
       const [x, y] = view.pixel(subject);
       if (view.kind === "plan" && !labelled.has(subject))
-        view.text([x, y + 20], hasFailed(fate) ? `✕ ${fate.cause}` : `✓ ${fate.content}`, tone);
+        view.label([x, y + 20], hasFailed(fate) ? `✕ ${fate.cause}` : `✓ ${fate.content}`, tone);
       labelled.add(subject);
     }
   },

@@ -77,7 +77,7 @@ export function obstacles() {
       if (view.kind !== "plan" || named.length > MOST_NAMED) return;
       for (const [[x, y], { name, radius }] of named) {
         const size = radius * view.scale[0];
-        view.text([x, size < 22 ? y + size + 7 : y], name);
+        view.label([x, size < 22 ? y + size + 7 : y], name);
       }
     },
   };

@@ -53,7 +53,7 @@ export const robots = () => ({
     const few = seen.length <= MOST_NAMED;
     const tops = seen.map((robot) => drawRobot(view, robot, few ? 7 : 3));
     seen.forEach((robot, i) => {
-      if (view.kind === "plan" && (few || robot === world.robot)) view.text(tops[i], robot.name);
+      if (view.kind === "plan" && (few || robot === world.robot)) view.label(tops[i], robot.name);
     });
   },
 });

@@ -70,7 +70,7 @@ export function vehicles() {
         const apart = sizeOf(each) >= SMALL || count <= MOST_NAMED_OF_A_GROUP;
         const [x, y] = view.pixel(each.pose);
         if (each === world.robot || (few && (apart || each.name === `${name}-1`)))
-          view.text([x, y - Math.max(sizeOf(each), 7) - 10], each.name);
+          view.label([x, y - Math.max(sizeOf(each), 7) - 10], each.name);
       }
     },
   };

@@ -16,7 +16,7 @@ export const zones = () => ({
       const path = view.placed(view.shadow(pointsOf(zone)));
       view.fill(path, "good", 0.08);
       view.stroke(path, "good", { dash: [10, 3, 2, 3] });
-      if (view.kind === "plan") view.text(view.pixel(zone.centre), `⚑ ${zone.name}`, "good");
+      if (view.kind === "plan") view.label(view.pixel(zone.centre), `⚑ ${zone.name}`, "good");
     }
   },
 });
