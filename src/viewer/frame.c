@@ -77,25 +77,32 @@ void viewer_set_mode(Viewer *viewer, ViewMode mode) {
     viewer->stage = (Area){0};
 }
 
-static bool hides_the_start(const Viewer *viewer, Area stage) {
+// Of the first few obstacles, those whose middles are behind another.
+static size_t count_hidden(const Viewer *viewer, Area stage) {
     const Mirror *mirror = &viewer->feed->mirror;
-    Vec3 eye = gaze_of(&viewer->viewpoint, stage).eye,
-         start = mirror->scene->robots[0].start.position;
-    double distance = 0;
-    return mirror_pick(mirror, (Ray){start, vec_unit(vec_sub(eye, start))}, 0, &distance) >= 0;
+    const View *view = mirror->world->view;
+    Vec3 eye = gaze_of(&viewer->viewpoint, stage).eye;
+    size_t hidden = 0;
+    for (size_t i = 0; i < view->count && i < 16; i++) {
+        Vec3 way = vec_sub(view->obstacles[i].pose.position, eye);
+        double distance = 0;
+        int met =
+            vec_length(way) > 0 ? mirror_pick(mirror, (Ray){eye, vec_unit(way)}, 0, &distance) : -1;
+        hidden += met >= 0 && met != (int)i && distance < vec_length(way);
+    }
+    return hidden;
 }
 
-// From the other side, if a wall would hide the robot from this one.
+// From the other side, if less is hidden from there.
 static void show_everything(Viewer *viewer, Area stage) {
     Bounds bounds = viewer_bounds(viewer);
     viewpoint_reset(&viewer->viewpoint, bounds, stage);
-    if (viewer->viewpoint.mode == VIEW_PLAN || viewer->feed->mirror.scene->robot_count == 0 ||
-        !hides_the_start(viewer, stage))
-        return;
+    Viewpoint usual = viewer->viewpoint;
+    size_t hidden = count_hidden(viewer, stage);
     viewer->viewpoint.yaw += PI;
     viewpoint_frame(&viewer->viewpoint, bounds, stage);
-    if (hides_the_start(viewer, stage))
-        viewpoint_reset(&viewer->viewpoint, bounds, stage);
+    if (usual.mode == VIEW_PLAN || count_hidden(viewer, stage) >= hidden)
+        viewer->viewpoint = usual;
 }
 
 static void aim(Viewer *viewer, const Activity *robot, Area stage, double seconds) {

@@ -25,6 +25,8 @@ void shown_fleet_describe(ShownFleet *fleet, ShownGroup *groups, size_t count) {
         same = same && groups[i].count == fleet->groups[i].count &&
                strcmp(groups[i].name, fleet->groups[i].name) == 0;
     }
+    free(fleet->groups);
+    fleet->groups = NULL;
     if (!same) {
         shown_fleet_clear(fleet);
         fleet->count = total;
@@ -35,7 +37,6 @@ void shown_fleet_describe(ShownFleet *fleet, ShownGroup *groups, size_t count) {
             for (size_t member = 0; member < groups[i].count; member++)
                 fleet->vehicles[groups[i].first + member].group = i;
     }
-    free(fleet->groups);
     fleet->groups = groups;
     fleet->group_count = count;
 }

@@ -6,7 +6,7 @@
 enum { HALF = 6, SIDE = 2 * HALF + 1 };
 
 // In m/s. An arrow for this or less is never as long as the others' room allows.
-static const double SLACK = 0.2, STILL = 0.003;
+static const double SLACK = 0.06, STILL = 0.003;
 
 static void sketch_arrow(const Sight *sight, Vec3 at, Vec3 way, double strength) {
     Stroke stroke = {colour_faded(0x9fe8dcffu, strength), 1.5, LINE_SOLID};

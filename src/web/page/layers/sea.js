@@ -3,7 +3,7 @@
 import { placeOf, section } from "../charts.js";
 import { pathThrough } from "../pen.js";
 
-const SLACK = 0.2; // m/s; an arrow for less is never at its longest
+const SLACK = 0.06; // m/s; an arrow for less is never at its longest
 const LONGEST = 30; // pixels
 
 function addArrow(path, [x, y], [dx, dy]) {

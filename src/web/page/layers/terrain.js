@@ -7,11 +7,11 @@ import { pathThrough } from "../pen.js";
 // Red, green, blue and opacity, from the shallowest to the deepest. They suit both colour schemes.
 const SHADES = {
   bed: [
-    [196, 170, 116, 150],
-    [52, 84, 100, 150],
+    [196, 170, 116, 115],
+    [52, 84, 100, 130],
   ],
   ice: [
-    [196, 220, 238, 130],
+    [170, 205, 230, 75],
     [40, 120, 210, 220],
   ],
 };
@@ -101,7 +101,8 @@ const layerOf = (cover) => () => {
       if (!["site", "terrain", "scene"].includes(topic)) return;
       const flat = cover === "bed" && typeof scene?.seabed === "number";
       const range = rangeOf([site, terrain], cover);
-      pictures = [site, terrain].map((chart) => !flat && chart?.[cover] && shade(chart, cover, range));
+      const paint = (chart) => !flat && chart?.[cover] && shade(chart, cover, range);
+      pictures = [site, terrain].map(paint);
     },
     extent: (world) => (pictures.some(Boolean) ? extentOf(world, cover) : []),
     draw(view, world) {
