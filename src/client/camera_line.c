@@ -7,6 +7,8 @@
 
 // After this long, a request is taken to have been lost with its world.
 static const double PATIENCE = 1;
+// After so many late renders in a row, waiting for the next would only make the video stutter.
+enum { HOPELESS = 3 };
 
 static void settle(CameraLine *line, StaleCause stale) {
     line->waiting = false;
@@ -36,6 +38,7 @@ static bool ask(CameraLine *line, uint64_t id, double now) {
     request.look->camera = line->camera;
     line->asked = session_send(line->session, &request, now) ? id : 0;
     line->asked_at = now;
+    line->overdue = false;
     return line->asked;
 }
 
@@ -55,6 +58,8 @@ void camera_line_submit(CameraLine *line, const VideoFrame *frame, const Exposur
         settle(line, STALE_LATE);
     else if (!ask(line, id, now))
         settle(line, STALE_NO_WORLD);
+    else if (line->late_renders >= HOPELESS)
+        settle(line, STALE_LATE);
 }
 
 static void keep_what_shows(FrameResult *result, size_t count) {
@@ -111,6 +116,7 @@ void camera_line_take_reply(CameraLine *line, const Gpool__Reply *reply) {
     if (reply->id != line->asked)
         return;
     line->asked = 0;
+    line->late_renders = line->overdue ? line->late_renders + 1 : 0;
     if (!line->waiting)
         return;
     GhostPicture ghost;
@@ -158,9 +164,10 @@ double camera_line_advance(CameraLine *line, double now) {
         show_thumbnails(line, now);
         return now; // a send can swallow the sign that a reply has come
     }
-    if (line->waiting && now >= line->asked_at + line->deadline)
+    line->overdue = now >= line->asked_at + line->deadline;
+    if (line->waiting && line->overdue)
         settle(line, STALE_LATE);
-    return line->waiting ? line->asked_at + line->deadline : INFINITY;
+    return line->asked && !line->overdue ? line->asked_at + line->deadline : INFINITY;
 }
 
 void camera_line_clear(CameraLine *line) {

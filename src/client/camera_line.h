@@ -1,5 +1,6 @@
 // Fuses one camera's frames with a world's help, one frame at a time. A frame never waits past the
 // deadline, and while the world is still busy with a late one, those after it do not wait at all.
+// Nor do any while every render is late.
 // It takes replies and a time, and does no I/O of its own.
 #ifndef GHOSTPOOL_CLIENT_CAMERA_LINE_H
 #define GHOSTPOOL_CLIENT_CAMERA_LINE_H
@@ -45,6 +46,8 @@ typedef struct {
     Shot shot;
     uint64_t asked; // the request that the world has yet to answer, or 0
     double asked_at;
+    bool overdue;
+    uint64_t late_renders; // in a row
     DepthMemory memory;
     void *unpacked; // room for this many of the ghost's pixels
     size_t unpacked_count;

@@ -87,6 +87,7 @@ Lighting lighting_of(const Viewing *viewing, Pose eye) {
     Quat into_camera = quat_inverse(eye.attitude);
     Lighting lighting = {.view = viewing->outlook->view,
                          .eye = eye,
+                         .ground = ground_below(eye.position),
                          .sun = float4_of(quat_rotate(into_camera, vec_unit((Vec3){-4, -3, -9}))),
                          .pixel_angle = (float)(1 / viewing->lens.fx)};
     for (int i = 0; i < 3; i++)

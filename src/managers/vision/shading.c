@@ -5,15 +5,11 @@
 #include <pthread.h>
 #include <string.h>
 
-typedef int32_t Int4 __attribute__((vector_size(16)));
-
 enum { LEVELS = 4096 };
 static uint8_t encoded[LEVELS];
 static float decoded[256];
 
 static const uint8_t SAND[] = {194, 178, 140}, HULL[] = {240, 200, 40}, WHITE[] = {215, 228, 232};
-static const float SURFACE_GLARE = 4;
-static const float POOL_TILE_SIDE = 0.25F; // metres
 
 static void fill_tables(void) {
     for (int i = 0; i < LEVELS; i++)
@@ -47,10 +43,6 @@ static inline float dot(Float4 a, Float4 b) {
     return product[0] + product[1] + product[2];
 }
 
-static inline float positive(float value) {
-    return value > 0 ? value : 0;
-}
-
 // exp(-x) for x of 0 or more, to within a thousandth.
 static inline Float4 fade(Float4 x) {
     Float4 root = 1 / (1 + x * (1.0F / 8 + x * (1.0F / 128 + x * (1.0F / 3072))));
@@ -65,9 +57,8 @@ typedef struct {
     Float4 axes[3];   // its own, in the camera's frame
     const Mesh *mesh; // NULL unless it has a skin
     uint32_t id, triangle;
-    float texels;   // along a metre of that triangle
-    bool is_ground; // it has a pattern of ours
-    bool painted;   // the scene's colour replaces the skin's
+    float texels; // along a metre of that triangle
+    bool painted; // the scene's colour replaces the skin's
 } Surface;
 
 static const uint8_t *colour_of(uint32_t id) {
@@ -78,7 +69,6 @@ static Surface surface_of(const Lighting *lighting, const RayHit *hit) {
     const Obstacle *obstacle = view_obstacle(lighting->view, hit->id);
     Surface surface = {.id = hit->id,
                        .albedo = decode(obstacle ? obstacle->colour : colour_of(hit->id)),
-                       .is_ground = hit->id == ID_SEABED || hit->id == ID_POOL || hit->id == ID_ICE,
                        .painted = obstacle && obstacle->has_colour,
                        .triangle = UINT32_MAX};
     if (!hit->body || !hit->body->shape->mesh.skin)
@@ -141,142 +131,141 @@ static Float4 skin_albedo(Surface *surface, const RayHit *hit, float footprint, 
     return textured || material->coloured ? load3(material->colour) : surface->albedo;
 }
 
-// Smooth, from -0.5 to 0.5, and changing over about 1.
-static float noise(double x, double y) {
-    const double offset = 1 << 30; // so that cutting off the fraction rounds down
-    uint32_t column = (uint32_t)(x + offset), row = (uint32_t)(y + offset);
-    float across = (float)(x + offset - column), down = (float)(y + offset - row), corners[4];
-    for (uint32_t i = 0; i < 4; i++) {
-        uint32_t mixed = (column + i % 2) * 0x9e3779b1U ^ (row + i / 2) * 0x85ebca77U;
-        corners[i] = (float)((mixed ^ mixed >> 15) * 0x2c1b3c6dU >> 24) / 255 - 0.5F;
-    }
-    across *= across * (3 - 2 * across);
-    down *= down * (3 - 2 * down);
-    float upper = corners[0] + (corners[1] - corners[0]) * across;
-    return upper + (corners[2] + (corners[3] - corners[2]) * across - upper) * down;
+// Four rays side by side: each Float4 has one number of each.
+typedef struct {
+    Float4 direction[3], normal[3], range;
+    Float4 albedo[3], pattern[3];
+    Int4 ids;
+} Quad;
+
+static inline void spread(const Float4 rows[4], Float4 columns[3]) {
+    columns[0] = (Float4){rows[0][0], rows[1][0], rows[2][0], rows[3][0]};
+    columns[1] = (Float4){rows[0][1], rows[1][1], rows[2][1], rows[3][1]};
+    columns[2] = (Float4){rows[0][2], rows[1][2], rows[2][2], rows[3][2]};
 }
 
-// The bed is mottled, so that motion over it shows. Each scale fades before it would shimmer.
-static float mottle(Vec3 at, float footprint) {
-    float brightness = 1;
-    for (int octave = 0; octave < 3; octave++) {
-        float frequency = (float)(1 << (5 * octave / 2)) * 0.9F,
-              strength = 1 - footprint * frequency;
-        if (strength > 0)
-            brightness += 0.4F * strength * noise(at.x * frequency, at.y * frequency);
-    }
-    return brightness;
+static inline Float4 dots(const Float4 a[3], const Float4 b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-static float grout(Vec3 at, float footprint) {
-    const double places[] = {at.x, at.y, at.z};
-    float brightness = 1, width = 0.006F + footprint;
-    for (int i = 0; i < 3; i++) {
-        float gap = fabsf((float)remainder(places[i] - POOL_TILE_SIDE / 3, POOL_TILE_SIDE));
-        brightness -= 0.003F / width * positive(1 - gap / width);
-    }
-    return brightness;
+static inline Float4 each_along(const Float4 vectors[3], Float4 axis) {
+    return vectors[0] * axis[0] + vectors[1] * axis[1] + vectors[2] * axis[2];
 }
 
-static float ground_pattern(const Lighting *lighting, uint32_t id, Float4 point, float footprint) {
-    const Float4 *axes = lighting->axes;
-    Vec3 at = vec_add(lighting->eye.position,
-                      (Vec3){dot(point, axes[0]), dot(point, axes[1]), dot(point, axes[2])});
-    if (id == ID_ICE || (id == ID_POOL && at.z < 1e-3)) // they face down, but let the light in
-        return SURFACE_GLARE * mottle(at, footprint);
-    return id == ID_SEABED ? mottle(at, footprint) : grout(at, footprint);
+static inline void gather(const Lighting *lighting, Surface *surface, const float *directions,
+                          const RayHit *hits, const uint8_t rays[4], Quad *quad) {
+    Float4 ways[4], normals[4], albedos[4], patterns[4];
+    for (size_t i = 0; i < 4; i++) {
+        const RayHit *hit = &hits[rays[i]];
+        if (hit->id != surface->id)
+            *surface = surface_of(lighting, hit);
+        ways[i] = load3(directions + (size_t)3 * rays[i]);
+        normals[i] = load3(hit->normal);
+        albedos[i] = surface->albedo;
+        patterns[i] = (Float4){1, 1, 1, 1};
+        if (surface->mesh && surface->mesh->skin->normals)
+            normals[i] = smooth_normal(surface, hit, normals[i]);
+        if (!surface->mesh || surface->painted)
+            continue;
+        float facing = fmaxf(0, -dot(normals[i], ways[i]));
+        albedos[i] = skin_albedo(
+            surface, hit, hit->range * lighting->pixel_angle / sqrtf(facing + 1e-3F), &patterns[i]);
+    }
+    spread(ways, quad->direction);
+    spread(normals, quad->normal);
+    spread(albedos, quad->albedo);
+    spread(patterns, quad->pattern);
+    const RayHit *a = &hits[rays[0]], *b = &hits[rays[1]], *c = &hits[rays[2]], *d = &hits[rays[3]];
+    quad->range = (Float4){a->range, b->range, c->range, d->range};
+    quad->ids = (Int4){(int32_t)a->id, (int32_t)b->id, (int32_t)c->id, (int32_t)d->id};
 }
 
-static Float4 lamplight(const Lighting *lighting, Float4 point, Float4 normal) {
-    Float4 sum = {0};
-    for (const Beacon *lamp = lighting->lamps; lamp < lighting->lamps + lighting->lamp_count;
-         lamp++) {
-        Float4 way = point - lamp->position;
-        float square = dot(way, way) + 1e-4F, distance = sqrtf(square);
-        float aimed = positive((dot(way, lamp->axis) / distance - lamp->edge) * lamp->focus);
-        float strength = aimed * positive(-dot(way, normal)) / (distance * square);
-        sum += lamp->power * strength * fade(lighting->beam * distance);
-    }
-    return sum;
+static inline void add_lamplight(const Beacon *lamp, Float4 attenuation, const Quad *quad,
+                                 Float4 light[3]) {
+    Float4 way[3];
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++)
+        way[i] = quad->direction[i] * quad->range - lamp->position[i];
+    Float4 inverse = 1 / root_of(dots(way, way) + 1e-4F), distance = dots(way, way) * inverse;
+    Float4 aimed = positive((each_along(way, lamp->axis) * inverse - lamp->edge) * lamp->focus);
+    Float4 strength = aimed * positive(-dots(way, quad->normal)) * inverse * inverse * inverse;
+#pragma GCC unroll 3
+    for (size_t c = 0; c < 3; c++)
+        light[c] += lamp->power[c] * strength * fade(attenuation[c] * distance);
 }
 
 // Water is brighter towards the surface.
-static inline Float4 veil_towards(const Lighting *lighting, float sinking) {
-    return lighting->veil * (1 - 0.6F * sinking);
+static inline Float4 glow_towards(Float4 sinking) {
+    return 1 - 0.6F * sinking;
 }
 
-// What the water does along one ray.
-typedef struct {
-    Float4 daylight; // where it ends
-    Float4 through, veil;
-} Path;
-
-static inline Path path_of(const Lighting *lighting, const float *direction, float range) {
-    const Float4 down = lighting->axes[2];
-    float sinking = direction[0] * down[0] + direction[1] * down[1] + direction[2] * down[2];
-    float depth = positive((float)lighting->eye.position.z + sinking * range);
-    Float4 through = fade(lighting->beam * range);
-    return (Path){lighting->daylight * fade(lighting->diffuse * depth), through,
-                  veil_towards(lighting, sinking) * (1 - through)};
-}
-
-// The spare channel gets the tone.
-static inline Float4 light_from(const Lighting *lighting, Surface *surface, const RayHit *hit,
-                                Float4 direction, const Path *path) {
-    Float4 normal = load3(hit->normal), albedo = surface->albedo, pattern = {1, 1, 1, 1};
-    if (surface->mesh && surface->mesh->skin->normals)
-        normal = smooth_normal(surface, hit, normal);
-    float facing = positive(-dot(normal, direction));
-    if (surface->is_ground || (surface->mesh && !surface->painted)) {
-        float footprint = hit->range * lighting->pixel_angle / sqrtf(facing + 1e-3F);
-        if (surface->is_ground)
-            pattern *= ground_pattern(lighting, hit->id, direction * hit->range, footprint);
-        else
-            albedo = skin_albedo(surface, hit, footprint, &pattern);
+// Gives the levels of red, green, blue and the tone.
+static inline void light_quad(const Lighting *lighting, const Quad *quad, Int4 levels[4]) {
+    static const float LUMINANCE[] = {0.3F, 0.5F, 0.2F};
+    Float4 facing = positive(-dots(quad->normal, quad->direction));
+    Float4 sinking = each_along(quad->direction, lighting->axes[2]);
+    Float4 depth = positive((float)lighting->eye.position.z + sinking * quad->range);
+    Float4 brightness = {1, 1, 1, 1}, light[3], tone = {0};
+    if (any_of(is_ground(quad->ids))) {
+        Float4 offset[3];
+#pragma GCC unroll 3
+        for (size_t i = 0; i < 3; i++)
+            offset[i] = each_along(quad->direction, lighting->axes[i]) * quad->range;
+        brightness = ground_pattern(&lighting->ground, quad->ids, offset,
+                                    quad->range * lighting->pixel_angle / root_of(facing + 1e-3F));
     }
     // Under water, light comes from all round, and most of all from above.
-    Float4 light = path->daylight * (0.48F + 0.4F * dot(normal, lighting->sun) + 0.22F * facing);
-    if (lighting->lamp_count > 0)
-        light += lamplight(lighting, direction * hit->range, normal);
-    Float4 lit = albedo * light * path->through, seen = lit * pattern + path->veil;
-    seen[3] = dot(lit, (Float4){0.3F, 0.5F, 0.2F, 0});
-    return seen;
+    Float4 caught = 0.48F + 0.4F * each_along(quad->normal, lighting->sun) + 0.22F * facing;
+#pragma GCC unroll 3
+    for (size_t c = 0; c < 3; c++)
+        light[c] = lighting->daylight[c] * fade(lighting->diffuse[c] * depth) * caught;
+    for (size_t i = 0; i < lighting->lamp_count; i++)
+        add_lamplight(&lighting->lamps[i], lighting->beam, quad, light);
+#pragma GCC unroll 3
+    for (size_t c = 0; c < 3; c++) {
+        Float4 through = fade(lighting->beam[c] * quad->range);
+        Float4 lit = quad->albedo[c] * light[c] * through;
+        levels[c] = levels_of(lit * quad->pattern[c] * brightness +
+                              lighting->veil[c] * glow_towards(sinking) * (1 - through));
+        tone += lit * LUMINANCE[c];
+    }
+    levels[3] = levels_of(tone);
 }
 
 // In three short loops, since one long one would leave the processor waiting on each step.
 void shade(const Lighting *lighting, const float *directions, const RayHit *hits, size_t count,
            uint8_t (*colours)[4], uint8_t *tones) {
     prepare_tables();
-    Path paths[RAYS_IN_BUNDLE];
-    Float4 lights[RAYS_IN_BUNDLE];
+    Quad quads[RAYS_IN_BUNDLE / 4];
+    Int4 levels[RAYS_IN_BUNDLE / 4][4];
     uint8_t met[RAYS_IN_BUNDLE];
     size_t met_count = 0;
     for (size_t ray = 0; ray < count; ray++)
-        if (hits[ray].id != ID_NOTHING) {
-            paths[met_count] = path_of(lighting, directions + 3 * ray, hits[ray].range);
+        if (hits[ray].id != ID_NOTHING)
             met[met_count++] = (uint8_t)ray;
-        }
+    for (; met_count % 4 != 0; met_count++)
+        met[met_count] = met[met_count - 1];
     Surface surface = {.id = ID_NOTHING};
-    for (size_t i = 0; i < met_count; i++) {
-        const RayHit *hit = &hits[met[i]];
-        if (hit->id != surface.id)
-            surface = surface_of(lighting, hit);
-        lights[i] =
-            light_from(lighting, &surface, hit, load3(directions + (size_t)3 * met[i]), &paths[i]);
-    }
+    for (size_t i = 0; i < met_count / 4; i++)
+        gather(lighting, &surface, directions, hits, met + 4 * i, &quads[i]);
+    for (size_t i = 0; i < met_count / 4; i++)
+        light_quad(lighting, &quads[i], levels[i]);
     memset(colours, 0, count * sizeof *colours);
     memset(tones, 0, count);
     for (size_t i = 0; i < met_count; i++) {
-        Int4 level = levels_of(lights[i]);
-        memcpy(colours[met[i]],
-               (uint8_t[]){encoded[level[0]], encoded[level[1]], encoded[level[2]], 255}, 4);
-        tones[met[i]] = encoded[level[3]];
+        const Int4 *level = levels[i / 4];
+#pragma GCC unroll 3
+        for (size_t c = 0; c < 3; c++)
+            colours[met[i]][c] = encoded[level[c][i % 4]];
+        colours[met[i]][3] = 255;
+        tones[met[i]] = encoded[level[3][i % 4]];
     }
 }
 
 void shade_water(const Lighting *lighting, Vec3 direction, uint8_t colour[3]) {
     prepare_tables();
-    Int4 level = levels_of(veil_towards(lighting, dot(float4_of(direction), lighting->axes[2])));
+    float sinking = dot(float4_of(direction), lighting->axes[2]);
+    Int4 level = levels_of(lighting->veil * glow_towards(sinking + (Float4){0}));
     for (int c = 0; c < 3; c++)
         colour[c] = encoded[level[c]];
 }

@@ -3,14 +3,8 @@
 #define GHOSTPOOL_MANAGERS_VISION_SHADING_H
 
 #include "geometry/raycaster.h"
+#include "managers/vision/ground.h"
 #include "managers/vision/vision.h"
-
-// Linear red, green and blue, and one to spare; 1 is white in the picture. Also a vector.
-typedef float Float4 __attribute__((vector_size(16)));
-
-static inline Float4 float4_of(Vec3 v) {
-    return (Float4){(float)v.x, (float)v.y, (float)v.z, 0};
-}
 
 typedef struct {
     Float4 position, axis; // in the camera's frame
@@ -28,6 +22,7 @@ typedef struct {
     Float4 diffuse, beam; // attenuation, per metre
     Float4 veil;          // endless water, looking level
     float pixel_angle;
+    Ground ground;
     size_t lamp_count;
     Beacon lamps[MOST_LAMPS];
 } Lighting;

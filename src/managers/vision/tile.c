@@ -71,8 +71,7 @@ static inline void add_rays(Rays *rays, const Cell *cell, Float4 x, Float4 y) {
         parts[i] = cell->first[i] + cell->down[i] * y + (cell->across[i] + cell->twist[i] * y) * x;
         square += parts[i] * parts[i];
     }
-    Float4 scale =
-        1 / (Float4){sqrtf(square[0]), sqrtf(square[1]), sqrtf(square[2]), sqrtf(square[3])};
+    Float4 scale = 1 / root_of(square);
     size_t first = rays->count;
     for (int i = 0; i < 3; i++) {
         Float4 part = parts[i] * scale;
