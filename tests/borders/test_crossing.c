@@ -8,8 +8,8 @@
     " {name: imu, type: imu, rate: 50, latency: 0.06}]"
 #define SHUTTLE                                                                                    \
     "seabed: {depth: 30}\nrobots: [{name: rov, model: bluerov2, position: [-0.3, 0, 5], " SENSORS  \
-    ", commands: [{at: 0, every: 4, station: [1.5, 0, 5]},"                                        \
-    " {at: 2, every: 4, station: [-1.5, 0, 6]}]}]"
+    ", commands: [{set: {heading: 0}}, {at: 0, every: 5, station: [0.4, 0, 5]},"                   \
+    " {at: 2.5, every: 5, station: [-0.4, 0, 5]}]}]"
 #define PATROL                                                                                     \
     "seabed: {depth: 30}\nrobots: [{name: rov, model: remus100, position: [-5, 0, 5], " SENSORS    \
     ", patrol: [[30, 0, 5], [30, 30, 8], [-30, 30, 5], [-30, 0, 5]],"                              \
@@ -89,7 +89,11 @@ static void cross_again_and_again(const char *scene, size_t crossings, double wi
 }
 
 TEST(a_vehicle_crosses_back_and_forth_a_thousand_times_on_the_track_that_it_has_alone) {
-    cross_again_and_again(SHUTTLE, 2000, 5000);
+#ifdef __SANITIZE_ADDRESS__ // there it would take half a minute
+    cross_again_and_again(SHUTTLE, 100, 300);
+#else
+    cross_again_and_again(SHUTTLE, 2000, 5100);
+#endif
 }
 
 TEST(a_route_and_faults_go_with_it) {

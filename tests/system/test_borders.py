@@ -25,7 +25,7 @@ format: 1
 water: {{sound_speed: 1500}}
 obstacles: [{{name: wall, shape: box, size: [2, 40, 20], position: [61, 0, 5]}}]
 robots:
-  - {{name: buoy, model: kinematic, position: [447, 9, 5], sensors: [{MODEM}]}}
+  - {{name: buoy, model: kinematic, position: [447, 400, 5], sensors: [{MODEM}]}}
   - {{name: post, model: kinematic, radius: 1, position: [5, -9, 5]}}
   - {{name: ub, radius: 0.5, sensors: [{{name: fore, max: 90}}]}}
 """
@@ -145,7 +145,7 @@ def test_linked_worlds_sleep_and_wake_together_and_keep_their_guests(start):
 def test_a_real_robot_senses_and_talks_across_it_and_stays_in_its_world(server, ada):
     def reads(robot, pose, expected):
         def is_right():
-            found = robot.sense(pose, {"fore": float("inf")}).ranges["fore"]
+            found = robot.sense(pose, {"fore": float("inf")})["fore"].range
             return found == pytest.approx(expected, abs=1e-3)
 
         eventually(is_right)
@@ -158,6 +158,8 @@ def test_a_real_robot_senses_and_talks_across_it_and_stays_in_its_world(server, 
         north.add("{name: ball, shape: sphere, radius: 1, position: [30, 9, 5]}")
         reads(tb, ghostpool.Pose(20, 9, 5), 9)
         north.remove("ball")
+        reads(tb, ghostpool.Pose(-3, 9, 5), 12.5)
+        south.sleep(0.1)  # or its jump would count as a speed, too great for a modem
         reads(tb, ghostpool.Pose(-3, 9, 5), 12.5)
         south.modem.send("report\n", to="buoy")
         assert b"447" in south.modem.receive(PATIENCE).data
