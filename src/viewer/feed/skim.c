@@ -52,7 +52,7 @@ Skim skim_take(Recording *recording, const Scene *scene, double length) {
     Trial *trials = memory_new(robots, sizeof *trials);
     bool *warned = memory_new(robots, sizeof *warned);
     for (size_t i = 0; i < robots; i++) {
-        trial_start(&trials[i], &scene->checks);
+        trial_start(&trials[i], checks_for(&scene->checks, recording->robots[i].spec.name));
         skim.tracks[i].trials = memory_new(skim.stop_count, sizeof(Trial));
     }
     double last[] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};

@@ -23,7 +23,9 @@ static void write_check(const Sight *sight, Area *area, const char *sign, Colour
 }
 
 static void write_figures(const Sight *sight, Area area, const Standing *standing) {
-    row_headline(sight, area, COLOUR_DIM, "the scene has no checks");
+    row_headline(sight, area, COLOUR_DIM,
+                 sight->world->scene->checks.any ? "the checks are for another"
+                                                 : "the scene has no checks");
     row_write(sight, &area, "collisions", standing->collisions ? COLOUR_CAUTION : COLOUR_TEXT,
               "%" PRIu64, standing->collisions);
     row_write(sight, &area, "least clearance", COLOUR_TEXT,

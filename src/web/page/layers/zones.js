@@ -10,7 +10,8 @@ function pointsOf({ centre, size, radius }) {
 }
 
 export const zones = () => ({
-  extent: (world) => world.scene.zones.map((zone) => zone.centre),
+  extent: ({ scene }) =>
+    scene.zones.flatMap((zone) => pointsOf(zone).map(([x, y]) => [x, y, zone.centre[2]])),
   draw(view, world) {
     for (const zone of world.scene.zones) {
       const path = view.placed(view.shadow(pointsOf(zone)));
