@@ -157,10 +157,9 @@ static void take_post(Replica *replica, const Gpool__Snapshot *snapshot) {
 static void place_vehicles(const Replica *replica) {
     const ShownFleet *fleet = &replica->fleet;
     for (size_t i = 0, vehicle = 0; fleet->count > 0 && i < replica->robot_count; i++)
-        if (shown_fleet_holds(fleet, replica->robots[i], &vehicle) &&
-            fleet->vehicles[vehicle].placed) {
+        if (shown_fleet_holds(fleet, replica->robots[i], &vehicle)) {
             replica->robots[i]->pose = fleet->vehicles[vehicle].pose;
-            replica->robots[i]->placed = true;
+            replica->robots[i]->placed = fleet->vehicles[vehicle].placed;
         }
 }
 

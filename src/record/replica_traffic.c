@@ -36,7 +36,9 @@ void replica_take_traffic(Replica *replica, const Gpool__Traffic *traffic, doubl
     for (size_t i = 0; i < traffic_count(traffic) && traffic->first + i < fleet->count; i++) {
         unsigned marks = i < traffic->marks.len ? traffic->marks.data[i] : 0;
         Pose pose;
-        if (traffic_read_pose(traffic, i, &pose))
+        if (marks & TRAFFIC_UNSEEN)
+            fleet->vehicles[traffic->first + i].placed = false;
+        else if (traffic_read_pose(traffic, i, &pose))
             shown_fleet_place(fleet, traffic->first + i, pose, marks & TRAFFIC_IN_CONTACT, now);
         fleet->vehicles[traffic->first + i].diverged = marks & TRAFFIC_DIVERGED;
         fleet->vehicles[traffic->first + i].driven = marks & TRAFFIC_DRIVEN;
