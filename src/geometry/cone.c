@@ -2,7 +2,17 @@
 
 Cone cone_from_angles(double width, double height) {
     const double thinnest = 1e-6;
-    return (Cone){greater(tan(width / 2), thinnest), greater(tan(height / 2), thinnest)};
+    // A ring's sectors, and most robots' sensors, are all alike.
+    static _Thread_local struct {
+        double width, height;
+        Cone cone;
+    } last = {.width = -1};
+    if (width != last.width || height != last.height) {
+        last.cone = (Cone){greater(tan(width / 2), thinnest), greater(tan(height / 2), thinnest)};
+        last.width = width;
+        last.height = height;
+    }
+    return last.cone;
 }
 
 // In these coordinates every cone is round, with a half angle of 45 degrees.
@@ -63,6 +73,17 @@ void cone_sides(Cone cone, Plane sides[CONE_SIDES]) {
         sides[2 * i] = (Plane){half[i], 0};
         sides[2 * i + 1] = (Plane){{half[i].x, -half[i].y, -half[i].z}, 0};
     }
+}
+
+double cone_cut_off(Cone cone, Plane plane) {
+    double y = plane.normal.y * cone.slope_y, z = plane.normal.z * cone.slope_z;
+    if (plane.normal.x <= 0)
+        return INFINITY;
+    double least_closing = plane.normal.x - sqrt(y * y + z * z); // for each metre along the axis
+    double widest = greater(cone.slope_y, cone.slope_z);
+    return least_closing > 1e-3
+               ? (greater(plane.offset, 0) + 1e-5) / least_closing * sqrt(1 + widest * widest)
+               : INFINITY;
 }
 
 bool cone_meet_plane(Cone cone, Plane plane, Vec3 *nearest) {

@@ -32,4 +32,7 @@ bool cone_meet_plane(Cone cone, Plane plane, Vec3 *nearest);
 bool cone_meet_polygon(Cone cone, const Polygon *polygon, Vec3 normal, Vec3 *nearest);
 bool cone_meet_ball(Cone cone, Vec3 centre, double radius, Vec3 *nearest);
 
+// A range past which all of the cone is beyond the plane, or INFINITY.
+double cone_cut_off(Cone cone, Plane plane);
+
 #endif

@@ -38,8 +38,13 @@ typedef struct {
 static void fences_unapply(Pose pose, const Fences *fences, Fences *moved) {
     moved->eye = pose_unapply(pose, fences->eye);
     moved->count = fences->count;
-    for (size_t i = 0; i < fences->count; i++)
-        moved->planes[i] = plane_unapply(pose, fences->planes[i]);
+    Vec3 x = quat_rotate(pose.attitude, (Vec3){1, 0, 0});
+    Vec3 y = quat_rotate(pose.attitude, (Vec3){0, 1, 0}), z = vec_cross(x, y);
+    for (size_t i = 0; i < fences->count; i++) {
+        Vec3 normal = fences->planes[i].normal;
+        moved->planes[i] = (Plane){{vec_dot(normal, x), vec_dot(normal, y), vec_dot(normal, z)},
+                                   -plane_height(fences->planes[i], pose.position)};
+    }
 }
 
 static double fences_promise(const Fences *fences, Bounds bounds) {
@@ -59,17 +64,28 @@ static void start_search(Search *search, const Beam *beam, const PoolSight *sigh
     search->echo = (Echo){.range = beam->max};
 }
 
+// Puts the walls in the sensor's frame, and ends the search where one of them cuts the cone off.
+static size_t face_walls(Search *search, const PoolSight *sight, Plane *walls) {
+    size_t count = sight ? sight->wall_count : 0;
+    for (size_t i = 0; i < count; i++) {
+        walls[i] = plane_unapply(search->beam->pose, sight->walls[i]);
+        walls[i].offset = greater(walls[i].offset, 0);
+        search->echo.range = lesser(search->echo.range, cone_cut_off(search->cone, walls[i]));
+    }
+    return count;
+}
+
 static void raise_fences(Search *search) {
     const Beam *beam = search->beam;
     Fences *fences = &search->in_sensor;
     fences->eye = (Vec3){0, 0, 0};
     fences->count = CONE_SIDES;
     cone_sides(search->cone, fences->planes);
-    for (size_t i = 0; search->sight && i < search->sight->wall_count; i++) {
-        Plane wall = plane_unapply(beam->pose, search->sight->walls[i]);
-        wall.offset = greater(wall.offset, 0) + 1e-6; // what lies flat on it is not behind it
-        if (cone_may_reach(search->cone, wall, beam->max))
-            fences->planes[fences->count++] = wall;
+    Plane walls[POOL_SIDES + 2];
+    for (size_t i = 0, count = face_walls(search, search->sight, walls); i < count; i++) {
+        walls[i].offset += 1e-6; // what lies flat on it is not behind it
+        if (cone_may_reach(search->cone, walls[i], search->echo.range))
+            fences->planes[fences->count++] = walls[i];
     }
     fences_unapply(pose_inverse(beam->pose), fences, &search->in_world);
 }
@@ -229,6 +245,9 @@ static void visit_body(void *context, const Body *body) {
 
 static void try_seabed(Search *search, double depth) {
     Pose sensor = search->beam->pose;
+    if (!cone_may_reach(search->cone, plane_unapply(sensor, (Plane){{0, 0, 1}, depth}),
+                        search->echo.range))
+        return;
     double reach = search->beam->max;
     Polygon bed = {.count = 4};
     for (int i = 0; i < 4; i++) {
@@ -254,13 +273,15 @@ Echo cone_search(const Beam *beam, const Surroundings *surroundings, const PoolS
 Echo cone_search_pool(const Beam *beam, const PoolSight *sight) {
     Search search;
     start_search(&search, beam, NULL);
-    for (size_t i = 0; i < sight->wall_count; i++) {
-        Plane wall = plane_unapply(beam->pose, sight->walls[i]);
-        wall.offset = greater(wall.offset, 0);
+    Plane walls[POOL_SIDES + 2];
+    size_t count = face_walls(&search, sight, walls);
+    if (beam->grazing > 0 || sight->pool->lining) // that wall may give no echo
+        search.echo.range = beam->max;
+    for (size_t i = 0; i < count; i++) {
         Vec3 point;
-        if (cone_may_reach(search.cone, wall, search.echo.range) &&
-            cone_meet_plane(search.cone, wall, &point))
-            hear(&search, point, wall.normal, ID_POOL);
+        if (cone_may_reach(search.cone, walls[i], search.echo.range) &&
+            cone_meet_plane(search.cone, walls[i], &point))
+            hear(&search, point, walls[i].normal, ID_POOL);
     }
     const Pool *pool = sight->pool;
     if (pool->lining) {

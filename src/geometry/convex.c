@@ -66,7 +66,9 @@ Convex convex_box(Vec3 size) {
     for (int i = 0; i < 8; i++)
         corners[i] = (Vec3){size.x * (i & 1 ? 0.5 : -0.5), size.y * (i & 2 ? 0.5 : -0.5),
                             size.z * (i & 4 ? 0.5 : -0.5)};
-    return convex_new(corners, 8, 0, shape_new_mesh(mesh_box(size)));
+    Shape *shape = shape_new_mesh(mesh_box(size));
+    shape->is_box = true;
+    return convex_new(corners, 8, 0, shape);
 }
 
 void convex_free(Convex *convex) {

@@ -10,6 +10,8 @@ void pencils_add(Pencils *pencils, Pose mount, double max) {
     pencils->attitude[2][i] = mount.attitude.y;
     pencils->attitude[3][i] = mount.attitude.z;
     pencils->max[i] = max;
+    pencils->spread = greater(pencils->spread, vec_length(mount.position));
+    pencils->longest = greater(pencils->longest, lesser(max, 4 * WORLD_REACH));
 }
 
 void pencils_cast(const Pencils *pencils, const Pose *body, const Surroundings *surroundings,

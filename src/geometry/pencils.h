@@ -12,12 +12,13 @@ enum { MOST_PENCILS = WIDEST };
 typedef struct {
     size_t count;
     double position[3][MOST_PENCILS], attitude[4][MOST_PENCILS], max[MOST_PENCILS];
+    double spread, longest; // the farthest mount from the body's origin, and the greatest `max`
 } Pencils;
 
 void pencils_add(Pencils *pencils, Pose mount, double max);
 
 // For each, the range of the nearer of beam_find, with the pool hiding what is behind it, and
-// beam_find_pool. `ranges` has room for MOST_PENCILS.
+// beam_find_pool, to within rounding. `ranges` has room for MOST_PENCILS.
 typedef void PencilsCast(const Pencils *pencils, const Pose *body, const Surroundings *surroundings,
                          const Pool *pool, double *ranges);
 FOR_EACH_WIDTH(PencilsCast, pencils_cast);

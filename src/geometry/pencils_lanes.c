@@ -1,52 +1,14 @@
-#include "base/lanes.h"
 #include "geometry/crowd.h"
-#include "geometry/pencils.h"
+#include "geometry/sieve_lanes.h"
 
 #include <string.h>
-
-// Boxes are tried in floats, which only rule out; ranges come from doubles, one ray at a time.
-#if LANES > 2
-enum { FLOATS = 8 };
-#define X86_FLOATS(operation) _mm256_##operation##_ps
-#else
-enum { FLOATS = 4 };
-#ifdef X86
-#define X86_FLOATS(operation) _mm_##operation##_ps
-#endif
-#endif
-enum { RANKS = MOST_PENCILS / LANES };
-
-typedef float Floats __attribute__((vector_size(FLOATS * sizeof(float))));
-typedef float Narrowed __attribute__((vector_size(LANES * sizeof(float))));
-typedef int FloatTruths __attribute__((vector_size(sizeof(Floats))));
-
-#ifdef X86_FLOATS
-#define floats_lesser X86_FLOATS(min)
-#define floats_greater X86_FLOATS(max)
-#define floats_bits(truths) ((unsigned)X86_FLOATS(movemask)((Floats)(truths)))
-#else
-IN_LINE Floats floats_lesser(Floats a, Floats b) {
-    return (Floats)(((a < b) & (FloatTruths)a) | (~(a < b) & (FloatTruths)b));
-}
-#define floats_greater(a, b) (-floats_lesser(-(a), -(b)))
-IN_LINE unsigned floats_bits(FloatTruths truths) {
-    return (unsigned)((truths[0] & 1) | (truths[1] & 2) | (truths[2] & 4) | (truths[3] & 8));
-}
-#endif
-
-typedef union {
-    Floats whole[MOST_PENCILS / FLOATS];
-    Narrowed of[RANKS];
-    float each[MOST_PENCILS];
-} Column;
 
 typedef struct {
     Vecs origins[RANKS], directions[RANKS];
     double *ranges; // the limit so far
-    // Each origin is moved both ways by what it loses in becoming a float.
-    Column before[3], after[3], slowness[3], far;
+    size_t ranks;   // that hold any ray
     const Surroundings *surroundings;
-    const BoxTree *tree;
+    Sieve sieve;
 } Packet;
 
 IN_LINE Lanes lanes_at(const double *numbers) {
@@ -87,89 +49,117 @@ static double meet_the_rest(Beam beam, const Surroundings *surroundings, const P
     return lesser(beam.max, beam_find(&beam, &rest, NULL).range);
 }
 
-IN_LINE void narrow_axis(Packet *packet, size_t rank, size_t axis, Lanes origin, Lanes direction,
-                         Lanes slack) {
-    packet->before[axis].of[rank] = __builtin_convertvector(origin - slack, Narrowed);
-    packet->after[axis].of[rank] = __builtin_convertvector(origin + slack, Narrowed);
-    packet->slowness[axis].of[rank] =
+IN_LINE void narrow_to_slab(Lanes origin, Lanes direction, double low, double high, Lanes *near,
+                            Lanes *far) {
+    Lanes slowness = lanes_clamp(1 / direction, -1e100, 1e100);
+    Lanes a = (low - origin) * slowness, b = (high - origin) * slowness;
+    *near = lanes_greater(lanes_lesser(a, b), *near);
+    *far = lanes_lesser(lanes_greater(a, b), *far);
+}
+
+// A box is met where its bounds are. Any other shape is asked about the rays that enter those.
+IN_LINE void meet_body(Packet *packet, size_t rank, const Body *body) {
+    const Shape *shape = body->shape;
+    Quats to_body = quats_of(quat_inverse(body->pose.attitude));
+    Vecs from =
+        quats_rotate(to_body, vecs_sub(packet->origins[rank], vecs_of(body->pose.position)));
+    Vecs way = quats_rotate(to_body, packet->directions[rank]);
+    Lanes ranges = lanes_at(packet->ranges + rank * LANES), near = {0}, far = ranges;
+    narrow_to_slab(from.x, way.x, shape->bounds.low.x, shape->bounds.high.x, &near, &far);
+    narrow_to_slab(from.y, way.y, shape->bounds.low.y, shape->bounds.high.y, &near, &far);
+    narrow_to_slab(from.z, way.z, shape->bounds.low.z, shape->bounds.high.z, &near, &far);
+    Truths enters = near <= far + 1e-9;
+    if (shape->is_box)
+        ranges = lanes_choose(enters, lanes_lesser(near, ranges), ranges);
+    for (unsigned bits = shape->is_box ? 0 : lanes_bits(enters); bits; bits &= bits - 1) {
+        int lane = __builtin_ctz(bits);
+        Ray ray = {vecs_lane(&from, lane), vecs_lane(&way, lane)};
+        Vec3 normal;
+        ranges[lane] = shape_holds(shape, ray.origin)
+                           ? 0
+                           : lesser(shape_cast(shape, ray, ranges[lane], &normal), ranges[lane]);
+    }
+    memcpy(packet->ranges + rank * LANES, &ranges, sizeof ranges);
+}
+
+// Nodes of one level, each with the rays that may enter it. They are taken many at a time, so that
+// no test waits for the one before it.
+enum { NODES_AT_ONCE = 16 };
+typedef struct {
+    size_t count;
+    uint32_t nodes[NODES_AT_ONCE * BOX_TREE_WIDTH + 1];
+    uint8_t rays[NODES_AT_ONCE * BOX_TREE_WIDTH + 1];
+} Front;
+
+static void meet_clumps(Packet *packet, const Front *front) {
+    const BoxTree *tree = packet->sieve.tree;
+    uint32_t met[NODES_AT_ONCE * BOX_TREE_WIDTH * CLUMP];
+    size_t count = 0;
+    for (size_t i = 0; i < front->count; i++) {
+        size_t first = (size_t)front->nodes[i] * CLUMP;
+        unsigned bits = 0;
+        for (size_t part = 0; part < CLUMP && first + part < tree->count; part += FLOATS)
+            bits |= sieve_balls(&packet->sieve, first + part, front->rays[i]) << part;
+        for (; bits; bits &= bits - 1)
+            met[count++] = tree->order[first + (size_t)__builtin_ctz(bits)];
+    }
+    for (size_t i = 0; i < count; i++) {
+        const Body *body = &packet->surroundings->crowd->bodies[met[i]];
+        for (size_t rank = 0; rank < RANKS && body->id != packet->surroundings->own_id; rank++)
+            if (rank < packet->ranks)
+                meet_body(packet, rank, body);
+    }
+}
+
+static void meet_front(Packet *packet, size_t level, const Front *front) {
+    if (level <= CLUMPS_LEVEL) {
+        meet_clumps(packet, front);
+        return;
+    }
+    for (size_t first = 0; first < front->count; first += NODES_AT_ONCE) {
+        Front below;
+        size_t count = 0;
+        for (size_t i = first; i < front->count && i < first + NODES_AT_ONCE; i++) {
+            const BoxNode *node = &packet->sieve.tree->levels[level][front->nodes[i]];
+#pragma GCC unroll 4
+            for (int child = 0; child < BOX_TREE_WIDTH; child++) {
+                unsigned rays = sieve_box(&packet->sieve, node, child);
+                below.nodes[count] = front->nodes[i] * BOX_TREE_WIDTH + (uint32_t)child;
+                below.rays[count] = (uint8_t)rays;
+                count += rays != 0;
+            }
+        }
+        below.count = count;
+        meet_front(packet, level - 1, &below);
+    }
+}
+
+IN_LINE void narrow_axis(Sieve *sieve, size_t rank, size_t axis, Lanes direction) {
+    sieve->direction[axis].of[rank] = __builtin_convertvector(direction, Narrowed);
+    sieve->slowness[axis].of[rank] =
         __builtin_convertvector(lanes_clamp(1 / direction, -1e18, 1e18), Narrowed);
 }
 
-IN_LINE void narrow(Packet *packet, size_t rank, size_t count) {
-    Vecs origin = packet->origins[rank], direction = packet->directions[rank];
-    Lanes far = lanes_lesser(lanes_at(packet->ranges + rank * LANES), lanes_of(4 * WORLD_REACH));
-    Lanes slack =
-        2e-7 * (lanes_abs(origin.x) + lanes_abs(origin.y) + lanes_abs(origin.z)) + 2e-6 * far;
-    narrow_axis(packet, rank, 0, origin.x, direction.x, slack);
-    narrow_axis(packet, rank, 1, origin.y, direction.y, slack);
-    narrow_axis(packet, rank, 2, origin.z, direction.z, slack);
-    Truths used = lanes_at((const double[]){0, 1, 2, 3, 4, 5, 6, 7} + rank * LANES) < (double)count;
-    packet->far.of[rank] =
-        __builtin_convertvector(lanes_choose(used, far * (1 + 1e-6), lanes_of(-1)), Narrowed);
-}
-
-// A bit for each ray that may enter the child's box.
-IN_LINE unsigned rays_into(const Packet *packet, const BoxNode *node, int child) {
-    unsigned bits = 0;
-#pragma GCC unroll 2
-    for (size_t part = 0; part < MOST_PENCILS / FLOATS; part++) {
-        Floats near = {0}, far = packet->far.whole[part];
-#pragma GCC unroll 3
-        for (size_t axis = 0; axis < 3; axis++) {
-            Floats slowness = packet->slowness[axis].whole[part];
-            Floats low = (node->low[axis][child] - packet->after[axis].whole[part]) * slowness;
-            Floats high = (node->high[axis][child] - packet->before[axis].whole[part]) * slowness;
-            near = floats_greater(near, floats_lesser(low, high));
-            far = floats_lesser(far, floats_greater(low, high));
-        }
-        bits |= floats_bits(near <= far) << (part * FLOATS);
+static void meet_crowd(Packet *packet, const Pencils *pencils, Vec3 eye) {
+    Sieve *sieve = &packet->sieve;
+    sieve->tree = crowd_tree(packet->surroundings->crowd);
+    double lost = 1e-6 * (fabs(eye.x) + fabs(eye.y) + fabs(eye.z) + 4 * pencils->longest);
+    sieve->slack = (float)(pencils->spread * 1.001 + lost);
+    memcpy(sieve->eye, (float[]){(float)eye.x, (float)eye.y, (float)eye.z}, sizeof sieve->eye);
+    for (size_t rank = 0; rank < RANKS; rank++) {
+        narrow_axis(sieve, rank, 0, packet->directions[rank].x);
+        narrow_axis(sieve, rank, 1, packet->directions[rank].y);
+        narrow_axis(sieve, rank, 2, packet->directions[rank].z);
+        Lanes far = lanes_clamp(lanes_at(packet->ranges + rank * LANES), 0, 4 * WORLD_REACH);
+        Truths there = lanes_at(pencils->max + rank * LANES) > 0;
+        sieve->far.of[rank] =
+            __builtin_convertvector(lanes_choose(there, far, lanes_of(-1)), Narrowed);
     }
-    return node->low[0][child] <= node->high[0][child] ? bits : 0;
-}
-
-static void meet_body(Packet *packet, const Body *body, unsigned rays) {
-    for (; rays; rays &= rays - 1) {
-        int i = __builtin_ctz(rays);
-        Ray ray =
-            ray_unapply(body->pose, (Ray){vecs_lane(&packet->origins[i / LANES], i % LANES),
-                                          vecs_lane(&packet->directions[i / LANES], i % LANES)});
-        if (!(bounds_entry(body->shape->bounds, ray) < packet->ranges[i]))
-            continue;
-        Vec3 normal;
-        double range = shape_holds(body->shape, ray.origin)
-                           ? 0
-                           : shape_cast(body->shape, ray, packet->ranges[i], &normal);
-        if (range < packet->ranges[i]) {
-            packet->ranges[i] = range;
-            packet->far.each[i] = (float)(range * (1 + 1e-6));
-        }
-    }
-}
-
-// Nodes are taken a level at a time, so that no test waits for the one before it.
-static void meet_nodes(Packet *packet, size_t level, const uint32_t *nodes, size_t count) {
-    enum { NODES_AT_ONCE = 16 };
-    const BoxTree *tree = packet->tree;
-    uint32_t met[NODES_AT_ONCE * BOX_TREE_WIDTH + 1];
-    uint8_t rays[NODES_AT_ONCE * BOX_TREE_WIDTH + 1];
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-#pragma GCC unroll 4
-        for (int child = 0; child < BOX_TREE_WIDTH; child++) {
-            unsigned bits = rays_into(packet, &tree->levels[level][nodes[i]], child);
-            met[found] = nodes[i] * BOX_TREE_WIDTH + (uint32_t)child;
-            rays[found] = (uint8_t)bits;
-            found += bits != 0;
-        }
-    }
-    for (size_t i = 0; level > 0 && i < found; i += NODES_AT_ONCE)
-        meet_nodes(packet, level - 1, met + i,
-                   found - i < NODES_AT_ONCE ? found - i : NODES_AT_ONCE);
-    for (size_t i = 0; level == 0 && i < found; i++) {
-        const Body *body = &packet->surroundings->crowd->bodies[tree->order[met[i]]];
-        if (body->id != packet->surroundings->own_id)
-            meet_body(packet, body, rays[i]);
-    }
+    Front top;
+    top.count = 1;
+    top.nodes[0] = 0;
+    top.rays[0] = (uint8_t)((1U << pencils->count) - 1);
+    meet_front(packet, sieve->tree->level_count - 1, &top);
 }
 
 IN_LINE void aim(Packet *packet, size_t rank, const Pencils *pencils, const Pose *body,
@@ -200,15 +190,15 @@ void AT_THIS_WIDTH(pencils_cast)(const Pencils *pencils, const Pose *body,
                                  double *ranges) {
     Packet packet;
     packet.ranges = ranges;
+    packet.ranks = (pencils->count + LANES - 1) / LANES;
     packet.surroundings = surroundings;
-    for (size_t rank = 0; rank < RANKS; rank++) {
+    for (size_t rank = 0; rank < RANKS; rank++)
         aim(&packet, rank, pencils, body, pool);
-        narrow(&packet, rank, pencils->count);
+    if (surroundings->crowd && surroundings->crowd->count > 0)
+        meet_crowd(&packet, pencils, body->position);
+    for (size_t first = 0; first < MOST_PENCILS; first += LANES) {
+        Lanes found = lanes_at(ranges + first);
+        found = lanes_choose(found < lanes_at(pencils->max + first), found, lanes_of(INFINITY));
+        memcpy(ranges + first, &found, sizeof found);
     }
-    if (surroundings->crowd && surroundings->crowd->count > 0) {
-        packet.tree = crowd_tree(surroundings->crowd);
-        meet_nodes(&packet, packet.tree->level_count - 1, &(uint32_t){0}, 1);
-    }
-    for (size_t i = 0; i < pencils->count; i++)
-        ranges[i] = ranges[i] < pencils->max[i] ? ranges[i] : INFINITY;
 }

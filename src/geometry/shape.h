@@ -13,6 +13,7 @@ typedef struct {
     atomic_int references;
     double radius; // above zero for a sphere, which has none of what follows but bounds
     Bounds bounds;
+    bool is_box; // it is known to fill its bounds
     Mesh mesh;
     uint32_t *solids; // see mesh_find_solids
     Tree *tree;       // of the triangles

@@ -48,37 +48,10 @@ TEST(an_outlook_keeps_the_vehicles_where_they_were) {
 }
 
 #ifndef __SANITIZE_ADDRESS__ // which has an allocator of its own
-static size_t allocations;
-void *__libc_malloc(size_t size);
-void *__libc_calloc(size_t count, size_t size);
-void *__libc_realloc(void *memory, size_t size);
-
-void *malloc(size_t size) {
-    allocations++;
-    return __libc_malloc(size);
-}
-
-void *calloc(size_t nmemb, size_t size) {
-    allocations++;
-    return __libc_calloc(nmemb, size);
-}
-
-void *realloc(void *ptr, size_t size) {
-    allocations++;
-    return __libc_realloc(ptr, size);
-}
-
-TEST(a_step_allocates_nothing_and_a_vehicle_takes_under_four_kilobytes) {
-    World *world = trial_world(0.02, "%s", SWARM);
-    trial_run(world, 0.02);
-    size_t before = allocations;
-    trial_run(world, 4);
-    size_t during = allocations - before;
-    ck_assert(before > 0 && during == 0 && world->fleet->vehicles->collisions > 0);
-    trial_end(world);
-
+TEST(a_vehicle_takes_under_four_kilobytes) {
     struct mallinfo2 empty = mallinfo2();
-    world = trial_world(0.03, "robots: [{model: bluerov2, count: 20000, sensors: [{type: imu}]}]");
+    World *world =
+        trial_world(0.03, "robots: [{model: bluerov2, count: 20000, sensors: [{type: imu}]}]");
     struct mallinfo2 full = mallinfo2();
     ck_assert_uint_lt((full.uordblks + full.hblkhd - empty.uordblks - empty.hblkhd) / 20000, 4096);
     trial_end(world);

@@ -37,7 +37,14 @@ static bool same_bits(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) == 0;
 }
 
-static void assert_same_imu(const World *plain, const World *tuned, size_t vehicle) {
+static void assert_close(const double *a, const double *b, size_t count, double tolerance) {
+    for (size_t i = 0; i < count; i++)
+        if (!same_bits(&a[i], &b[i], sizeof *a) && !(fabs(a[i] - b[i]) < tolerance))
+            ck_abort_msg("reading %zu is %.17g, not %.17g", i, b[i], a[i]);
+}
+
+static void assert_same_imu(const World *plain, const World *tuned, size_t vehicle,
+                            double tolerance) {
     const World *worlds[] = {plain, tuned};
     const NavigationReading *readings[2];
     for (size_t i = 0; i < 2; i++) {
@@ -47,22 +54,22 @@ static void assert_same_imu(const World *plain, const World *tuned, size_t vehic
         readings[i] = navigation_reading(worlds[i], &robot, 0);
     }
     if (readings[0])
-        ck_assert(same_bits(readings[0]->values, readings[1]->values, sizeof readings[0]->values));
+        assert_close(readings[0]->values, readings[1]->values, MOST_NAVIGATION_VALUES, tolerance);
 }
 
-static void assert_same(const World *plain, const World *tuned) {
+// Motion has the same bits whatever the tolerance, which is for readings.
+static void assert_same(const World *plain, const World *tuned, double tolerance) {
     const Fleet *a = plain->fleet, *b = tuned->fleet;
     for (size_t i = 0; i < a->count; i++) {
         ck_assert_msg(
             same_bits(&a->states[i], &b->states[i], offsetof(VehicleState, diverged)) &&
                 same_bits(a->states[i].level, b->states[i].level, sizeof a->states->level),
             "%s went another way", a->vehicles[i].name);
-        assert_same_imu(plain, tuned, i);
+        assert_same_imu(plain, tuned, i, tolerance);
     }
     for (size_t i = 0; i < a->squad_count; i++)
-        ck_assert(
-            same_bits(a->squads[i].readings, b->squads[i].readings,
-                      a->squads[i].reading_size * a->squads[i].group->count * sizeof(double)));
+        assert_close(a->squads[i].readings, b->squads[i].readings,
+                     a->squads[i].reading_size * a->squads[i].group->count, tolerance);
 }
 
 static void compare_widths(const char *setting, double step) {
@@ -75,26 +82,47 @@ static void compare_widths(const char *setting, double step) {
     }
     ck_assert_uint_gt(collisions, 0);
     ck_assert_uint_gt(near_hits, 0);
-    for (size_t width = 2; width <= WIDEST; width *= 2) {
+    World *narrowest = run_crowd(setting, step, 2, 1);
+    assert_same(plain, narrowest, 1e-9);
+    for (size_t width = 4; width <= WIDEST; width *= 2) {
         World *tuned = run_crowd(setting, step, width, width == 4 ? 3 : 1);
-        assert_same(plain, tuned);
+        assert_same(narrowest, tuned, 0);
         trial_end(tuned);
     }
+    trial_end(narrowest);
     trial_end(plain);
 }
 
-TEST(every_width_gives_the_plain_bits_in_open_water) {
+TEST(every_width_matches_the_plain_code_in_open_water) {
     compare_widths("seabed: {depth: 3.6}\nwater: {current: [0.2, -0.1, 0]}\n", 0.03);
 }
 
-TEST(every_width_gives_the_plain_bits_in_a_pool_with_steps_taken_in_parts) {
+TEST(every_width_matches_the_plain_code_in_a_pool_with_steps_taken_in_parts) {
     compare_widths("pool: {size: [18, 17, 4]}\n"
                    "obstacles: [{shape: box, size: [1, 3, 3], position: [7.5, 0, 1.5]}]\n",
                    0.1);
 }
 
-TEST(every_width_gives_the_plain_bits_under_waves_in_a_round_pool) {
+TEST(every_width_matches_the_plain_code_under_waves_in_a_round_pool) {
     compare_widths("pool: {radius: 11, depth: 4}\n"
                    "waves: {height: 0.3, period: 3}\n",
                    0.05);
+}
+
+// Floats lose most out there, and the tree has several levels.
+TEST(packets_miss_nothing_in_a_large_fleet_far_from_the_origin) {
+    World *worlds[2];
+    for (size_t i = 0; i < 2; i++) {
+        width_limit(i == 0 ? PLAIN_WIDTH : WIDEST);
+        worlds[i] = trial_world(
+            0.1, "robots: [{model: bluerov2, count: 1103, spacing: 1.7, rpy: [0, 0, 13],\n"
+                 "position: [450000, -400000, 50], commands: [{set: {surge: 9, yaw: 0.2}}],\n"
+                 "sensors: [{max: 200}, {rpy: [0, 0.3, 100], position: [0, 2, 0], max: 200}, "
+                 "{rpy: [0, 0, 211], max: 3}]}]\n");
+        trial_run(worlds[i], 0.5);
+    }
+    ck_assert_double_lt(fleet_reading(worlds[0]->fleet, 0, 0)[1], 200);
+    assert_same(worlds[0], worlds[1], 1e-6);
+    trial_end(worlds[0]);
+    trial_end(worlds[1]);
 }

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "vehicle/batch.h"
 #include "vehicle/craft.h"
+#include "vehicle/inertial.h"
 
 enum { COUNT = 61 };
 
@@ -74,5 +75,26 @@ TEST(a_batch_gives_the_same_bits_as_single_steps) {
             compare(&craft.model, width, 0.01);
             compare(&craft.model, width, 0.11);
         }
+    }
+}
+
+TEST(imus_in_lanes_give_the_angles_that_the_c_library_does) {
+    static VehicleState states[COUNT];
+    Random random = {1};
+    for (int round = 0; round < 50; round++) {
+        Inertial inertials[COUNT] = {0};
+        for (size_t i = 0; i < COUNT; i++)
+            states[i].pose.attitude = quat_from_rpy(any_vector(&random, PI));
+        states[0].pose.attitude = POSE_IDENTITY.attitude;
+        states[1].pose.attitude = quat_from_rpy((Vec3){0, PI / 2, 1});
+        InertialsFeel *feel = AT_WIDTH(width_in_use(), inertials_feel);
+        feel(&POSE_IDENTITY, states, inertials, COUNT);
+        double worst = 0;
+        for (size_t i = 0; i < COUNT; i++) {
+            const double *angles = inertials[i].values + 6;
+            Vec3 rpy = quat_to_rpy(states[i].pose.attitude);
+            worst = greater(worst, vec_distance(rpy, (Vec3){angles[0], angles[1], angles[2]}));
+        }
+        ck_assert_double_lt(worst, 2e-15);
     }
 }

@@ -14,7 +14,7 @@ void flock_append(const char *path, int count, const char *sensors) {
                 "  - {model: bluerov2, count: %d, spacing: 4, position: [%d, %d, %g], "
                 "commands: [{set: {surge: 40, yaw: %g}}], sensors: [%s]}\n",
                 count / 2, 20 + 2 * half, 2 * half, FLOCK_SEABED - 2 + 0.2 * half,
-                half ? -0.1 : 0.13, sensors);
+                half ? -0.015 : 0.02, sensors);
     fclose(file);
 }
 

@@ -32,8 +32,20 @@ static Quat turned(Quat attitude, Vec3 rotation) {
     return quat_unit(quat_multiply(attitude, (Quat){cos(angle / 2), half.x, half.y, half.z}));
 }
 
+static bool has_no_order(const Helm *helm) {
+    for (int axis = 0; axis < AXES; axis++)
+        if (helm->push[axis] != 0)
+            return false;
+    return helm->guidance == GUIDE_NONE && isnan(helm->speed) && isnan(helm->depth) &&
+           isnan(helm->heading);
+}
+
 bool kinematic_step(const VehicleModel *model, VehicleState *state, double seconds) {
     Helm *helm = &state->helm;
+    if (has_no_order(helm)) {
+        state->velocity = state->spin = (Vec3){0, 0, 0};
+        return true;
+    }
     Pose pose = state->pose;
     Quat to_body = quat_inverse(pose.attitude);
     double cruise = cruising_speed(model, helm), heading = helm->heading;

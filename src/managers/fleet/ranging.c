@@ -14,7 +14,9 @@ typedef struct {
     bool samples;
     uint64_t number; // of its newest sample, from 0
     uint64_t seed;
-    int pencil; // its place among the rays that are cast together, or -1
+    int pencil;      // its place among the rays that are cast together, or -1
+    bool is_perfect; // such a ray, with no noise or latency
+    double min;
 } Round;
 
 // One vehicle's turn.
@@ -88,8 +90,18 @@ static void serve_vehicles(void *context, size_t first, size_t end) {
             pencils_cast(&rounds->packets[i / MOST_PENCILS],
                          &world->fleet->states[turn.vehicle].pose, &turn.surroundings, turn.pool,
                          &turn.pencils[i]);
-        for (size_t i = 0; i < rounds->count; i++)
-            serve_sensor(&rounds->rounds[i], &turn);
+        const Vehicle *vehicle = &world->fleet->vehicles[turn.vehicle];
+        bool healthy = !vehicle->stuck_sensors && !vehicle->silent_sensors;
+        double *readings = fleet_reading(world->fleet, turn.vehicle, 0);
+        for (const Round *round = rounds->rounds; round < rounds->rounds + rounds->count; round++) {
+            if (!healthy || !round->is_perfect) {
+                serve_sensor(round, &turn);
+                continue;
+            }
+            double *shown = readings + round->squad->slots[round->sensor].offset;
+            shown[0] = turn.time;
+            shown[1] = greater(turn.pencils[round->pencil], round->min);
+        }
     }
 }
 
@@ -118,9 +130,13 @@ void ranging_step(const World *world) {
                 continue;
             uint64_t seed =
                 random_mix_text(random_mix_text(fleet->seed, spec->name), spec->sensors[i].name);
-            int pencil = samples ? add_pencil(&rounds, &spec->sensors[i]) : -1;
+            const SensorSpec *sensor = &spec->sensors[i];
+            int pencil = samples ? add_pencil(&rounds, sensor) : -1;
+            bool is_perfect = pencil >= 0 && sensor->latency == 0 && sensor->noise.sigma == 0 &&
+                              sensor->noise.dropout == 0 && sensor->noise.resolution == 0;
             rounds.rounds[rounds.count++] =
-                (Round){world, squad, i, samples, taken - 1, random_mix(seed, taken), pencil};
+                (Round){world,  squad,      i,          samples, taken - 1, random_mix(seed, taken),
+                        pencil, is_perfect, sensor->min};
         }
         if (rounds.count > 0)
             fleet_each_of(world, squad->group, serve_vehicles, &rounds);

@@ -3,6 +3,8 @@
 #include "vehicle/model.h"
 #include "world/swell.h"
 
+#include <string.h>
+
 static const double ATMOSPHERE = 101325, PASCALS_A_BAR = 1e5;
 
 // One sample being taken.
@@ -38,6 +40,13 @@ static Vec3 own_velocity(const Sampling *self) {
                        vec_add(truth->velocity, vec_cross(truth->spin, self->mount.position)));
 }
 
+static void spoil_imu(Sampling *self) {
+    for (size_t quantity = 0; quantity < 3; quantity++)
+        spoil(self, quantity, 3);
+    if (fabs(self->values[8]) > PI)
+        self->values[8] = angle_wrap(self->values[8]);
+}
+
 // The acceleration is the mean since the last sample, so that a collision is never missed.
 static void sample_imu(Sampling *self) {
     Vec3 velocity = own_velocity(self), force = {0, 0, -GRAVITY};
@@ -48,10 +57,7 @@ static void sample_imu(Sampling *self) {
     put_vector(self->values + 3,
                quat_rotate(quat_inverse(self->mount.attitude), self->truth->spin));
     put_vector(self->values + 6, quat_to_rpy(self->pose.attitude));
-    for (size_t quantity = 0; quantity < 3; quantity++)
-        spoil(self, quantity, 3);
-    if (fabs(self->values[8]) > PI)
-        self->values[8] = angle_wrap(self->values[8]);
+    spoil_imu(self);
 }
 
 static void sample_pressure(Sampling *self) {
@@ -119,4 +125,24 @@ void instrument_sample(const Device *device, const Sea *sea, const Truth *truth,
     } else if (!sample_gps(&self)) {
         instrument_fail(reading);
     }
+}
+
+void imu_begin_sample(const InstrumentMemory *memory, double time, Inertial *inertial) {
+    inertial->since = memory->sampled ? time - memory->time : 0;
+    inertial->velocity = memory->velocity;
+}
+
+void imu_end_sample(const Device *device, double time, const Inertial *inertial, Random random,
+                    InstrumentMemory *memory, NavigationReading *reading) {
+    memory->sampled = reading->valid = true;
+    memory->time = reading->time = time;
+    memory->velocity = inertial->velocity;
+    memcpy(reading->values, inertial->values, sizeof reading->values);
+    Sampling self; // clearing the rest would take as long as the work
+    self.settings = device->settings;
+    self.since = inertial->since;
+    self.random = random;
+    self.memory = memory;
+    self.values = reading->values;
+    spoil_imu(&self);
 }

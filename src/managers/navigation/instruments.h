@@ -4,6 +4,7 @@
 
 #include "ocean/sea.h"
 #include "scene/navigation_device.h"
+#include "vehicle/inertial.h"
 
 typedef struct {
     double time;
@@ -22,6 +23,11 @@ typedef struct {
 // Fills all of the reading but its number. A DVL's altitude and lock are left to the caller.
 void instrument_sample(const Device *device, const Sea *sea, const Truth *truth, Random random,
                        InstrumentMemory *memory, NavigationReading *reading);
+
+// For an IMU, the same in two halves. Between them, inertials_feel takes many at once.
+void imu_begin_sample(const InstrumentMemory *memory, double time, Inertial *inertial);
+void imu_end_sample(const Device *device, double time, const Inertial *inertial, Random random,
+                    InstrumentMemory *memory, NavigationReading *reading);
 
 // Makes it a reading with no fix or lock.
 void instrument_fail(NavigationReading *reading);

@@ -81,6 +81,30 @@ static void serve(const Bank *bank, size_t member, const Truth *truth, Fault fau
     }
 }
 
+// IMUs that sample now, and have no latency.
+static void serve_imus(void *context, size_t first, size_t end) {
+    const Bank *bank = context;
+    const Fleet *fleet = bank->world->fleet;
+    double time = world_time(bank->world);
+    Inertial inertials[VEHICLES_A_RUN];
+    for (size_t i = first; i < end; i++)
+        imu_begin_sample(&bank->units[i - bank->group->first].memory, time, &inertials[i - first]);
+    InertialsFeel *feel = AT_WIDTH(width_in_use(), inertials_feel);
+    feel(&bank->device->mount, &fleet->states[first], inertials, end - first);
+    for (size_t i = first; i < end; i++) {
+        size_t member = i - bank->group->first;
+        Unit *unit = &bank->units[member];
+        Fault fault = fleet_device_fault(&fleet->vehicles[i], bank->index);
+        NavigationReading faulty, *reading = fault ? &faulty : &unit->shown;
+        reading->number = bank->number;
+        imu_end_sample(bank->device, time, &inertials[i - first],
+                       (Random){random_mix(bank->seed + member, bank->number)}, &unit->memory,
+                       reading);
+        if (fault)
+            show(bank, member, reading, fault);
+    }
+}
+
 static void serve_vehicles(void *context, size_t first, size_t end) {
     const Bank *bank = context;
     const Fleet *fleet = bank->world->fleet;
@@ -119,8 +143,10 @@ static void step(World *world, void *state) {
         bank->number = fleet_samples_by(world, bank->device->rate, world->tick);
         if (!bank->samples && !bank->delayed)
             continue;
+        bool in_lanes =
+            bank->device->type == INSTRUMENT_IMU && !bank->delayed && width_in_use() > PLAIN_WIDTH;
         if (bank->group)
-            fleet_each_of(world, bank->group, serve_vehicles, bank);
+            fleet_each_of(world, bank->group, in_lanes ? serve_imus : serve_vehicles, bank);
         for (size_t i = 0; !bank->group && i < world->ghost_count; i++)
             if (world->ghosts[i]->devices == bank->devices && world->ghosts[i]->placed)
                 serve_ghost(bank, world->ghosts[i]);
