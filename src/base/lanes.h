@@ -47,7 +47,11 @@ IN_LINE Lanes lanes_of(double value) {
 }
 
 IN_LINE Lanes lanes_choose(Truths first, Lanes a, Lanes b) {
+#if LANES == 2 && defined X86 // or GCC, lacking SSE4, would choose lane by lane
+    return _mm_or_pd(_mm_and_pd((Lanes)first, a), _mm_andnot_pd((Lanes)first, b));
+#else
     return (Lanes)((first & (Truths)a) | (~first & (Truths)b));
+#endif
 }
 
 // A bit for each lane.

@@ -156,7 +156,8 @@ static void cast_in_packets(void *context, size_t turn) {
     }
 }
 
-static void race_ranges(int pitch) {
+// MuJoCo takes long to compile so many sensors, so it joins only where we do worse.
+static void race_ranges(int pitch, bool with_peer) {
     char sensors[512] = "", title[128];
     for (int i = 0, used = 0; i < RAYS; i++)
         used += snprintf(sensors + used, sizeof sensors - (size_t)used,
@@ -164,8 +165,9 @@ static void race_ranges(int pitch) {
     Stepped ours[] = {{flock_open(sensors), WIDEST}, {flock_open(sensors), PLAIN_WIDTH}};
     Frozen frozen = {ours[0].world, .count = RAYS * ours[0].world->fleet->count};
     frozen.rays = memory_new(frozen.count, sizeof *frozen.rays);
-    Peer peer = {true, pitch, .every = 20};
-    if (peer_is_built())
+    Peer peer = {true, pitch, .every = 25};
+    bool peer_runs = with_peer && peer_is_built();
+    if (peer_runs)
         peer_start(&peer, ours[0].world->fleet, FLOCK_STEP, FLOCK_SEABED);
     Contender contenders[] = {{.name = "the whole step, widest vectors", step_world, &ours[0]},
                               {.name = "the same, plain code", step_world, &ours[1]},
@@ -173,11 +175,12 @@ static void race_ranges(int pitch) {
                               {.name = "the same, in packets", cast_in_packets, &frozen},
                               {.name = "MuJoCo, contacts on", peer_step, &peer}};
     snprintf(title, sizeof title, "The same with eight ranges each, at a pitch of %d", pitch);
-    race(title, contenders, COUNT_OF(contenders) - !peer_is_built(), TURNS / 2);
+    race(title, contenders, COUNT_OF(contenders) - !peer_runs, TURNS / 2);
     printf("  %zu of %zu rays ended on a vehicle\n", frozen.at_hulls, frozen.count);
     judge("against bare Embree at its best",
           contenders[0].median / lesser(contenders[2].median, contenders[3].median), 1.5, "x");
-    judge_peer(&peer, contenders, 4, 20);
+    if (with_peer)
+        judge_peer(&peer, contenders, 4, 20);
     shape_release(frozen.all);
     free(frozen.rays);
     for (size_t i = 0; i < COUNT_OF(ours); i++)
@@ -188,7 +191,7 @@ static void race_ranges(int pitch) {
 BENCH_CASE(steps, "steps") {
     pin_to_one_core(true);
     race_bare_steps();
-    race_ranges(-10); // most end on the seabed
-    race_ranges(0);   // among the other vehicles all the way
+    race_ranges(-10, false); // most end on the seabed
+    race_ranges(0, true);    // among the other vehicles all the way
     width_limit(WIDEST);
 }
