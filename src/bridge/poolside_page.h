@@ -9,7 +9,7 @@
 typedef struct {
     Site *site;
     double due;
-    const char *state; // as last reported
+    const char *state;          // as last reported
     double waited, last_waited; // the longest since the last report, and in the last that had any
 } PoolsidePage;
 

@@ -31,12 +31,13 @@ void view_start(Process *viewer, const Bridge *bridge, const Arguments *argument
                 const char *scene_path, const char *farewell) {
     const char *address = bridge_world_address(bridge), *words[16] = {"view"};
     address = address[0] ? address : NULL;
-    const char *const passed[][2] = {{"--world", address ? NULL : option_text(arguments, "world")},
-                                     {"--as", address ? NULL : option_text(arguments, "as")},
-                                     {"--server", address ? NULL : option_text(arguments, "server")},
-                                     {"--attach", address},
-                                     {"--farewell", farewell},
-                                     {"--", address ? scene_path : NULL}};
+    const char *const passed[][2] = {
+        {"--world", address ? NULL : option_text(arguments, "world")},
+        {"--as", address ? NULL : option_text(arguments, "as")},
+        {"--server", address ? NULL : option_text(arguments, "server")},
+        {"--attach", address},
+        {"--farewell", farewell},
+        {"--", address ? scene_path : NULL}};
     for (size_t i = 0, count = 1; i < COUNT_OF(passed); i++)
         if (passed[i][1]) {
             words[count++] = passed[i][0];

@@ -5,7 +5,8 @@
 #include "bridge/bridge.h"
 #include "cli/command.h"
 
-#define VIEW_OPTION {"view", NULL, "shows the world in a window"}
+#define VIEW_OPTION                                                                                \
+    { "view", NULL, "shows the world in a window" }
 
 // Whether there is a display, and the viewer has been built.
 bool view_is_possible(void);

@@ -80,6 +80,7 @@ typedef struct {
 // NULL if nobody there has joined or subscribed.
 Agent *host_agent_at(const Host *host, const Route *route);
 
+void answer_request(Call *call, const Gpool__Request *request);
 void call_answer(const Call *call, Gpool__Reply *reply);
 void call_refuse(const Call *call, Gpool__Refusal__Cause cause, const char *text);
 

@@ -26,6 +26,7 @@ def start():
     for running in reversed(started):
         running.stop()
         print(running.said)
+    for running in started:
         assert "Sanitizer" not in running.said and "runtime error" not in running.said
 
 
