@@ -58,7 +58,7 @@ void camera_line_submit(CameraLine *line, const VideoFrame *frame, const Exposur
         settle(line, STALE_LATE);
     else if (!ask(line, id, now))
         settle(line, STALE_NO_WORLD);
-    else if (line->late_renders >= HOPELESS)
+    if (line->waiting && line->late_renders >= HOPELESS)
         settle(line, STALE_LATE);
 }
 
