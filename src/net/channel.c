@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_REPLY = 64 << 20 };
-
 struct Channel {
     Identity identity;
     void *context, *socket, *monitor;

@@ -7,6 +7,9 @@
 #include <stdalign.h>
 #include <stdbool.h>
 
+// A client drops its connection at a larger one.
+enum { LARGEST_REPLY = 64 << 20 };
+
 // Where a state machine's messages go. `send` never waits, and is false if it dropped the message.
 typedef struct {
     bool (*send)(void *context, const uint8_t *bytes, size_t size);

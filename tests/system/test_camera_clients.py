@@ -211,3 +211,12 @@ def test_a_virtual_vehicle_has_a_camera_that_sees_other_vehicles(server):
     assert [thing.name for thing in frame.things] == ["pool", "other"]
     command = BUILD / "examples/camera_user", server.admin, "w", "auv"
     assert subprocess.check_output(command, text=True, timeout=60) == "3.000\n"
+
+
+def test_a_picture_that_would_break_the_connection_is_refused(server):
+    robot = "position: [0, 0, 1], model: kinematic"
+    buried = "shape: sphere, radius: 1, position: [9, 0, 5]"  # which is quick to render
+    server.create(server.admin, scene=scene(buried, camera="fov: 90", robot=robot))
+    look = Look(robot="tb", pose=dict(x=9, z=5), width=3000, height=2400)
+    look.wants_depth = look.wants_things = True
+    assert "too large to send" in Raw(server.admin).ask(world="w", look=look).refusal.text
