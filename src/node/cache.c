@@ -121,6 +121,21 @@ static bool work(Job *job) {
     return true;
 }
 
+static void append(char **text, const char *more) {
+    char *longer = string_format("%s%s", *text, more);
+    free(*text);
+    *text = longer;
+}
+
+static void note_in_use(Lodger *lodger, const char *hashes) {
+    for (; *hashes; hashes += HASH_TEXT_SIZE - 1) {
+        char hash[HASH_TEXT_SIZE];
+        snprintf(hash, sizeof hash, "%s", hashes);
+        if (!strstr(lodger->hashes, hash))
+            append(&lodger->hashes, hash);
+    }
+}
+
 // An edit goes on even without its files, for the world to refuse in its own words.
 static void finish(Job *job, bool worked) {
     Fetch *self = (Fetch *)job;
@@ -128,6 +143,8 @@ static void finish(Job *job, bool worked) {
                          ? lodger_find(self->node, self->epoch)
                          : NULL;
     if (lodger && self->request) {
+        if (!self->error.kind) // only files that exist, which the team's quota bounds
+            note_in_use(lodger, self->wanted);
         Badge badge;
         memcpy(&badge, self->request->badge.data, sizeof badge);
         ProtobufCBinaryData data = self->request->piece->data;
@@ -143,12 +160,6 @@ static void finish(Job *job, bool worked) {
     free(self);
 }
 
-static void append(char **text, const char *more) {
-    char *longer = string_format("%s%s", *text, more);
-    free(*text);
-    *text = longer;
-}
-
 void cache_fetch(Node *node, Lodger *lodger, Gpool__File *const *files, size_t count,
                  const Gpool__Carried *request) {
     const Gpool__RunStart *order = lodger->order;
@@ -162,13 +173,13 @@ void cache_fetch(Node *node, Lodger *lodger, Gpool__File *const *files, size_t c
                      string_copy(""),
                      order->disk,
                      .request = request ? message_copy(&request->base) : NULL};
-    for (size_t i = 0; i < count; i++) {
-        if (!hash_is_valid(files[i]->hash))
-            continue;
-        append(&fetch->wanted, files[i]->hash);
-        if (!strstr(lodger->hashes, files[i]->hash))
-            append(&lodger->hashes, files[i]->hash);
-    }
+    for (size_t i = 0; i < count; i++)
+        if (hash_is_valid(files[i]->hash))
+            append(&fetch->wanted, files[i]->hash);
+    if (request)
+        append(&fetch->in_use, fetch->wanted);
+    else
+        note_in_use(lodger, fetch->wanted);
     for (size_t i = 0; i < node->count; i++)
         if (node->lodgers[i]->order->team == order->team)
             append(&fetch->in_use, node->lodgers[i]->hashes);

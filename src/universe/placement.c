@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 enum { MOST_HELD = 256 };
+static const double RESTART_RATE = 80, RESTART_BURST = 8; // worlds a second, and at once
 
 typedef struct {
     Badge badge;
@@ -84,11 +85,22 @@ static bool start_somewhere(Universe *universe, HostedWorld *world, bool here, E
     return started;
 }
 
+// Starting all of a lost node's worlds at once would hold up every other world's readings. Half of
+// each burst is kept for those that somebody is waiting for.
+static bool has_its_turn(Universe *universe, const Held *held) {
+    Bucket *restarts = &universe->restarts;
+    bucket_fill(restarts, RESTART_RATE, RESTART_BURST, universe->now);
+    if (restarts->level < 1 + (held->count > 0 ? 0 : RESTART_BURST / 2))
+        return false;
+    restarts->level--;
+    return true;
+}
+
 bool world_place(Universe *universe, HostedWorld *world, bool here) {
     Run *run = world->run;
     run->started = run->heard = run->pinged = universe->now;
     run->patient_until = universe->now + universe->setup.load_time;
-    if (world_is_fenced(universe, world)) {
+    if (world_is_fenced(universe, world) || (run->held && !has_its_turn(universe, run->held))) {
         run->held = run->held ? run->held : memory_new(1, sizeof(Held));
         return true;
     }

@@ -71,6 +71,8 @@ static bool enter(const Errand *errand) {
                       team->quota.agents);
         return false;
     }
+    if (client->world != errand->world)
+        client->asked = NULL;
     client->world = errand->world;
     client->present = errand->universe->now;
     return true;
@@ -140,6 +142,8 @@ void relay_request(const Errand *errand) {
          kind == GPOOL__REQUEST__BODY_MANAGE) &&
         !enter(errand))
         return;
+    if (client->world != world)
+        client->asked = world->team;
     if (client->world == world && client_is_present(universe, client))
         client->present = universe->now;
     if (client->world == world && kind == GPOOL__REQUEST__BODY_LEAVE) {
@@ -222,6 +226,9 @@ void relay_from_world(Universe *universe, HostedWorld *world, Badge badge, const
     }
     // Rights are checked again, since they may have been taken away while the world was thinking.
     if (!client || !world_role_of(world, client->person))
+        return;
+    // Any team can share a world unasked, and its node must have no say in another's robot.
+    if (client->world && client->world->team != world->team && client->asked != world->team)
         return;
     if (reply && reply->body_case == GPOOL__REPLY__BODY_JOINED)
         note_joined(universe, world, client, reply->joined);

@@ -127,6 +127,7 @@ typedef struct {
     char robot[NAME_SIZE];
     const char *manages;        // NULL unless it is a manager of that world
     const HostedWorld *editing; // that has yet to answer its newest edit
+    const Team *asked;          // whose other world it last asked, since it entered `world`
     uint64_t edit_request;
 } Client;
 
@@ -166,6 +167,7 @@ typedef struct {
     LIST(Finisher) finishers;
     LIST(struct Node) nodes;
     double old_leases_end; // any that the server gave before it started
+    Bucket restarts;       // of worlds that have waited for a lease to end
     double measured;       // when the recording teams' disks last were
     Site *site;            // NULL if there is no page
     Person page;           // in no list, as is its team

@@ -68,6 +68,23 @@ def test_a_lost_node_s_world_goes_on_elsewhere_once_and_with_every_edit(start, f
     assert server.status()["nodes"][0]["losses"] >= 1 and not server.state_of("blue")["cause"]
 
 
+def test_a_lost_node_s_worlds_start_in_turn_and_one_that_is_wanted_among_the_first(start):
+    server = Server(start, "--lease", 1.5)
+    ada = Raw(server.invite("ada", "blue"))
+    node = start_node(server, "n")
+    for number in range(10):
+        ada.create(f"w{number}", {"s.yaml": BALL_WORLD.encode()})
+
+    def restarted():
+        worlds = server.status()["worlds"]
+        return all(world["process"] and not world["node"] for world in worlds) and worlds
+
+    with Repeating(lambda: ada.send(world="w0", heartbeat={}), 0.05):
+        os.kill(node.pid, signal.SIGKILL)
+        in_order = sorted(eventually(restarted), key=lambda world: world["epoch"])
+    assert any(world["name"].endswith("w0") for world in in_order[:5])
+
+
 def test_a_restarted_server_waits_for_the_leases_that_it_gave(start):
     server = Server(start, "--lease", 1.5)
     ada, wire = server.invite("ada", "blue"), Wire(server.address)
