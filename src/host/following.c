@@ -1,6 +1,7 @@
 #include "host/following.h"
 
 #include "base/memory.h"
+#include "host/far_edits.h"
 #include "net/messages.h"
 #include "net/traffic.h"
 #include "world/fleet.h"
@@ -10,8 +11,9 @@
 
 enum { MOST_STRANGERS = 1024 };
 
-// Late news may only have been held up, so the clock gives way to it by this share each time.
-static const double YIELDING = 0.1;
+// Late news may only have been held up, so the clock gives way to it by this share each time,
+// and by no more than the time since the news before, up to the most, so that it never goes back.
+static const double YIELDING = 0.1, MOST_YIELDED = 0.1;
 static const double LONGEST_RUN = 1e10; // seconds
 
 // Another bridge's robot.
@@ -28,6 +30,7 @@ typedef struct Following {
     bool running;  // the far clock
     double steady; // the last news's time, on a clock that never pauses or goes back
     double lag;    // how old it was when it came
+    FarEdits edits;
     size_t stranger_count;
     Stranger strangers[MOST_STRANGERS];
     Reckoning vehicles[];
@@ -43,6 +46,8 @@ void following_open(Host *host, bool follows) {
 }
 
 void following_close(Host *host) {
+    if (host->following)
+        far_edits_clear(&host->following->edits);
     free(host->following);
 }
 
@@ -54,12 +59,15 @@ static void set_clock(Host *host, double time, double now) {
 // A far clock that stands, as in lockstep, counts as paused.
 static void follow_clock(Host *host, const Gpool__Follow *follow, double now) {
     Following *self = host->following;
-    bool fresh = now<self->heard + LONGEST_RECKONING, went_on = follow->time> self->far_time;
+    bool fresh = now < self->heard + LONGEST_RECKONING;
+    bool went_on = follow->time > self->far_time;
     bool running = !follow->paused && follow->time != self->far_time;
-    bool smooth = fresh && went_on && running && self->running;
+    // Whatever sets a clock comes with edits. Without, old news is from a line that was stalled.
+    bool smooth = (fresh || !follow->edits) && went_on && running && self->running;
     double far_now = follow->time + (running ? follow->age : 0), ours = now - host->started;
     if (smooth && ours > far_now)
-        host->started += YIELDING * (ours - far_now);
+        host->started +=
+            lesser(YIELDING * (ours - far_now), lesser(now - self->heard, MOST_YIELDED));
     else
         set_clock(host, far_now, now);
     host->world->paused = !running;
@@ -134,18 +142,20 @@ void answer_follow(const Call *call, const Gpool__Follow *follow) {
         call_refuse(call, CAUSE(MALFORMED), "the far world's clock makes no sense");
         return;
     }
+    FarEdits *edits = &host->following->edits;
+    double was = world_time(host->world);
     if (follow->age >= 0) {
         follow_clock(host, follow, call->now);
         see_strangers(host, follow->ghosts, follow->n_ghosts);
         see_vehicles(host, follow->traffic);
         host->following->due = call->now;
-    } else {
+    } else if (follow->edits) {
         host->world->paused = follow->paused;
         set_clock(host, follow->time, call->now);
     }
     Error error;
-    if (!follow->edits || follow_edits(host, follow->edits, &error))
-        call_answer(call, reply_done(&(PlainReply){0}, ""));
+    if (!follow->edits || far_edits_take(edits, host, follow->edits, was, &error))
+        call_answer(call, reply_done(&(PlainReply){0}, edits->note));
     else
         call_refuse(call, CAUSE(BAD_INPUT), error.text);
 }
@@ -174,8 +184,11 @@ static void move_others(const Host *host, double now) {
 
 double following_advance(Host *host, double now) {
     Following *self = host->following;
-    if (!self || now < self->due)
-        return self ? self->due : INFINITY;
+    if (!self)
+        return INFINITY;
+    far_edits_release(&self->edits, host);
+    if (now < self->due)
+        return self->due;
     size_t vehicles = host->world->fleet->count;
     bool fresh = now < self->heard + LONGEST_RECKONING;
     if (!fresh) {

@@ -15,8 +15,4 @@ void answer_follow(const Call *call, const Gpool__Follow *follow);
 // Moves the others on, and returns when to call again.
 double following_advance(Host *host, double now);
 
-// following_edits.c. Loads only the meshes that are new. Fails with ERROR_INPUT, and then has the
-// edits before the one that failed.
-bool follow_edits(Host *host, const Gpool__Witness *edits, Error *error);
-
 #endif

@@ -13,15 +13,16 @@ typedef struct {
     bool seen;
     Pose pose;
     double at;
-    Vec3 velocity;
-    // The stretch of track that is being measured, and the velocity over the last.
-    Vec3 from, last_velocity;
+    Vec3 velocity, spin; // the spin is in radians a second, about its own axes
+    // The stretch of track that is being measured, and the rates over the last.
+    Pose from;
+    Vec3 last_velocity, last_spin;
     double since, moved;
 } Reckoning;
 
 void reckoning_see(Reckoning *reckoning, Pose pose, double at);
 
-// It goes straight on for LONGEST_RECKONING at most, and keeps its attitude.
+// It goes straight on, and turns as it was turning, for LONGEST_RECKONING at most.
 Pose reckoning_pose(const Reckoning *reckoning, double now);
 
 #endif

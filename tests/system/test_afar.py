@@ -179,6 +179,23 @@ def test_vehicles_move_as_the_far_world_moves_them(server, ada):
     comes_to_read(cable, CLEAR)
 
 
+def test_a_vehicle_is_where_it_is_now(server, ada, ocean):
+    """It goes at 2 m/s, so its last snapshot is 0.3 m behind it."""
+    robots = "[{name: a, sensors: [{name: fore, max: 500}]}, "
+    robots += "{name: v, model: kinematic, radius: 0.5, position: [3, 0, 1], speed: 2}]"
+    server.create(ada, scene=f"format: 1\nrobots: {robots}")
+    ocean.delay = 0.15
+    _, cable = server.bridge(ada, "w", "a", "--local", *ocean.words)
+    clock, errors = Raw(ada), []
+
+    def is_kept_up_with():
+        seconds = clock.ask(world="w", heartbeat={}).tick * 0.02
+        errors.append(abs(range_ahead(cable) - (2.5 + 2 * seconds)))
+        return len(errors) > 30 and statistics.median(errors[-30:]) < 0.12
+
+    eventually(is_kept_up_with)
+
+
 def test_an_outage_is_ridden_out_and_told(server, ada, ocean):
     server.create(ada)
     words = "--local", "--record", "run.mcap", "--http", "127.0.0.1:0", *ocean.words
@@ -200,6 +217,26 @@ def test_an_outage_is_ridden_out_and_told(server, ada, ocean):
     assert running.stop() == 0 and "outages: " in running.said and "stale" not in running.said
     kinds = [event["kind"] for event in values(read_mcap("run.mcap"), "/events")]
     assert "online" in kinds[kinds.index("offline") :]
+
+
+def test_an_edit_that_was_missed_does_not_land_on_the_robot(server, ada, ocean):
+    server.create(ada)
+    running, cable = server.bridge(ada, "w", "a", "--local", "--record", "run.mcap", *ocean.words)
+    ocean.passable.clear()
+    running.wait_for("OFFLINE")
+    assert cable.ask(AT_ORIGIN) == BALL_AHEAD
+    server.world(ada, "move", "w", "ball", 0.6, 0, 1)
+    ocean.passable.set()
+    running.wait_for("holding back 'ball'")
+    assert cable.ask(AT_ORIGIN) == BALL_AHEAD
+    ocean.passable.clear()
+    eventually(lambda: cable.ask("1,-1,0,1,0,0,0,inf") == "1.000,1.100,v")
+    running.wait_for("no longer holding back 'ball'")
+    assert running.stop() == 0 and "collision with" not in running.said
+    kinds = [event["kind"] for event in values(read_mcap("run.mcap"), "/events")]
+    assert "let in" in kinds[kinds.index("held back") :]
+    again = [row["fore"] for row in table(run("fuse", "upload.yaml", "run.mcap").stdout)]
+    assert again[:2] == ["2.500", "2.500"] and again[-1] == "1.100"
 
 
 def test_it_starts_offline_with_the_edits_last_known_and_then_joins(server, ada):
@@ -265,6 +302,18 @@ def test_being_shut_out_is_not_an_outage(server, ada, how):
     if how == "delete":
         server.create(ada, scene=BALL_WORLD.replace("[3, 0, 1]", "[4, 0, 1]"))
         assert eventually(lambda: {cable.ask(AT_ORIGIN)} - {STALE}) == {"1.000,3.500,v"}
+
+
+def test_a_deleted_world_is_not_fused_again_for_one_that_takes_its_name_at_once(server, ada):
+    server.create(ada)
+    running, cable = server.bridge(ada, "w", "a", "--local")
+    owner = Raw(ada)
+    owner.ask(world="w", delete_world={})
+    running.wait_for("shut out of the world")
+    owner.create("w", {"s.yaml": EMPTY_SCENE.encode()})
+    running.wait_for("online after")
+    assert "made again" in running.said.split("online after")[0]
+    assert eventually(lambda: {cable.ask(AT_ORIGIN)} - {STALE}) == {CLEAR}
 
 
 def test_the_command_link_and_a_tap_work_through_it(server, ada, start):

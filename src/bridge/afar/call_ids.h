@@ -8,6 +8,7 @@
 #define ID_UNHEEDED AFAR_ID(0)
 #define ID_OF_BUNDLE AFAR_ID(1)
 #define ID_OF_EDITS AFAR_ID(2)
+#define ID_OF_NEWS (ID_OF_EDITS + 1)
 // These are each the first of many.
 #define ID_OF_PARTS AFAR_ID(3)
 #define ID_OF_PEEKS AFAR_ID(4)

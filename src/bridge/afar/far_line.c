@@ -92,8 +92,10 @@ static void take_footing(FarLine *line, Footing footing, const char *cause, doub
     else if (line->footing != JOINING)
         notify(notifier, "online after %.1f s", now - line->since);
     recorder_event(line->setup->recorder, KINDS[footing], line->setup->robot->name, cause);
-    if (footing == SHUT_OUT)
+    if (footing == SHUT_OUT) {
         feed_forget(&line->feed);
+        line->snapshot = -INFINITY; // it was of a world that may be gone
+    }
     line->outages += footing == OFFLINE;
     line->offline_for += line->footing == OFFLINE ? now - line->since : 0;
     line->footing = footing;
@@ -241,6 +243,9 @@ void far_line_add_status(const FarLine *line, double now, char *text, size_t siz
                  line->feed.coming ? ", fetching" : "");
     else if (line->footing == OFFLINE)
         snprintf(text + length, size - length, "  local, offline %.0f s", now - line->since);
+    length = strlen(text);
+    if (line->feed.held[0])
+        snprintf(text + length, size - length, ", holding back %s", line->feed.held);
 }
 
 void far_line_tell_totals(const FarLine *line) {

@@ -5,11 +5,13 @@
 #include "bridge/afar/kept_world.h"
 #include "host/bundle.h"
 #include "host/host_state.h"
+#include "world/edit.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
-static const double ASK_AGAIN_AFTER = 2; // seconds
+static const double ASK_AGAIN_AFTER = 2, HELD_PERIOD = 0.2; // seconds
 
 static void draft_start(Feed *feed) {
     const Gpool__KeptWorld *kept = feed->kept;
@@ -72,17 +74,19 @@ void feed_forget(Feed *feed) {
 
 static void send_follow(Feed *feed, Gpool__Follow *follow, double now) {
     follow->edits = feed->briefed ? NULL : feed->kept->edits;
-    if (!feed->near->joined || !afar_ask(feed->near, follow->edits ? ID_OF_EDITS : ID_UNHEEDED,
+    if (!feed->near->joined || !afar_ask(feed->near, follow->edits ? ID_OF_EDITS : ID_OF_NEWS,
                                          GPOOL__REQUEST__BODY_FOLLOW, follow, now))
         return;
     if (follow->edits)
         own_world_begin_load(feed->replica, now);
     feed->briefed = true;
+    feed->followed = now;
 }
 
 void feed_brief(Feed *feed, double now) {
     feed->briefed &= feed->near->joined;
-    if (feed->briefed || !feed->near->joined)
+    bool asks = feed->held[0] && now >= feed->followed + HELD_PERIOD;
+    if ((feed->briefed && !asks) || !feed->near->joined)
         return;
     feed->heard = feed->heard > 0 ? feed->heard : now;
     Gpool__Follow follow = GPOOL__FOLLOW__INIT;
@@ -165,7 +169,26 @@ void feed_take_far_reply(Feed *feed, const Gpool__Reply *reply, double now) {
     }
 }
 
+static void tell_held(Feed *feed, const char *held) {
+    const WorldLineSetup *setup = feed->setup;
+    if (strcmp(held, feed->held) == 0)
+        return;
+    if (held[0])
+        notify(&setup->notifier,
+               "warning: holding back %s, which an edit would put on the robot, until it is "
+               "%.1f m clear",
+               held, SAFE_EDIT_GAP);
+    else
+        notify(&setup->notifier, "no longer holding back %s", feed->held);
+    recorder_event(setup->recorder, held[0] ? "held back" : "let in", setup->robot->name,
+                   held[0] ? held : feed->held);
+    snprintf(feed->held, sizeof feed->held, "%s", held);
+}
+
 void feed_take_near_reply(Feed *feed, const Gpool__Reply *reply, double now) {
+    if ((reply->id == ID_OF_EDITS || reply->id == ID_OF_NEWS) &&
+        reply->body_case == GPOOL__REPLY__BODY_DONE)
+        tell_held(feed, reply->done->note);
     if (reply->id != ID_OF_EDITS)
         return;
     own_world_end_load(feed->replica, now);

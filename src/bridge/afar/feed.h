@@ -18,6 +18,8 @@ typedef struct {
     double heard;             // when `kept` had the right time; 0 for before the start
     double fetched;           // when a part of a file last came
     double bundle_due;
+    double followed;            // when the replica was last told anything
+    char held[256];             // names the obstacles that it holds back from the robot; "" if none
     bool has_bundle, has_edits; // since it last joined
     bool current;               // `kept` has been the far world's since then
     bool briefed;               // the replica has been sent `kept`
@@ -36,7 +38,7 @@ void feed_take_near_reply(Feed *feed, const Gpool__Reply *reply, double now);
 
 // After anything has come from the far world or the depot, and a few times a second.
 void feed_advance(Feed *feed, double now);
-// Each turn: tells a replica that has just started what is known.
+// Each turn: tells a replica that has just started what is known, and asks what it holds back.
 void feed_brief(Feed *feed, double now);
 
 // Takes the world out of the cache, until it is next heard of.
