@@ -27,7 +27,8 @@
 #endif
 #endif
 
-// Passing these in memory would cost more than the work.
+// For every function that takes or gives vectors. After a real call of one, GCC leaves the upper
+// halves of the registers dirty, and all plain code then runs at a third of its speed.
 #define IN_LINE static inline __attribute__((always_inline))
 #define EACH_LANE(lane) _Pragma("GCC unroll 8") for (int lane = 0; (lane) < LANES; (lane)++)
 

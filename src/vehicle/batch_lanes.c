@@ -72,7 +72,7 @@ IN_LINE Sixes outside_forces(const VehicleModel *model, const Postures *at, Lane
 // LANES of a batch. Those past its end repeat the first, and are never written to.
 typedef struct {
     VehicleState *const *states;
-    const void *ambients[LANES];
+    const void *ambients[LANES], *lefts[LANES];
     double *left;
     unsigned going; // a bit for each that has time left, and can be stepped here
     Postures at;
@@ -108,7 +108,8 @@ IN_LINE Motions motions_of(const void *const *states) {
                      quats_gather(states, offsetof(VehicleState, pose.attitude))};
 }
 
-static void advance(const VehicleModel *model, Rank *rank, Lanes left) {
+static void advance(const VehicleModel *model, Rank *rank) {
+    Lanes left = lanes_gather(rank->lefts, 0);
     Postures *at = &rank->at;
     Motions was = motions_of(at->states), now;
     Vecs current = vecs_gather(rank->ambients, offsetof(Ambient, current));
@@ -158,21 +159,30 @@ static void advance(const VehicleModel *model, Rank *rank, Lanes left) {
     rank->going &= sane & lanes_bits(left > 0);
 }
 
+// Gathering reads in an order that the processor cannot foresee, and a large fleet is not in its
+// cache. So what lies two ranks on in memory is asked for now.
+IN_LINE void fetch_ahead(const VehicleState *state) {
+    enum { CACHE_LINE = 64, AHEAD = 2 * WIDEST * sizeof *state };
+#pragma GCC unroll 8
+    for (size_t at = 0; at < offsetof(VehicleState, helm) + CACHE_LINE; at += CACHE_LINE)
+        __builtin_prefetch((const char *)state + AHEAD + at);
+}
+
 void AT_THIS_WIDTH(batch_advance)(const VehicleModel *model, const Batch *batch, double *left) {
     for (size_t first = 0; first < batch->count; first += LANES) {
         Rank rank;
         rank.states = &batch->states[first];
         rank.left = &left[first];
         rank.going = 0;
-        const void *lefts[LANES];
         for (size_t lane = 0; lane < LANES; lane++) {
             size_t index = first + lane < batch->count ? first + lane : first;
             rank.at.states[lane] = batch->states[index];
+            fetch_ahead(batch->states[index]);
             rank.ambients[lane] = batch->ambients[index];
-            lefts[lane] = &left[index];
+            rank.lefts[lane] = &left[index];
             rank.going |= (unsigned)(index == first + lane && left[index] > 0) << lane;
         }
         while (rank.going)
-            advance(model, &rank, lanes_gather(lefts, 0));
+            advance(model, &rank);
     }
 }

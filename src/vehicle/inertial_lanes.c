@@ -33,9 +33,14 @@ IN_LINE Vecs quats_to_rpy(Quats q) {
 }
 
 static void feel(const Pose *mount, const VehicleState *states, Inertial *inertials, size_t count) {
+    const size_t ahead =
+        sizeof *states * WIDEST; // the next run's, which a large fleet has not cached
     const void *bodies[LANES], *lasts[LANES];
     for (size_t lane = 0; lane < LANES; lane++) {
         bodies[lane] = &states[lane < count ? lane : 0];
+        __builtin_prefetch((const char *)bodies[lane] + ahead +
+                           offsetof(VehicleState, pose.attitude));
+        __builtin_prefetch((const char *)bodies[lane] + ahead + offsetof(VehicleState, spin.z));
         lasts[lane] = &inertials[lane < count ? lane : 0];
     }
     Quats body = quats_gather(bodies, offsetof(VehicleState, pose.attitude));

@@ -14,20 +14,24 @@ bool peer_is_built(void) {
     return getenv(VARIABLE);
 }
 
-// MuJoCo's z is up, so y and z are turned over.
-static void write_body(FILE *file, const Peer *peer, const Fleet *fleet, size_t i) {
-    const VehicleModel *model = fleet->vehicles[i].squad->model;
-    Vec3 at = fleet->states[i].pose.position, half = vec_scale(model->hull.size, 0.5);
-    const double *push = fleet->states[i].helm.push;
+// One body is replicated, since reading as many one by one takes MuJoCo most of a minute.
+static void write_bodies(FILE *file, const Peer *peer, const Fleet *fleet) {
+    enum { ROW = 40 };
+    const VehicleModel *model = fleet->squads->model;
+    Vec3 half = vec_scale(model->hull.size, 0.5);
+    require(fleet->count % ROW == 0, "making rows of the fleet");
     fprintf(file,
-            "<body pos='%g %g %g' user='%g %g'><freejoint/>"
-            "<geom type='box' size='%g %g %g' mass='%g'/>",
-            at.x, -at.y, -at.z, push[SURGE], -push[YAW], half.x, half.y, half.z, model->mass);
+            "<replicate count='%zu' offset='4 0 0'><replicate count='%d' offset='0 4 0'>"
+            "<body><freejoint/><geom type='box' size='%g %g %g' mass='%g'/>",
+            fleet->count / ROW, ROW, half.x, half.y, half.z, model->mass);
     double pitch = peer->range_pitch * DEGREE;
     for (int k = 0; !isnan(pitch) && k < 8; k++)
-        fprintf(file, "<site name='r%zu_%d' zaxis='%g %g %g'/>", i, k, cos(pitch) * cos(k * PI / 4),
+        fprintf(file, "<site name='r%d' zaxis='%g %g %g'/>", k, cos(pitch) * cos(k * PI / 4),
                 -cos(pitch) * sin(k * PI / 4), sin(pitch));
-    fputs("</body>\n", file);
+    fputs("</body></replicate></replicate></worldbody>\n<sensor>", file);
+    for (int k = 0; !isnan(pitch) && k < 8; k++)
+        fprintf(file, "<rangefinder site='r%d' cutoff='20'/>", k);
+    fputs("</sensor></mujoco>\n", file);
 }
 
 // Each choice is the cheaper for MuJoCo: Euler's rule, no gravity in place of buoyancy, its simpler
@@ -42,12 +46,7 @@ static void write_model(const char *path, const Peer *peer, const Fleet *fleet, 
             "<flag contact='%s'/></option>\n"
             "<worldbody><geom type='plane' size='0 0 1' pos='0 0 %g'/>\n",
             step, peer->contacts ? "enable" : "disable", -seabed);
-    for (size_t i = 0; i < fleet->count; i++)
-        write_body(file, peer, fleet, i);
-    fputs("</worldbody><sensor>\n", file);
-    for (size_t i = 0; !isnan(peer->range_pitch) && i < 8 * fleet->count; i++)
-        fprintf(file, "<rangefinder site='r%zu_%zu' cutoff='20'/>\n", i / 8, i % 8);
-    fputs("</sensor></mujoco>\n", file);
+    write_bodies(file, peer, fleet);
     fclose(file);
 }
 
@@ -74,6 +73,12 @@ void peer_start(Peer *peer, const Fleet *fleet, double step, double seabed) {
     start_function(become_peer, &ends[1]);
     close(ends[1]);
     peer->socket = ends[0];
+    for (const VehicleState *state = fleet->states; state < fleet->states + fleet->count; state++) {
+        Vec3 at = state->pose.position; // MuJoCo's z is up, so y and z are turned over
+        PeerBody body = {{at.x, -at.y, -at.z}, state->helm.push[SURGE], -state->helm.push[YAW]};
+        require(send(peer->socket, &body, sizeof body, MSG_NOSIGNAL) == sizeof body,
+                "starting MuJoCo");
+    }
     take_step(peer);
 }
 

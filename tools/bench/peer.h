@@ -6,6 +6,11 @@
 #include <stddef.h>
 
 typedef struct {
+    double position[3];
+    double force, moment; // ahead, and about its upright
+} PeerBody;
+
+typedef struct {
     double seconds; // of mj_step alone
     double speed;   // of the first body
     int version, contacts, hits, warnings;

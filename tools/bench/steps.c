@@ -177,7 +177,7 @@ static void race_ranges(int pitch, bool with_peer) {
     snprintf(title, sizeof title, "The same with eight ranges each, at a pitch of %d", pitch);
     race(title, contenders, COUNT_OF(contenders) - !peer_runs, TURNS / 2);
     printf("  %zu of %zu rays ended on a vehicle\n", frozen.at_hulls, frozen.count);
-    judge("against bare Embree at its best",
+    judge("against the quicker of bare Embree's two",
           contenders[0].median / lesser(contenders[2].median, contenders[3].median), 1.5, "x");
     if (with_peer)
         judge_peer(&peer, contenders, 4, 20);

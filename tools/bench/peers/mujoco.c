@@ -1,7 +1,8 @@
 // MuJoCo as a peer of the benchmark. It is a program of its own, since it brings its own copies of
 // libraries that we link too.
 //
-// `mujoco MODEL.xml` takes one step for each byte that it reads, and writes a PeerStep for each.
+// `mujoco MODEL.xml` reads a PeerBody for each body. It then takes one step for each byte that it
+// reads, and writes a PeerStep for each.
 #include "bench/peer.h"
 
 #include <stdio.h>
@@ -17,18 +18,16 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-// Each body's two user numbers are a force ahead and a moment about its upright.
-static void push(const mjModel *model, mjData *data) {
-    for (long body = 1; body < model->nbody; body++) {
-        const mjtNum *wanted = model->body_user + 2 * body;
-        mjtNum *force = data->qfrc_applied + model->body_dofadr[body];
-        mju_rotVecQuat(force, (mjtNum[]){wanted[0], 0, 0}, data->qpos + 7 * (body - 1) + 3);
-        force[5] = wanted[1];
+static void push(const mjModel *model, mjData *data, const PeerBody *bodies) {
+    for (long i = 0; i < model->njnt; i++) {
+        mjtNum *force = data->qfrc_applied + 6 * i;
+        mju_rotVecQuat(force, (mjtNum[]){bodies[i].force, 0, 0}, data->qpos + 7 * i + 3);
+        force[5] = bodies[i].moment;
     }
 }
 
-static PeerStep step(const mjModel *model, mjData *data) {
-    push(model, data);
+static PeerStep step(const mjModel *model, mjData *data, const PeerBody *bodies) {
+    push(model, data, bodies);
     double began = now();
     mj_step(model, data);
     PeerStep done = {now() - began, mju_norm3(data->qvel), mj_version(), .contacts = data->ncon};
@@ -47,8 +46,11 @@ int main(int count, char **words) {
         return 2;
     }
     mjData *data = mj_makeData(model);
-    for (char byte = 0; read(STDIN_FILENO, &byte, 1) == 1;) {
-        PeerStep done = step(model, data);
+    PeerBody *bodies = mju_malloc((size_t)model->njnt * sizeof *bodies);
+    for (long i = 0; i < model->njnt && fread(&bodies[i], sizeof *bodies, 1, stdin) == 1; i++)
+        mju_copy3(data->qpos + 7 * i, bodies[i].position);
+    while (getchar() != EOF) {
+        PeerStep done = step(model, data, bodies);
         if (write(STDOUT_FILENO, &done, sizeof done) != sizeof done)
             break;
     }
