@@ -50,8 +50,8 @@ typedef struct Strait {
 Strait *strait_new(const char *south, const char *north);
 void strait_free(Strait *strait);
 
-void strait_kill(Strait *strait, size_t shore);
-void strait_start(Strait *strait, size_t shore);
+void strait_kill(Strait *strait, size_t index);
+void strait_start(Strait *strait, size_t index);
 
 void strait_tick(Strait *strait);
 void strait_run(Strait *strait, double seconds);

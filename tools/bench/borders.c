@@ -14,7 +14,9 @@ BENCH_CASE(borders, "borders") {
     write_ring_scene("single.yaml", 0, 1);
     flock_append("single.yaml", VEHICLES, FLOCK_IMU);
     write_ring_scene("linked.yaml", 0, 1);
-    flock_write("yonder.yaml", VEHICLES, FLOCK_IMU);
+    write_text("yonder.yaml",
+               "format: 1\nrobots:\n  - {name: other}\n"); // so that no name is taken
+    flock_append("yonder.yaml", VEHICLES, FLOCK_IMU);
     start_ghostpool(
         WORDS("serve", "--state", "borders-state", "--listen", "tcp://127.0.0.1:17671"));
     run_ghostpool(WORDS("quota", "admin", ADMIN, "--cpu", "100", "--rate", "1000000"));
