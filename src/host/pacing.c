@@ -171,13 +171,14 @@ Gpool__FleetStatus *draft_fleet_status(const Host *host, Gpool__FleetStatus *roo
 void snapshot_add_fleet(const Host *host, Gpool__Snapshot *snapshot, double *due, Scratch *scratch,
                         double now) {
     const Fleet *fleet = host->world->fleet;
+    if (snapshot->has_obstacles)
+        border_draft_frontiers(host, snapshot);
     if (fleet->count == 0 || (now < *due && !snapshot->has_obstacles))
         return;
     *due = now + (double)fleet->count / MOST_POSES_A_SECOND;
     if (snapshot->has_obstacles) {
         snapshot->n_groups = fleet->squad_count;
         snapshot->groups = draft_groups(host->world, scratch);
-        border_draft_frontiers(host, snapshot);
     }
     snapshot->traffic = scratch_new(scratch, 1, sizeof *snapshot->traffic);
     *snapshot->traffic = draft_traffic(host->world, 0, fleet->count,

@@ -171,6 +171,11 @@ def test_a_real_robot_senses_and_talks_across_it_and_stays_in_its_world(server, 
         reads(south.join("tb", deadline=PATIENCE), ghostpool.Pose(-3, -9, 5), float("inf"))
 
 
+def test_a_bridge_with_a_replica_warns_that_it_sees_nothing_across(server, ada):
+    running, _ = server.bridge(ada, "south", "tb", "--local")
+    running.wait_for("sees nothing across a border")
+
+
 def test_crossings_are_in_both_worlds_recordings(start):
     server = Server(start, "--record")
     ada = make_worlds(server)

@@ -37,7 +37,7 @@ struct FarLine {
     uint64_t sent;
     uint64_t pings;
     double pinged[PINGS], trips[PINGS], round_trip;
-    bool told_refusal;
+    bool told_refusal, told_borders;
     uint64_t outages;
     double offline_for; // in those that have ended
 };
@@ -47,6 +47,11 @@ static void take_snapshot(void *context, const Gpool__Reply *reply, const uint8_
     (void)bytes, (void)size;
     FarLine *line = context;
     Session *far = &line->connection.session;
+    if (reply->snapshot->n_frontiers > 0 && !line->told_borders) {
+        line->told_borders = true;
+        notify(&line->setup->notifier, "warning: the world is linked, and its replica sees nothing "
+                                       "across a border; --no-local does");
+    }
     if (reply->snapshot->has_obstacles && !reply->snapshot->edits) { // an older server
         far->detail = GPOOL__DETAIL__DETAIL_EDITS;
         far->revision = 0;
