@@ -1,5 +1,6 @@
 """Linked worlds, through a real server. tests/borders has the exact tests, on a virtual clock."""
 
+import math
 import os
 import sqlite3
 import subprocess
@@ -29,6 +30,7 @@ robots:
   - {{name: post, model: kinematic, radius: 1, position: [5, -9, 5]}}
   - {{name: ub, radius: 0.5, sensors: [{{name: fore, max: 90}}]}}
 """
+CAMERA_BY_THE_POST = "[-1, -9, 5], sensors: [{type: camera, width: 640, height: 480, max: 90}, "
 
 
 def make_worlds(server, south=SOUTH):
@@ -159,16 +161,33 @@ def test_a_real_robot_senses_and_talks_across_it_and_stays_in_its_world(server, 
         reads(tb, ghostpool.Pose(20, 9, 5), 9)
         north.remove("ball")
         reads(tb, ghostpool.Pose(-3, 9, 5), 12.5)
-        south.sleep(0.1)  # or its jump would count as a speed, too great for a modem
-        reads(tb, ghostpool.Pose(-3, 9, 5), 12.5)
+        for _ in range(2):  # or its jump would count as a speed
+            south.sleep(0.05)
+            reads(tb, ghostpool.Pose(-3, 9, 5), 12.5)
         south.modem.send("report\n", to="buoy")
         assert b"447" in south.modem.receive(PATIENCE).data
+        south.modem.locate("buoy")
+        fix = south.modem.receive(PATIENCE)
+        assert fix.range == pytest.approx(math.hypot(450, 391), abs=0.5)
         refusal = server.world(ada, "unlink", "north", "south", status=3).stderr
         assert "is driving" in refusal and "--force" in refusal
         server.world(ada, "unlink", "north", "south", "--force")
     with connect(ada) as south:
         assert list(south.fleet) == ["rov"]
         reads(south.join("tb", deadline=PATIENCE), ghostpool.Pose(-3, -9, 5), float("inf"))
+
+
+def test_a_camera_sees_across_it(server):
+    ada = make_worlds(server, SOUTH.replace("[-1, 0, 5],\n     sensors: [", CAMERA_BY_THE_POST))
+    with connect(ada) as south:
+        south.add("{shape: sphere, radius: 0.1, position: [-50, 0, 5]}")  # it keeps their scenery
+        camera = south.camera("rov", deadline=PATIENCE)
+
+        def sees_both():
+            frame = camera.fuse(want_depth=True, labels=True)
+            return {"post", "north/wall"} <= {thing.name for thing in frame.things} and frame
+
+        assert eventually(sees_both).depth[240, 320] == pytest.approx(5, abs=0.01)
 
 
 def test_a_bridge_with_a_replica_warns_that_it_sees_nothing_across(server, ada):
