@@ -50,15 +50,14 @@ void camera_line_submit(CameraLine *line, const VideoFrame *frame, const Exposur
     line->frame = *frame;
     line->exposure = *exposure;
     line->waiting = true;
+    bool still_rendering = line->asked && now < line->asked_at + line->deadline + PATIENCE;
     if (!depth_memory_note(&line->memory, &line->frame, exposure->time))
         settle(line, STALE_OVERFLOW);
     else if (exposure->placement.stale)
         settle(line, exposure->placement.stale);
-    else if (line->asked && now < line->asked_at + line->deadline + PATIENCE)
-        settle(line, STALE_LATE);
-    else if (!ask(line, id, now))
+    else if (!still_rendering && !ask(line, id, now))
         settle(line, STALE_NO_WORLD);
-    if (line->waiting && line->late_renders >= HOPELESS)
+    if (line->waiting && (still_rendering || line->late_renders >= HOPELESS))
         settle(line, STALE_LATE);
 }
 

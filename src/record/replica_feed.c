@@ -14,6 +14,19 @@ static const double LEAP = 20;
 
 enum { MOST_DEPARTED = 8 };
 
+static void take_borders(Replica *replica, const Gpool__Snapshot *snapshot) {
+    replica->border_count = 0;
+    for (size_t i = 0; i < snapshot->n_frontiers && i < SIDES; i++) {
+        const Gpool__Frontier *frontier = snapshot->frontiers[i];
+        if (!(fabs(frontier->at) <= WORLD_REACH))
+            continue;
+        ReplicaBorder *border = &replica->borders[replica->border_count++];
+        SHOWN_TEXT(border->neighbour, frontier->neighbour);
+        border->runs_east = frontier->side <= GPOOL__FRONTIER__SIDE__NORTH;
+        border->at = frontier->at;
+    }
+}
+
 static void take_setting(Replica *replica, const Gpool__Setting *setting) {
     SHOWN_TEXT(replica->name, setting->name);
     replica->frame = setting->frame == GPOOL__FRAME__FRAME_ENU ? FRAME_ENU : FRAME_NED;
@@ -175,6 +188,7 @@ bool replica_take_snapshot(Replica *replica, const Gpool__Reply *reply, double n
         take_setting(replica, snapshot->setting);
     if (snapshot->has_obstacles) {
         take_obstacles(replica, snapshot);
+        take_borders(replica, snapshot);
         replica_take_groups(replica, snapshot->groups, snapshot->n_groups);
         replica->revision = reply->revision;
     }

@@ -18,6 +18,7 @@ typedef uint32_t Colour; // 0xRRGGBBAA
 #define COLOUR_VIRTUAL 0xf5a81cffu
 #define COLOUR_MESSAGE 0xe49cc4ffu
 #define COLOUR_STALE 0xa9a9a9ffu
+#define COLOUR_BORDER 0x9a7bffffu
 #define COLOUR_GOOD 0x2fc79bffu
 #define COLOUR_CAUTION 0xf0e442ffu
 #define COLOUR_ALARM 0xf0452bffu

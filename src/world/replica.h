@@ -6,6 +6,7 @@
 #include "geometry/primitives.h"
 #include "scene/scene.h"
 #include "world/activity.h"
+#include "world/beyond.h"
 #include "world/shown_fleet.h"
 #include "world/shown_post.h"
 
@@ -18,6 +19,13 @@ typedef struct {
     Pose pose;
     uint8_t colour[3];
 } ReplicaObstacle;
+
+// With a linked world.
+typedef struct {
+    char neighbour[NAME_SIZE];
+    bool runs_east; // along the line x = at; if not, along y = at
+    double at;
+} ReplicaBorder;
 
 enum { REPLICA_EVENTS = 32 };
 
@@ -42,6 +50,8 @@ typedef struct {
     double seabed;
     size_t zone_count;
     Zone zones[MOST_ZONES];
+    size_t border_count;
+    ReplicaBorder borders[SIDES];
 
     size_t obstacle_count; // in the order of their ids; none with DETAIL_EDITS
     ReplicaObstacle *obstacles;

@@ -180,3 +180,21 @@ def test_a_sonar_s_three_pictures_are_shown(desktop, server, start):
         real[:] = 255
         # A quarter of a disc, in the real picture and in the fused one.
         eventually(lambda: after_a_ping() > math.pi / 4 * 120**2)
+
+
+def test_a_border_is_drawn_where_it_was_put(server):
+    balls = "".join(
+        f"  - {{shape: sphere, radius: 1, position: [{x}, 0, 1], colour: [255, 0, 255]}}\n"
+        for x in (-10, 10)
+    )
+    ann = server.invite("ann", "red")
+    server.create(ann, "south", f"format: 1\nobstacles:\n{balls}")
+    server.create(ann, "north", "format: 1")
+    server.world(ann, "link", "south", "north", "--north", 5)
+    pixels = picture("--as", ann, "--world", "south", *PLAN)
+    violet = np.abs(pixels.astype(int) - (0x9A, 0x7B, 0xFF)).max(axis=2) < 12
+    rows, columns = np.nonzero(violet)
+    ball_columns = np.nonzero(magenta(pixels))[1]
+    south, north = ball_columns.min(), ball_columns.max()  # 11 m either way; north is to the right
+    assert np.ptp(rows) > 300
+    assert (columns.mean() - south) / (north - south) == pytest.approx(16 / 22, abs=0.02)
