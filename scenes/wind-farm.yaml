@@ -5,7 +5,7 @@
 format: 1
 name: wind-farm
 origin: {lat: 54.0, lon: 6.6}
-water: {temperature: {surface: 16, deep: 11, depth: 12, thickness: 5}, salinity: 34, jerlov: 1C}
+water: {temperature: {surface: 16, deep: 11, depth: 12, thickness: 5}, salinity: 34, jerlov: II}
 wind: {speed: 9, from: 250, gusts: 1.5}
 waves: {height: 1.2, period: 6}
 currents:
@@ -38,7 +38,7 @@ robots:
     sensors:
       - {name: down, rpy: [0, -90, 0], beam: 10, max: 30}
       - {name: fore, beam: 25, max: 50}
-      - {name: cam, type: camera, width: 640, height: 480, fov: 80}
+      - {name: cam, type: camera, rpy: [0, -20, 0], width: 640, height: 480, fov: 80}
       - {name: mag, type: magnetometer, position: [0.6, 0, 0], noise: 2}
       - {name: ctd, type: ctd, rate: 2}
 checks:
