@@ -30,6 +30,7 @@
 // For every function that takes or gives vectors. After a real call of one, GCC leaves the upper
 // halves of the registers dirty, and all plain code then runs at a third of its speed.
 #define IN_LINE static inline __attribute__((always_inline))
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name
 #define EACH_LANE(lane) _Pragma("GCC unroll 8") for (int lane = 0; (lane) < LANES; (lane)++)
 
 typedef double Lanes __attribute__((vector_size(LANES * sizeof(double))));

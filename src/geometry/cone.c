@@ -1,5 +1,7 @@
 #include "geometry/cone.h"
 
+#include <string.h>
+
 Cone cone_from_angles(double width, double height) {
     const double thinnest = 1e-6;
     // A ring's sectors, and most robots' sensors, are all alike.
@@ -64,7 +66,7 @@ Vec3 cone_direction_toward(Cone cone, Vec3 toward) {
     return vec_unit(surface_point(cone, toward, multiplier));
 }
 
-void cone_sides(Cone cone, Plane sides[CONE_SIDES]) {
+static void find_sides(Cone cone, Plane sides[CONE_SIDES]) {
     double per_y = 1 / cone.slope_y, per_z = 1 / cone.slope_z;
     Vec3 right = vec_unit((Vec3){-1, per_y, 0}), down = vec_unit((Vec3){-1, 0, per_z});
     Vec3 between = vec_unit((Vec3){-1, M_SQRT1_2 * per_y, M_SQRT1_2 * per_z});
@@ -75,15 +77,14 @@ void cone_sides(Cone cone, Plane sides[CONE_SIDES]) {
     }
 }
 
-double cone_cut_off(Cone cone, Plane plane) {
-    double y = plane.normal.y * cone.slope_y, z = plane.normal.z * cone.slope_z;
-    if (plane.normal.x <= 0)
-        return INFINITY;
-    double least_closing = plane.normal.x - sqrt(y * y + z * z); // for each metre along the axis
-    double widest = greater(cone.slope_y, cone.slope_z);
-    return least_closing > 1e-3
-               ? (greater(plane.offset, 0) + 1e-5) / least_closing * sqrt(1 + widest * widest)
-               : INFINITY;
+void cone_sides(Cone cone, Plane sides[CONE_SIDES]) {
+    static _Thread_local struct {
+        Cone cone;
+        Plane sides[CONE_SIDES];
+    } last;
+    if (cone.slope_y != last.cone.slope_y || cone.slope_z != last.cone.slope_z)
+        find_sides(last.cone = cone, last.sides);
+    memcpy(sides, last.sides, sizeof last.sides);
 }
 
 bool cone_meet_plane(Cone cone, Plane plane, Vec3 *nearest) {

@@ -33,6 +33,13 @@ bool cone_meet_polygon(Cone cone, const Polygon *polygon, Vec3 normal, Vec3 *nea
 bool cone_meet_ball(Cone cone, Vec3 centre, double radius, Vec3 *nearest);
 
 // A range past which all of the cone is beyond the plane, or INFINITY.
-double cone_cut_off(Cone cone, Plane plane);
+static inline double cone_cut_off(Cone cone, Plane plane) {
+    // For each metre along the axis; both are bounds, to spare two roots.
+    double least_closing =
+        plane.normal.x - fabs(plane.normal.y) * cone.slope_y - fabs(plane.normal.z) * cone.slope_z;
+    double widest = greater(cone.slope_y, cone.slope_z), longest = 1 + widest * widest / 2;
+    return least_closing > 1e-3 ? (greater(plane.offset, 0) + 1e-5) * longest / least_closing
+                                : INFINITY;
+}
 
 #endif

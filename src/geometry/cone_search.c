@@ -35,16 +35,21 @@ typedef struct {
     bool from_behind_only;
 } Visit;
 
+// As plane_unapply, for many.
+static void planes_unapply(const Pose *pose, const Plane *planes, size_t count, Plane *moved) {
+    Vec3 x = quat_rotate(pose->attitude, (Vec3){1, 0, 0}), at = pose->position;
+    Vec3 y = quat_rotate(pose->attitude, (Vec3){0, 1, 0}), z = vec_cross(x, y);
+    for (size_t i = 0; i < count; i++) {
+        Vec3 normal = planes[i].normal;
+        moved[i] = (Plane){{vec_dot(normal, x), vec_dot(normal, y), vec_dot(normal, z)},
+                           -plane_height(planes[i], at)};
+    }
+}
+
 static void fences_unapply(Pose pose, const Fences *fences, Fences *moved) {
     moved->eye = pose_unapply(pose, fences->eye);
     moved->count = fences->count;
-    Vec3 x = quat_rotate(pose.attitude, (Vec3){1, 0, 0});
-    Vec3 y = quat_rotate(pose.attitude, (Vec3){0, 1, 0}), z = vec_cross(x, y);
-    for (size_t i = 0; i < fences->count; i++) {
-        Vec3 normal = fences->planes[i].normal;
-        moved->planes[i] = (Plane){{vec_dot(normal, x), vec_dot(normal, y), vec_dot(normal, z)},
-                                   -plane_height(fences->planes[i], pose.position)};
-    }
+    planes_unapply(&pose, fences->planes, fences->count, moved->planes);
 }
 
 static double fences_promise(const Fences *fences, Bounds bounds) {
@@ -66,9 +71,11 @@ static void start_search(Search *search, const Beam *beam, const PoolSight *sigh
 
 // Puts the walls in the sensor's frame, and ends the search where one of them cuts the cone off.
 static size_t face_walls(Search *search, const PoolSight *sight, Plane *walls) {
-    size_t count = sight ? sight->wall_count : 0;
+    if (!sight)
+        return 0;
+    size_t count = sight->wall_count;
+    planes_unapply(&search->beam->pose, sight->walls, count, walls);
     for (size_t i = 0; i < count; i++) {
-        walls[i] = plane_unapply(search->beam->pose, sight->walls[i]);
         walls[i].offset = greater(walls[i].offset, 0);
         search->echo.range = lesser(search->echo.range, cone_cut_off(search->cone, walls[i]));
     }

@@ -85,13 +85,16 @@ double pool_clearance(const Pool *pool, Vec3 point) {
 }
 
 PoolSight pool_sight(const Pool *pool, Vec3 eye) {
-    PoolSight sight = {.pool = pool, .eye = eye};
+    PoolSight sight; // clearing its walls would take longer than the rest
+    sight.pool = pool;
+    sight.eye = eye;
+    sight.wall_count = 0;
     if (eye.z > 0)
         sight.walls[sight.wall_count++] = (Plane){{0, 0, -1}, 0};
     for (size_t i = 0; i < pool->side_count; i++) {
-        Plane side = pool->sides[i];
-        sight.walls[sight.wall_count++] =
-            plane_height(side, eye) > 0 ? plane_through(eye, side.normal) : side;
+        Plane *wall = &sight.walls[sight.wall_count++];
+        wall->normal = pool->sides[i].normal;
+        wall->offset = greater(vec_dot(pool->sides[i].normal, eye), pool->sides[i].offset);
     }
     if (!pool->lining)
         return sight;

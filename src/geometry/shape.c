@@ -218,7 +218,16 @@ static double nearest_promise(void *context, Bounds bounds) {
 
 static void try_nearest(void *context, size_t index) {
     Nearest *search = context;
-    double distance = triangle_distance(shape_triangle(search->shape, index), search->segment);
+    Triangle triangle = shape_triangle(search->shape, index);
+    // It lies behind the plane through its nearest point, so most are ruled out by that alone.
+    Vec3 nearest = triangle_nearest(triangle, search->segment.to);
+    Vec3 away = vec_sub(search->segment.to, nearest);
+    double at_end = vec_length(away);
+    double at_start = vec_dot(away, vec_sub(search->segment.from, nearest)); // times `at_end`
+    if (at_end >= search->least && at_start > search->least * at_end)
+        return;
+    double distance =
+        at_start >= vec_dot(away, away) ? at_end : triangle_distance(triangle, search->segment);
     if (distance < search->least) {
         search->least = distance;
         search->triangle = index;

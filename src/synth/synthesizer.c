@@ -215,7 +215,9 @@ static SenseBeam beam_of(Synthesizer *self, const Sample *sample, size_t index, 
     double age = spec->latency + real->age;
     double gap = rhythm_note(&sensor->rhythm, spec, real, sample->time);
     reading->guard = guard_widened(self->setup.guard, speed, age + gap);
-    reading->cast = reading->reported = pose_before(self, sample, age);
+    bool as_before = index > 0 && real[-1].sensor == real->sensor && real[-1].age == real->age;
+    reading->cast = reading->reported =
+        as_before ? reading[-1].reported : pose_before(self, sample, age);
     return (SenseBeam){real->sensor,
                        reading->number,
                        reading->reported,

@@ -17,6 +17,7 @@ typedef struct {
     Vecs down;
 } Postures;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name
 #define EACH_AXIS(axis) UNROLLED for (int axis = 0; (axis) < AXES; (axis)++)
 
 IN_LINE Sixes sixes_of(Vecs along, Vecs about) {

@@ -120,7 +120,7 @@ static void move_vehicles(void *context, size_t first, size_t end) {
     Stepper *stepper = context;
     const World *world = stepper->world;
     Flight flight;
-    flight.squad = NULL;
+    flight.squad = world->fleet->vehicles[first].squad;
     flight.batch.count = 0;
     for (size_t i = first; i < end; i++) {
         const Vehicle *vehicle = &world->fleet->vehicles[i];
