@@ -201,6 +201,9 @@ typedef struct {
     double least;
     size_t triangle;
     bool is_long;
+    // From the nearest so far towards the segment, which lies wholly beyond `front` that way.
+    Vec3 way;
+    double front;
 } Nearest;
 
 static double nearest_promise(void *context, Bounds bounds) {
@@ -219,6 +222,11 @@ static double nearest_promise(void *context, Bounds bounds) {
 static void try_nearest(void *context, size_t index) {
     Nearest *search = context;
     Triangle triangle = shape_triangle(search->shape, index);
+    double foremost =
+        greater(vec_dot(search->way, triangle.a),
+                greater(vec_dot(search->way, triangle.b), vec_dot(search->way, triangle.c)));
+    if (search->front - foremost >= search->least)
+        return;
     // It lies behind the plane through its nearest point, so most are ruled out by that alone.
     Vec3 nearest = triangle_nearest(triangle, search->segment.to);
     Vec3 away = vec_sub(search->segment.to, nearest);
@@ -231,12 +239,23 @@ static void try_nearest(void *context, size_t index) {
     if (distance < search->least) {
         search->least = distance;
         search->triangle = index;
+        Segment segment = search->segment;
+        search->way = vec_unit(
+            distance == at_end ? away
+                               : vec_sub(segment.from, triangle_nearest(triangle, segment.from)));
+        search->front =
+            lesser(vec_dot(search->way, segment.from), vec_dot(search->way, segment.to));
     }
 }
 
 double shape_nearest_triangle(const Shape *shape, Segment segment, double limit, size_t *triangle) {
-    Nearest search = {shape, segment, bounds_of_segment(segment),
-                      limit, 0,       vec_distance(segment.from, segment.to) > 1};
+    Nearest search = {shape,
+                      segment,
+                      bounds_of_segment(segment),
+                      limit,
+                      0,
+                      vec_distance(segment.from, segment.to) > 1,
+                      .front = -INFINITY};
     if (bounds_gap(shape->bounds, search.around) < limit)
         shape_search(shape, &(TreeSearch){nearest_promise, try_nearest, &search, &search.least});
     *triangle = search.triangle;

@@ -58,6 +58,8 @@ static void watch(const Universe *universe, int descriptor) {
 static bool open_parts(Universe *universe, Error *error) {
     universe->events = epoll_create1(EPOLL_CLOEXEC);
     universe->context = zmq_ctx_new();
+    // Connections are spread over them, so that readings seldom wait while a picture is encrypted.
+    zmq_ctx_set(universe->context, ZMQ_IO_THREADS, 4);
     universe->to_worlds = world_socket_open(universe->context);
     universe->asset_worker = worker_open();
     if (!(universe->store = store_open(universe->setup.folder, error)) ||

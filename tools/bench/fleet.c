@@ -121,5 +121,8 @@ BENCH_CASE(fleet, "fleet") {
 
 BENCH_CASE(company, "company") {
     race_among_vehicles();
+}
+
+BENCH_CASE(company_camera, "company-camera") {
     race_beside_camera();
 }

@@ -33,6 +33,6 @@ bool peer_is_built(void);
 void peer_start(Peer *peer, const Fleet *fleet, double step, double seabed);
 
 // For a Contender.
-void peer_step(void *peer, size_t turn);
+void peer_step(void *context, size_t turn);
 
 #endif
