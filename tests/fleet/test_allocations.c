@@ -3,7 +3,7 @@
 #include "fleet/sea_trial.h"
 #include "host/offline.h"
 
-static atomic_size_t allocations;
+static _Thread_local size_t allocations; // Embree's threads ask for their own as they start
 
 #ifdef __SANITIZE_ADDRESS__
 void __sanitizer_malloc_hook(const volatile void *memory, size_t size);
