@@ -8,7 +8,30 @@
 
 enum { LONGEST_COMPARED = 48 };
 
+// Up to 15 digits and their power of ten are both exact doubles, so one division rounds as strtod
+// does, in a fraction of its time.
+static bool read_plain_decimal(const char *text, double *number) {
+    enum { MOST_DIGITS = 15 };
+    bool negative = *text == '-', after_point = false;
+    double whole = 0, scale = 1;
+    int digits = 0;
+    for (text += negative; *text; text++) {
+        if (*text == '.' && !after_point) {
+            after_point = true;
+            continue;
+        }
+        if (*text < '0' || *text > '9' || ++digits > MOST_DIGITS)
+            return false;
+        whole = whole * 10 + (*text - '0');
+        scale *= after_point ? 10 : 1;
+    }
+    *number = (negative ? -whole : whole) / scale;
+    return digits > 0;
+}
+
 bool text_to_number(const char *text, double *number) {
+    if (read_plain_decimal(text, number))
+        return true;
     char *end = NULL;
     *number = strtod(text, &end);
     if (end == text || strpbrk(text, "xX")) // strtod would read hexadecimal

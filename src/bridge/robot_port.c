@@ -92,10 +92,9 @@ static void reply(void *context, uint64_t tag, const Result *result) {
         return;
     if (port->protocol == PROTOCOL_TEXT) {
         char line[TEXT_REPLY_SIZE];
-        Result timed = *result;
-        timed.time = port->times[(tag >> 48) % COUNT_OF(port->times)];
+        double time = port->times[(tag >> 48) % COUNT_OF(port->times)];
         port->wire.write(port->wire.context, peer, line,
-                         text_write_reply(&port->layout, &timed, tag & 1, line));
+                         text_write_reply(&port->layout, result, time, tag & 1, line));
     } else if (port->wire.backlog(port->wire.context, peer) > LONGEST_BACKLOG) {
         port->drops[PORT_DROP_BACKLOG]++;
     } else {

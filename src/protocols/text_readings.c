@@ -70,10 +70,10 @@ size_t text_write_range(double range, char text[NUMBER_TEXT_SIZE]) {
     return text_from_number(reading_is_hit(range) ? greater(range, 0.001) : range, 3, 3, text);
 }
 
-size_t text_write_reply(const TextLayout *layout, const Result *result, bool checksummed,
-                        char line[TEXT_REPLY_SIZE]) {
+size_t text_write_reply(const TextLayout *layout, const Result *result, double time,
+                        bool checksummed, char line[TEXT_REPLY_SIZE]) {
     char letters[MOST_SENSORS];
-    size_t length = text_from_number(result->time, 3, 6, line);
+    size_t length = text_from_number(time, 3, 6, line);
     for (size_t i = 0; i < layout->count; i++) {
         const FusedReading *reading = result_reading(result, layout->sensors[i]);
         letters[i] = *(reading ? SOURCE_NAMES[reading->fused.source] : "-");

@@ -39,8 +39,8 @@ typedef enum { LINE_OK, LINE_BAD_CHECKSUM, LINE_BAD_COUNT, LINE_BAD_NUMBER } Lin
 LineStatus text_read_line(const TextLayout *layout, char *line, Sample *sample, bool *checksummed);
 
 // A whole line, with its newline. Returns its length.
-size_t text_write_reply(const TextLayout *layout, const Result *result, bool checksummed,
-                        char line[TEXT_REPLY_SIZE]);
+size_t text_write_reply(const TextLayout *layout, const Result *result, double time,
+                        bool checksummed, char line[TEXT_REPLY_SIZE]);
 
 // Three decimals, "inf" or "nan". A hit is never written as zero, which would mean invalid.
 size_t text_write_range(double range, char text[NUMBER_TEXT_SIZE]);

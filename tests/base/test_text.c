@@ -4,6 +4,7 @@
 #include "support/suite.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static const char *const SHAPES[] = {"sphere", "box", "cylinder", "mesh", NULL};
 
@@ -52,4 +53,20 @@ TEST(numbers_are_written_as_printf_would) {
     ck_assert_str_eq(ours, "0.000");
     text_from_number(1700000000.12345, 3, 6, ours);
     ck_assert_str_eq(ours, "1700000000.12345");
+}
+
+TEST(plain_decimals_are_read_to_the_bit_as_strtod_reads_them) {
+    Random random = {7};
+    size_t differences = 0;
+    for (int i = 0; i < 100000; i++) {
+        char text[64];
+        double number = NAN;
+        snprintf(text, sizeof text, "%.*f", i % 14,
+                 random_between(&random, -1, 1) * pow(10, i % 9));
+        differences += !text_to_number(text, &number) || number != strtod(text, NULL);
+    }
+    ck_assert_uint_eq(differences, 0);
+    const char *wrong[] = {"-", ".", "-.", "1.2.3", "1-2"};
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++)
+        ck_assert_msg(!text_to_number(wrong[i], &(double){0}), "'%s' was read", wrong[i]);
 }

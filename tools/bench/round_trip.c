@@ -26,6 +26,8 @@ static void compare(bool pinned) {
     BareBridge bare = {make_pty("bare"), connect_to_world};
     start_function(run_bare_bridge, &bare);
     Robot robots[4] = {{.descriptor = open_pty("bare"), .echoed = true}};
+    // Writing a line costs the robot more than a frame does, so text has a baseline of its own.
+    Robot lines = {.descriptor = robots[0].descriptor, .echoed = true, .text = true};
     start_bridge(&robots[1], "rays.yaml", "pty:native", false);
     start_bridge(&robots[2], "rays.yaml", "pty:text", true);
     pid_t bridge = start_bridge(&robots[3], "cones.yaml", "pty:cones", false), world = 0;
@@ -33,15 +35,16 @@ static void compare(bool pinned) {
         {.name = "bare pty echo with one ZeroMQ hop", robot_round_trip, &robots[0]},
         {.name = "bridge, native protocol", robot_round_trip, &robots[1]},
         {.name = "bridge, text protocol", robot_round_trip, &robots[2]},
-        {.name = "bridge, native, eight 25-degree beams", robot_round_trip, &robots[3]}};
+        {.name = "bridge, native, eight 25-degree beams", robot_round_trip, &robots[3]},
+        {.name = "bare echo of the text", robot_round_trip, &lines}};
     race(pinned ? "Eight ranges over a pty, on one core" : "Eight ranges over a pty, unpinned",
-         contenders, 4, 10000);
+         contenders, 5, 10000);
     for (size_t i = 1; i < 4; i++)
         require(robots[i].virtual_readings > robots[i].readings / 10 &&
                     robots[i].stale_readings < robots[i].readings / 100,
                 "the readings were fused");
     judge("native against bare", contenders[1].median / contenders[0].median, 1.2, "x");
-    judge("text against bare", contenders[2].median / contenders[0].median, 1.2, "x");
+    judge("text against bare", contenders[2].median / contenders[4].median, 1.2, "x");
     judge("the 99th percentile adds",
           (greater(contenders[1].tail, contenders[2].tail) - contenders[0].tail) * 1e3, 1, " ms");
     judge("wide beams add", (contenders[3].median - contenders[1].median) * 1e3, 1, " ms");

@@ -26,7 +26,7 @@ test-unit: $(UNIT_FOLDERS:%=unit-%)
 unit-%: $(BUILD)/tests/%
 	@$<
 
-SANITIZED := BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS='-O1 -g'
+SANITIZED := BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS='-O1 -g1'
 test-sanitized:
 	@$(MAKE) $(SANITIZED) test-unit
 
