@@ -26,6 +26,7 @@ typedef struct Group {
     size_t first, count; // among all the scene's vehicles
     double spacing;      // 0 where the scene gives none
     const Script *script;
+    bool real; // it stands for a real robot of a linked world
 } Group;
 
 // It ignores `fusion` and `localize`, so that adding a model is all it takes to make a robot

@@ -73,7 +73,7 @@ static void add_guests(Scene *joint, const NamedScene *from) {
         add_group(joint, home, home->robot_count + i, group);
     }
     for (size_t i = 0; i < home->robot_count; i++)
-        add_group(joint, home, i, (Group){.motion = MOTION_REPORTED, .count = 1});
+        add_group(joint, home, i, (Group){.motion = MOTION_REPORTED, .count = 1, .real = true});
     joint->guest_count += home->robot_count + home->group_count;
 }
 

@@ -1,6 +1,7 @@
 // Which worlds there are, and who may see them.
 #include "base/text.h"
 #include "host/bundle.h"
+#include "net/region_keys.h"
 #include "net/roles.h"
 #include "universe/links.h"
 
@@ -209,7 +210,9 @@ void answer_lock(const Errand *errand) {
 
 void answer_delete(const Errand *errand) {
     HostedWorld *world = errand->world;
-    if (!check_owner(errand) || !errand_check_lock(errand))
+    HostedWorld *linked[MOST_PROVINCES];
+    bool alone = linked_worlds(world, linked) == 1;
+    if (!check_owner(errand) || !may_restart_region(errand, world, alone))
         return;
     links_rest_region(errand->universe, errand->world);
     Change *change = change_new(errand->universe->store);

@@ -6,6 +6,7 @@
 
 static const double RETELL_PERIOD = 0.04; // seconds
 enum { MOST_NOTICES = 64, NOTICE_BYTES = 32 << 10, MOST_ENTRIES = 200000 };
+enum { MOST_STATE_BYTES = 512 << 20 }; // in all; an honest state has a kilobyte or two
 
 void ledger_clear(Ledger *ledger) {
     for (size_t i = 0; i < ledger->count; i++)
@@ -49,11 +50,14 @@ static void change_hands(LedgerEntry *entry, uint32_t holder) {
     entry->told = -INFINITY;
 }
 
-static void take_passage(LedgerEntry *entry, size_t sender, const Gpool__Passage *told) {
+static void take_passage(Ledger *ledger, LedgerEntry *entry, size_t sender,
+                         const Gpool__Passage *told) {
     Gpool__Passage *kept = &entry->passage;
     bool stays = told->holder == sender;
-    if (kept->holder != sender || told->turn != kept->turn + !stays)
+    size_t bytes = ledger->state_bytes - kept->state.len + told->state.len;
+    if (kept->holder != sender || told->turn != kept->turn + !stays || bytes > MOST_STATE_BYTES)
         return;
+    ledger->state_bytes = bytes;
     free(kept->state.data);
     kept->state =
         (ProtobufCBinaryData){told->state.len, memory_copy(told->state.data, told->state.len)};
@@ -86,7 +90,7 @@ void ledger_take(Ledger *ledger, size_t sender, Gpool__Dispatch *dispatch, doubl
                                  : NULL;
         if (!entry)
             continue;
-        take_passage(entry, sender, told);
+        take_passage(ledger, entry, sender, told);
         if (told->holder == sender || entry->passage.holder == sender ||
             receipt_count == MOST_NOTICES)
             continue;

@@ -19,7 +19,7 @@ typedef struct {
     void (*send)(void *context, size_t province, Gpool__BorderNews *news);
     void *context;
     // Private.
-    size_t count, capacity;
+    size_t count, capacity, state_bytes;
     LedgerEntry *entries; // in the order of their keys
 } Ledger;
 

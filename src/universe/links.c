@@ -72,7 +72,7 @@ static bool check_new_link(const Errand *errand, HostedWorld *other,
     return false;
 }
 
-static bool may_restart_region(const Errand *errand, HostedWorld *member) {
+bool may_restart_region(const Errand *errand, HostedWorld *member, bool force) {
     const Universe *universe = errand->universe;
     HostedWorld *worlds[MOST_PROVINCES];
     for (size_t i = 0, count = linked_worlds(member, worlds); i < count; i++) {
@@ -80,13 +80,14 @@ static bool may_restart_region(const Errand *errand, HostedWorld *member) {
         there.world = worlds[i];
         if (!errand_check_lock(&there))
             return false;
-        for (size_t j = 0; !errand->request->link->force && j < universe->clients.count; j++) {
+        for (size_t j = 0; !force && j < universe->clients.count; j++) {
             const Client *client = universe->clients.items[j];
             if (client->world != worlds[i] || !client->robot[0] ||
                 !client_is_present(universe, client))
                 continue;
             errand_refuse(errand, CAUSE(UNSAFE),
-                          "that restarts '%s', where %s is driving '%s'; wait, or use --force",
+                          "that restarts '%s', where %s is driving '%s'; wait, or link or "
+                          "unlink with --force",
                           worlds[i]->name, client->person->who, client->robot);
             return false;
         }
@@ -124,7 +125,8 @@ void answer_link(const Errand *errand) {
         return;
     }
     if (!other || !(asked->unlink || check_new_link(errand, other, asked->frontier)) ||
-        !may_restart_region(errand, world) || !may_restart_region(errand, other))
+        !may_restart_region(errand, world, asked->force) ||
+        !may_restart_region(errand, other, asked->force))
         return;
     links_rest_region(errand->universe, world);
     links_rest_region(errand->universe, other);

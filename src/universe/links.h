@@ -11,6 +11,9 @@ void link_add(HostedWorld *world, HostedWorld *neighbour, int side, double at);
 void links_rest_region(Universe *universe, HostedWorld *world);
 void links_forget(HostedWorld *world);
 
+// Refuses if someone else locks a world of its region or, unless forced, a real robot is in one.
+bool may_restart_region(const Errand *errand, HostedWorld *member, bool force);
+
 void answer_link(const Errand *errand);
 void answer_false_news(const Errand *errand);
 

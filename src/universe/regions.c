@@ -172,7 +172,9 @@ void region_take_dispatch(Universe *universe, HostedWorld *world, Gpool__Dispatc
 
 Gpool__BorderStatus *region_status_of(const HostedWorld *world) {
     Member *member = world->region ? &world->region->members[place_of(world)] : NULL;
-    return member && world->run && member->route == world->run->route ? &member->status : NULL;
+    // A run that waits to start has no route yet, and nor has a member that has never told.
+    bool told = member && member->route && world->run && member->route == world->run->route;
+    return told ? &member->status : NULL;
 }
 
 static void keep_region(Universe *universe, HostedRegion *region) {

@@ -1,6 +1,7 @@
 // Carries requests to worlds and their replies back, without packing them again.
 #include "host/bundle.h"
 #include "host/host.h"
+#include "net/region_keys.h"
 #include "universe/links.h"
 
 #include <stdio.h>
@@ -117,6 +118,14 @@ static bool allow_edit(const Errand *errand) {
     return true;
 }
 
+// The worlds that are linked to it load its new mesh too.
+static void allow_for_loading(const Universe *universe, HostedWorld *world) {
+    HostedWorld *linked[MOST_PROVINCES];
+    for (size_t i = 0, count = linked_worlds(world, linked); i < count; i++)
+        if (linked[i]->run)
+            linked[i]->run->patient_until = universe->now + universe->setup.load_time;
+}
+
 void relay_request(const Errand *errand) {
     Universe *universe = errand->universe;
     HostedWorld *world = errand->world;
@@ -151,7 +160,7 @@ void relay_request(const Errand *errand) {
         client->robot[0] = '\0';
     }
     if (kind == GPOOL__REQUEST__BODY_EDIT && errand->request->edit->n_files > 0)
-        world->run->patient_until = universe->now + universe->setup.load_time;
+        allow_for_loading(universe, world);
     if (!send_as(universe, world, client, zmq_msg_data(errand->message),
                  zmq_msg_size(errand->message))) {
         universe->drops[DROP_WORLD_BUSY]++;

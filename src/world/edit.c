@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "world/fleet.h"
 #include "world/load.h"
 
 #include <string.h>
@@ -46,7 +47,12 @@ bool draft_add(Draft *draft, const Obstacle *obstacle, Error *error) {
     if (draft->view.count >= MOST_OBSTACLES)
         return FAIL(error, ERROR_INPUT, "the world has %d obstacles, which is the limit",
                     MOST_OBSTACLES);
-    Shape *shape = load_shape(draft->world->scene, obstacle, error);
+    // A linked world's edits are all made again at each revision, which must not reload its meshes.
+    const View *shown = draft->world->view;
+    int old = view_find(shown, obstacle->name);
+    Shape *shape = old >= 0 && same_shape(&shown->obstacles[old], obstacle)
+                       ? shape_retain(shown->bodies[old].shape)
+                       : load_shape(draft->world->scene, obstacle, error);
     if (shape)
         append(draft, obstacle, (Body){shape, obstacle->pose, draft->world->next_id++});
     return shape;
@@ -90,26 +96,46 @@ static bool stays_put(const World *world, uint32_t id, Pose pose) {
            fabs(quat_multiply(quat_inverse(was.attitude), pose.attitude).w) > 1 - 1e-14;
 }
 
+static bool keeps_away(const char *name, Body body, const char *robot, Vec3 position, double radius,
+                       Error *error) {
+    Vec3 own = pose_unapply(body.pose, position);
+    double reach = radius + SAFE_EDIT_GAP;
+    double distance = shape_distance(body.shape, (Segment){own, own}, reach);
+    return distance >= reach ||
+           FAIL(error, ERROR_LINK,
+                "'%s' would land %.2f m from the live robot '%s'; keep %.1f m away, or force it "
+                "with --force",
+                name, greater(0, distance - radius), robot, SAFE_EDIT_GAP);
+}
+
+// The world's own real robots, and then those of the worlds that it is linked to.
+static bool keeps_from_robots(const World *world, const char *name, Body body, Error *error) {
+    for (size_t i = 0; i < world->ghost_count; i++) {
+        const Ghost *ghost = world->ghosts[i];
+        if (ghost->placed && !keeps_away(name, body, ghost->spec.name, ghost->pose.position,
+                                         ghost->spec.radius, error))
+            return false;
+    }
+    const Fleet *fleet = world->fleet;
+    for (size_t i = 0; fleet->linked && i < fleet->count; i++) {
+        const Vehicle *other = &fleet->vehicles[i];
+        const Group *group = other->squad->group;
+        if (group->real && other->away == AWAY_SEEN &&
+            !keeps_away(name, body, other->name, fleet->states[i].pose.position,
+                        group->spec->radius, error))
+            return false;
+    }
+    return true;
+}
+
 bool draft_is_safe(const Draft *draft, double time, Error *error) {
-    const World *world = draft->world;
     for (size_t i = 0; i < draft->view.count; i++) {
-        const Body *body = &draft->view.bodies[i];
-        Pose pose = obstacle_pose_at(&draft->view.obstacles[i], time);
-        if (stays_put(world, body->id, pose))
-            continue;
-        for (size_t g = 0; g < world->ghost_count; g++) {
-            const Ghost *ghost = world->ghosts[g];
-            Vec3 own = pose_unapply(pose, ghost->pose.position);
-            double reach = ghost->spec.radius + SAFE_EDIT_GAP;
-            double distance = shape_distance(body->shape, (Segment){own, own}, reach);
-            if (ghost->placed && distance < reach)
-                return FAIL(error, ERROR_LINK,
-                            "'%s' would land %.2f m from the live robot '%s'; keep %.1f m away, "
-                            "or force it with --force",
-                            draft->view.obstacles[i].name,
-                            greater(0, distance - ghost->spec.radius), ghost->spec.name,
-                            SAFE_EDIT_GAP);
-        }
+        const Obstacle *obstacle = &draft->view.obstacles[i];
+        Body body = draft->view.bodies[i];
+        body.pose = obstacle_pose_at(obstacle, time);
+        if (!stays_put(draft->world, body.id, body.pose) &&
+            !keeps_from_robots(draft->world, obstacle->name, body, error))
+            return false;
     }
     return true;
 }

@@ -66,7 +66,7 @@ Shape *load_shape(const Scene *scene, const Obstacle *obstacle, Error *error) {
     return shape_new_mesh(mesh);
 }
 
-static bool same_shape(const Obstacle *a, const Obstacle *b) {
+bool same_shape(const Obstacle *a, const Obstacle *b) {
     if (a->shape != b->shape)
         return false;
     if (a->shape == SHAPE_MESH)

@@ -10,6 +10,8 @@
 Pool *load_pool(const Scene *scene, const Notifier *warnings, Error *error);
 Shape *load_shape(const Scene *scene, const Obstacle *obstacle, Error *error);
 
+bool same_shape(const Obstacle *a, const Obstacle *b);
+
 // The first revision. Ids count up from FIRST_BODY_ID in the scene's order.
 View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, Error *error);
 

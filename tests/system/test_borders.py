@@ -2,6 +2,7 @@
 
 import math
 import os
+import signal
 import sqlite3
 import subprocess
 from pathlib import Path
@@ -250,3 +251,37 @@ def test_a_database_from_before_links_is_upgraded(server):
     server.world(ada, "create", "north", write("north.yaml", NORTH))
     server.world(ada, "link", "south", "north", "--east", -2.5)
     assert server.state_of("red", "south")["links"] == [dict(world="north", side="east", at=-2.5)]
+
+
+def test_a_neighbour_s_edit_or_deletion_spares_a_real_robot(server, ada):
+    ball = "{name: ball, shape: sphere, radius: 1, position: [-3, %g, 5]}"
+    with connect(ada) as south, connect(ada, "north") as north:
+        tb, snapshots = south.join("tb", deadline=PATIENCE), north.subscribe(0.02)
+
+        def is_seen_from_the_north():
+            tb.sense(ghostpool.Pose(-3, 9, 5), {"fore": float("inf")})
+            seen = snapshots.wait().vehicles.get("tb")
+            return seen and not seen.unseen
+
+        eventually(is_seen_from_the_north)
+        with pytest.raises(ghostpool.Refused, match="0.40 m from the live robot 'tb'"):
+            north.add(ball % 10.9)
+        north.add(ball % 11.1)
+        assert "is driving 'tb'" in server.world(ada, "delete", "north", status=3).stderr
+
+
+def test_a_linked_world_that_waits_for_a_lease_has_a_status(start):
+    server = Server(start, "--lease", 30)
+    node = start_node(server, "far", "--worlds", 1)
+    ada = server.invite("ada", "red")
+    server.create(ada, "north", NORTH)
+    server.create(ada, "south", SOUTH)
+    assert server.state_of("red", "north")["node"] == "admin/far"
+    node.process.send_signal(signal.SIGSTOP)
+    try:
+        server.world(ada, "link", "south", "north", "--north", 0)
+        server.world(ada, "resume", "south")
+        eventually(lambda: border_of(server, "south"))
+        assert server.state_of("red", "north")["border"] is None
+    finally:
+        node.process.send_signal(signal.SIGCONT)
