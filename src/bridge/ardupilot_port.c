@@ -42,7 +42,8 @@ static void answer(void *context, uint64_t tag, const VehicleNews *news) {
     size_t size = ardupilot_write_physics(&physics, port->line);
     port->line_size = (uint32_t)tag == port->frame ? size : 0;
     port->wire.write(port->wire.context, (int)(tag >> 32), port->line, size);
-    if (interval > 2 * ARDUPILOT_STEP && !port->told_of_step) {
+    // A longer gap is a pause, in which the world ran freely.
+    if (interval > 2 * ARDUPILOT_STEP && interval < 0.1 && !port->told_of_step) {
         port->told_of_step = true;
         notify(&port->notifier,
                "warning: ArduPilot gets only %.0f frames a second of this world; set its "
@@ -93,4 +94,8 @@ size_t ardupilot_port_take(ArdupilotPort *port, int peer, const uint8_t *bytes, 
         *held = 0;
     }
     return noise;
+}
+
+void ardupilot_port_forget(ArdupilotPort *port, int peer) {
+    port->packets[peer].size = 0;
 }

@@ -29,6 +29,9 @@ typedef struct {
 void ardupilot_port_start(ArdupilotPort *port, Tether *tether, const RobotSpec *robot, Wire wire,
                           Notifier notifier);
 
+// For when the peer has come or gone: drops the part of a packet that it had sent.
+void ardupilot_port_forget(ArdupilotPort *port, int peer);
+
 // Returns how many of the bytes were noise.
 size_t ardupilot_port_take(ArdupilotPort *port, int peer, const uint8_t *bytes, size_t size,
                            bool datagram, double now);

@@ -284,7 +284,9 @@ static void on_data(void *context, int peer, const uint8_t *bytes, size_t size, 
 
 static void on_peer(void *context, int peer, bool present, double now) {
     (void)present, (void)now;
-    Peer *changed = &((RobotPort *)context)->peers[peer];
+    RobotPort *port = context;
+    ardupilot_port_forget(&port->ardupilot, peer);
+    Peer *changed = &port->peers[peer];
     *changed = (Peer){.visit = (uint16_t)(changed->visit + 1)};
 }
 

@@ -17,6 +17,7 @@ static void send_order(Pilot *pilot, Feed *feed, bool first, double clock) {
     Gpool__VehicleOrder order = GPOOL__VEHICLE_ORDER__INIT;
     order.vehicle = pilot->name;
     order.course = first ? GPOOL__VEHICLE_ORDER__COURSE__STOP : GPOOL__VEHICLE_ORDER__COURSE__SAME;
+    order.avoid = first ? -1 : 0; // or its detours would fight the sticks
     order.set = set;
     order.values = values;
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -26,6 +27,7 @@ static void send_order(Pilot *pilot, Feed *feed, bool first, double clock) {
         }
     feed->drive(feed, &order, clock);
     pilot->sent = clock;
+    pilot->seen = feed->replica.time;
 }
 
 static const char *hindrance(const Feed *feed, const Activity *robot, size_t *vehicle) {
@@ -107,5 +109,6 @@ void pilot_advance(Pilot *pilot, Feed *feed, Vec3 sticks, double clock) {
                                               sticks.z * CLIMB_SHARE * pilot->cruise * seconds,
                                               DEPTH_LEAD * radius));
     if (clock >= pilot->sent + ORDER_PERIOD && !feed->trouble[0])
-        send_order(pilot, feed, false, clock);
+        // After a reset or a lapse, the scene's commands may have taken it back.
+        send_order(pilot, feed, feed->replica.time < pilot->seen || clock > pilot->sent + 1, clock);
 }

@@ -145,6 +145,7 @@ static void put_at(const World *world, Vehicle *vehicle, VehicleState *state, Po
     double gap = world_time(world) - vehicle->placed_at;
     if (vehicle->motion != MOTION_REPORTED || gap > LONGEST_POSE_GAP) {
         state->velocity = state->spin = (Vec3){0, 0, 0};
+        memset(state->level, 0, sizeof state->level);
     } else if (gap > 0) {
         Quat turn = quat_multiply(quat_inverse(state->pose.attitude), pose.attitude);
         state->velocity = vec_scale(pose_unapply(pose, state->pose.position), -1 / gap);

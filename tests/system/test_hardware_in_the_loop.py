@@ -171,6 +171,8 @@ def test_ardupilot_takes_a_vehicle_as_its_physics(start):
     again = pilot.frame(0, rate=1)
     assert again["position"] == approx([0, 0, 5], abs=0.15)
     running.wait_for("ArduPilot has restarted")
+    idle = [pilot.frame(count) for count in range(1, 200)]  # no thrust is left over
+    assert idle[-1]["velocity"] == approx([0, 0, 0], abs=1e-3)
 
 
 @pytest.mark.parametrize(
