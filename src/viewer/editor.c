@@ -60,10 +60,26 @@ static void remember(Editor *editor, Change change) {
     editor->history[editor->done++] = change;
 }
 
-static void take_answer(Editor *editor) {
-    Feed *feed = editor->feed;
+static Change dequeue(Editor *editor) {
     Change change = editor->queue[0];
     memmove(editor->queue, editor->queue + 1, --editor->queued * sizeof(Change));
+    return change;
+}
+
+static Change undoing(Change change) {
+    change.action = change.action == ACTION(ADD)      ? ACTION(REMOVE)
+                    : change.action == ACTION(REMOVE) ? ACTION(ADD)
+                                                      : ACTION(MOVE);
+    change.pose = change.before;
+    change.undoes = true;
+    change.force = false;
+    change.gesture = 0;
+    return change;
+}
+
+static void take_answer(Editor *editor) {
+    Feed *feed = editor->feed;
+    Change change = dequeue(editor);
     if (feed->edit_state == EDIT_DONE) {
         if (change.action == ACTION(ADD) && name_copy(change.name, feed->edit_answer))
             name_copy(editor->selected, change.name);
@@ -85,6 +101,13 @@ void editor_advance(Editor *editor, double clock) {
     if (feed->edit_state != EDIT_IDLE || editor->queued == 0 || clock < editor->next_at)
         return;
     Change *change = &editor->queue[0];
+    if (change->action == ACTION(NONE) && editor->done == 0) {
+        notify(&feed->notifier, "there is nothing to undo");
+        dequeue(editor);
+        return;
+    }
+    if (change->action == ACTION(NONE))
+        *change = undoing(editor->history[--editor->done]);
     Gpool__Pose pose = draft_pose(change->pose);
     Gpool__Edit edit = GPOOL__EDIT__INIT;
     edit.action = change->action;
@@ -210,21 +233,10 @@ void editor_add(Editor *editor, ObstacleShape shape, Vec3 position, double size)
     enqueue(editor, change);
 }
 
+// It waits its turn, since the edit that it undoes may not have been answered yet.
 void editor_undo(Editor *editor) {
-    if (!is_allowed(editor, editor->feed->may_edit))
-        return;
-    if (editor->done == 0) {
-        notify(&editor->feed->notifier, "there is nothing to undo");
-        return;
-    }
-    Change change = editor->history[--editor->done];
-    change.action = change.action == ACTION(ADD)      ? ACTION(REMOVE)
-                    : change.action == ACTION(REMOVE) ? ACTION(ADD)
-                                                      : ACTION(MOVE);
-    change.pose = change.before;
-    change.undoes = true;
-    change.gesture = 0;
-    enqueue(editor, change);
+    if (is_allowed(editor, editor->feed->may_edit))
+        enqueue(editor, (Change){.action = ACTION(NONE), .undoes = true});
 }
 
 void editor_save(Editor *editor) {

@@ -87,6 +87,18 @@ def test_editing_in_the_window_changes_what_the_robot_senses(desktop, bridge, st
     desktop.find()
 
 
+def test_undo_waits_for_an_edit_that_is_still_on_its_way(desktop, start):
+    viewer = desktop.view(start, write("scene.yaml", TANK), *PLAN, "--save-as", "out.yaml")
+    x, y, metre = desktop.find()
+    drag = "mousemove", x, y, "mousedown", 1, "mousemove", x, y + metre, "mouseup", 1
+    viewer.process.send_signal(signal.SIGSTOP)  # so that it gets them all in one frame
+    desktop.do(*drag, "key", "ctrl+z", "key", "ctrl+s")
+    viewer.process.send_signal(signal.SIGCONT)
+    viewer.wait_for("saved out.yaml")
+    assert "nothing to undo" not in viewer.said
+    assert obstacles("out.yaml")["ball"] == pytest.approx([2, 0, 1])
+
+
 def test_a_spectator_only_looks_and_a_lost_server_is_rejoined(desktop, server, start):
     ann = server.invite("ann", "red")
     server.create(ann, scene=TANK)
