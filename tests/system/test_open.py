@@ -190,6 +190,8 @@ def test_a_server_refuses_a_rigs_mesh_pool(server):
 
 
 def test_the_c_library_opens_the_pool_and_warns(server):
+    if b"__asan_init" in (BUILD / "libghostpool.so").read_bytes():
+        pytest.skip("Python cannot load a library that is built with AddressSanitizer")
     ada = server.invite("ada", "blue")
     server.create(ada, scene=HARBOUR)
     library, client = ctypes.CDLL(str(BUILD / "libghostpool.so")), ctypes.c_void_p()

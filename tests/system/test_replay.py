@@ -1,6 +1,7 @@
 """Replays, and what a server records."""
 
 import math
+import resource
 import signal
 import time
 from pathlib import Path
@@ -217,6 +218,8 @@ def test_a_servers_recordings_keep_to_the_teams_quota(start):
     ada = server.invite("ada", "red")
     server.create(ada)
     run("quota", "red", "--disk", 0.01, "--as", server.admin)
+    world = server.state_of("red")["process"]  # which learns of it within a second
+    eventually(lambda: resource.prlimit(world, resource.RLIMIT_FSIZE)[0] == 10_000)
     running, cable = server.bridge(ada)
 
     def swims_until_told():

@@ -280,9 +280,9 @@ def test_a_team_over_its_processor_time_is_held_back_and_no_other(server, ada):
         server.create(who)
     run("quota", "blue", "--as", server.admin, "--cpu", 0.002)
     greedy, modest = (server.bridge(who, deadline=d)[1] for who, d in ((ada, 0.5), (bob, 2)))
-    eventually(lambda: greedy.ask(AT_ORIGIN).endswith("s"))
-    stat = Path(f"/proc/{server.state_of('blue')['process']}/stat").read_text()
-    assert stat.split()[2] == "T" and modest.ask(AT_ORIGIN) == BALL_AHEAD
+    stat = Path(f"/proc/{server.state_of('blue')['process']}/stat")
+    eventually(lambda: greedy.ask(AT_ORIGIN).endswith("s") and stat.read_text().split()[2] == "T")
+    assert modest.ask(AT_ORIGIN) == BALL_AHEAD
     run("quota", "blue", "--as", server.admin, "--cpu", 1)
     eventually(lambda: greedy.ask(AT_ORIGIN) == BALL_AHEAD)
 
