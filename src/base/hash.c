@@ -21,6 +21,12 @@ bool hash_file(const char *path, char hash[HASH_TEXT_SIZE], uint64_t *size) {
     return got == 0;
 }
 
+void hash_text(const char *text, char hash[HASH_TEXT_SIZE]) {
+    unsigned char digest[crypto_hash_sha256_BYTES];
+    crypto_hash_sha256(digest, (const unsigned char *)text, strlen(text));
+    sodium_bin2hex(hash, HASH_TEXT_SIZE, digest, sizeof digest);
+}
+
 bool hash_is_valid(const char *text) {
     return strspn(text, "0123456789abcdef") == HASH_TEXT_SIZE - 1 && !text[HASH_TEXT_SIZE - 1];
 }

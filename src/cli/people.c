@@ -29,7 +29,7 @@ static const char *new_file_path(const Arguments *arguments, Error *error) {
 
 static void give_token(Identity *identity, char hash[HASH_TEXT_SIZE]) {
     token_make(identity->token);
-    token_hash(identity->token, hash);
+    hash_text(identity->token, hash);
 }
 
 static void note_page(Identity *identity, const char *address) {

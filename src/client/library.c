@@ -152,6 +152,11 @@ gpool_status library_call(gpool_client *client, Question question, double timeou
     return status_of(client, client->connection.answer);
 }
 
+gpool_status library_misuse(gpool_client *client, const char *text) {
+    error_set(&client->error, ERROR_INPUT, "%s", text);
+    return GPOOL_BAD_INPUT;
+}
+
 Pose pose_from_public(const gpool_pose *pose) {
     return (Pose){{pose->x, pose->y, pose->z},
                   quat_from_rpy((Vec3){pose->roll, pose->pitch, pose->yaw})};

@@ -57,6 +57,9 @@ static inline uint64_t library_request_id(gpool_client *client) {
 // As connection_call, to the client's world. On GPOOL_OK the reply is the connection's `answer`.
 gpool_status library_call(gpool_client *client, Question question, double timeout);
 
+// Sets the client's error, and gives GPOOL_BAD_INPUT.
+gpool_status library_misuse(gpool_client *client, const char *text);
+
 Pose pose_from_public(const gpool_pose *pose);
 gpool_pose pose_to_public(const Gpool__Pose *message);
 

@@ -36,16 +36,11 @@ Followed *controls_find(Controls *controls, const char *vehicle) {
     return NULL;
 }
 
-static gpool_status refuse(gpool_client *client, const char *why) {
-    error_set(&client->error, ERROR_INPUT, "%s", why);
-    return GPOOL_BAD_INPUT;
-}
-
 // The array with room for one more, or NULL.
 static void *grown(gpool_client *client, void *items, size_t count, size_t *capacity, size_t size) {
     void *larger = count < *capacity ? items : reallocarray(items, 2 * count + 1, size);
     if (!larger)
-        refuse(client, "out of memory");
+        library_misuse(client, "out of memory");
     else if (count == *capacity)
         *capacity = 2 * count + 1;
     return larger;
@@ -57,7 +52,7 @@ static Followed *follow(gpool_client *client, const char *vehicle) {
     if (found || !self)
         return found;
     if (vehicle && vehicle[0] && !name_copy(fresh.asked, vehicle)) {
-        refuse(client, "that is not a vehicle's name");
+        library_misuse(client, "that is not a vehicle's name");
         return NULL;
     }
     if (!(found = grown(client, self->vehicles, self->count, &self->capacity, sizeof fresh)))
@@ -96,14 +91,14 @@ static Gathered *gather_numbers(gpool_client *client, const char *vehicle, const
     else if (copy)
         free(copy);
     else
-        refuse(client, "give at least one number, and no more than fit in memory");
+        library_misuse(client, "give at least one number, and no more than fit in memory");
     return order;
 }
 
 static Gathered *gather_named(gpool_client *client, const char *vehicle, const char *other) {
     char name[NAME_SIZE] = "";
     if (!other || !name_copy(name, other)) {
-        refuse(client, "give the name of a leader, or of a part");
+        library_misuse(client, "give the name of a leader, or of a part");
         return NULL;
     }
     Gathered *order = gather(client, vehicle, false);
@@ -119,7 +114,7 @@ static gpool_status status_after(const void *gathered) {
 gpool_status gpool_vehicle_set(gpool_client *client, const char *vehicle, const char *input,
                                double value) {
     if (!input || strlen(input) >= INPUT_NAME_SIZE)
-        return refuse(client, "that is not an input's name");
+        return library_misuse(client, "that is not an input's name");
     Gathered *order = gather(client, vehicle, true);
     if (order) {
         memcpy(order->inputs[order->message.n_set], input, strlen(input) + 1);
@@ -180,7 +175,7 @@ gpool_status gpool_vehicle_motion(gpool_client *client, const char *vehicle, gpo
 gpool_status gpool_vehicle_place(gpool_client *client, const char *vehicle,
                                  const gpool_pose *pose) {
     if (!pose)
-        return refuse(client, "give a pose");
+        return library_misuse(client, "give a pose");
     Gathered *order = gather(client, vehicle, false);
     if (order) {
         order->has_pose = true;
@@ -210,7 +205,7 @@ gpool_status gpool_vehicle_observe(gpool_client *client, const char *vehicle) {
 
 gpool_status gpool_set_patience(gpool_client *client, double seconds) {
     if (!(seconds > 0))
-        return refuse(client, "the patience must be above zero");
+        return library_misuse(client, "the patience must be above zero");
     Controls *self = controls_of(client);
     if (self)
         self->patience = seconds;

@@ -10,11 +10,6 @@ _Static_assert((int)GPOOL_MOST_SENSORS == (int)MOST_SENSORS &&
                    (int)GPOOL_FUSION_VIRTUAL == (int)FUSION_VIRTUAL,
                "the public numbers are ours");
 
-static gpool_status misuse(gpool_client *client, const char *text) {
-    error_set(&client->error, ERROR_INPUT, "%s", text);
-    return GPOOL_BAD_INPUT;
-}
-
 static bool ask_world(void *context, uint64_t id, const SenseRequest *request) {
     return session_sense(&((gpool_client *)context)->connection.session, id, request, clock_now());
 }
@@ -50,14 +45,14 @@ gpool_status gpool_join(gpool_client *client, const gpool_join_options *options,
     if (!client->connection.channel)
         return GPOOL_BAD_INPUT;
     if (options && options->size < sizeof(size_t))
-        return misuse(client, "start the options from GPOOL_JOIN_DEFAULTS");
+        return library_misuse(client, "start the options from GPOOL_JOIN_DEFAULTS");
     if (options)
         memcpy(&chosen, options, options->size < sizeof chosen ? options->size : sizeof chosen);
     RobotSpec robot = {0};
     if (client->synthesizer || (chosen.robot && !name_copy(robot.name, chosen.robot)) ||
         (unsigned)chosen.fusion >= FUSION_MODES || !(chosen.deadline > 0) ||
         !(chosen.pose_timeout > 0) || !(chosen.guard >= 0))
-        return misuse(client, "an option is wrong, or this client has already joined");
+        return library_misuse(client, "an option is wrong, or this client has already joined");
     Session *session = &client->connection.session;
     session->patience = 1 + chosen.deadline;
     session_drive(session, &robot);
@@ -76,7 +71,7 @@ gpool_status gpool_join(gpool_client *client, const gpool_join_options *options,
                                                              .observe = keep_result,
                                                              .context = client,
                                                              .guard = chosen.guard});
-    return client->synthesizer ? GPOOL_OK : misuse(client, "out of memory");
+    return client->synthesizer ? GPOOL_OK : library_misuse(client, "out of memory");
 }
 
 size_t gpool_sensor_count(const gpool_client *client) {
@@ -92,10 +87,10 @@ const char *gpool_sensor_name(const gpool_client *client, size_t sensor) {
 gpool_status gpool_submit(gpool_client *client, double time, const gpool_pose *pose,
                           const double *ranges, uint32_t sampled) {
     if (!client->synthesizer)
-        return misuse(client, "join first");
+        return library_misuse(client, "join first");
     if (client->results_made - client->results_taken + synthesizer_pending(client->synthesizer) >=
         GPOOL_MOST_RESULTS)
-        return misuse(client, "too many results wait; collect them with gpool_next_result");
+        return library_misuse(client, "too many results wait; collect them with gpool_next_result");
     Sample sample = {
         .time = time, .has_pose = pose, .pose = pose ? pose_from_public(pose) : POSE_IDENTITY};
     for (size_t i = 0; ranges && i < client->sensor_count; i++) {

@@ -250,23 +250,6 @@ double sea_density(const Sea *sea, Vec3 at, double time) {
                                                   : water_under(sea, at, time, 0).density;
 }
 
-void sea_sound_profile(const Sea *sea, Vec3 at, double time, double *speeds, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        speeds[i] =
-            sea_sound_speed(sea, (Vec3){at.x, at.y, at.z * (double)i / (double)(count - 1)}, time);
-}
-
-double sea_mean_sound_speed(const Sea *sea, Vec3 from, Vec3 to, double time) {
-    if (sea->is_mixed || sea->spec.sound_speed > 0)
-        return sea_sound_speed(sea, vec_between(from, to, 0.5), time);
-    // Water changes far faster with depth than across.
-    int steps = (int)clamp(2 + fabs(to.z - from.z) / 2, 2, 24);
-    double slowness = 0;
-    for (int i = 0; i < steps; i++)
-        slowness += 1 / sea_sound_speed(sea, vec_between(from, to, (i + 0.5) / steps), time);
-    return steps / slowness;
-}
-
 double sea_surface(const Sea *sea, Vec3 at, double time) {
     return 0 - waves_lift(&sea->waves, at, time);
 }

@@ -70,12 +70,6 @@ double sea_sound_speed(const Sea *sea, Vec3 at, double time);
 // Use a vehicle's own density unless sea_spec(sea)->has_density.
 double sea_density(const Sea *sea, Vec3 at, double time);
 
-// Sound speeds at `count` depths, evenly spaced from the surface to `at.z`; `count` is 2 or more.
-void sea_sound_profile(const Sea *sea, Vec3 at, double time, double *speeds, size_t count);
-
-// The distance over the time that sound takes on the straight line between two places.
-double sea_mean_sound_speed(const Sea *sea, Vec3 from, Vec3 to, double time);
-
 // The z of the surface above or below a place, so negative on a crest; 0 in a calm.
 double sea_surface(const Sea *sea, Vec3 at, double time);
 

@@ -8,18 +8,11 @@
 #include "world/world.h"
 
 #include <inttypes.h>
-#include <sodium.h>
 #include <string.h>
 #include <sys/stat.h>
 
 static const char THE_SCENE[] = "the scene", THE_PROGRAM[] = "the build of ghostpool";
 static const char OWN_FILE[] = "/proc/self/exe";
-
-void inputs_hash_text(const char *text, char hash[HASH_TEXT_SIZE]) {
-    unsigned char digest[crypto_hash_sha256_BYTES];
-    crypto_hash_sha256(digest, (const unsigned char *)text, strlen(text));
-    sodium_bin2hex(hash, HASH_TEXT_SIZE, digest, sizeof digest);
-}
 
 static json_t *stamp_of(const Sweep *sweep, const char *name) {
     char *path = strcmp(name, THE_SCENE) == 0     ? string_copy(sweep->scene)
@@ -141,7 +134,7 @@ static bool add_scene(Stocktake *survey, Error *error) {
     Yaml yaml;
     if (yaml_parse(&yaml, survey->sweep->scene, survey->text, error)) {
         char *values = yaml_to_text(yaml.root), hash[HASH_TEXT_SIZE];
-        inputs_hash_text(values, hash);
+        hash_text(values, hash);
         json_object_set_new(survey->inputs, THE_SCENE, json_string(hash));
         free(values);
     }

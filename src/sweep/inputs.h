@@ -15,6 +15,4 @@ void inputs_stamp_program(Sweep *sweep);
 // Fails with ERROR_INPUT if a file has been written since the survey.
 bool inputs_check_untouched(const Sweep *sweep, Error *error);
 
-void inputs_hash_text(const char *text, char hash[HASH_TEXT_SIZE]);
-
 #endif

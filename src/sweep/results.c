@@ -21,7 +21,7 @@ static char *result_path(const Sweep *sweep, size_t run) {
     for (size_t axis = 0; axis <= sweep->design.count; axis++) {
         char *chained =
             string_format("%s %s", key, design_value(&sweep->design, axis, run)->setting);
-        inputs_hash_text(chained, key);
+        hash_text(chained, key);
         free(chained);
     }
     return string_format("%s/runs/%.*s.json", sweep->folder, KEY_LENGTH, key);

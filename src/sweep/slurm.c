@@ -53,7 +53,7 @@ static bool prepare(Submitter *self, Error *error) {
     if (!made)
         return false;
     inputs_stamp_program(self->sweep);
-    inputs_hash_text(self->folder, hash);
+    hash_text(self->folder, hash);
     snprintf(self->name, sizeof self->name, "ghostpool-%.12s", hash);
     self->script = string_format("%s/task.sh", self->folder);
     return file_replace(self->script, SCRIPT, strlen(SCRIPT), 0777, error) &&

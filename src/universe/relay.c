@@ -188,6 +188,14 @@ static void note_joined(Universe *universe, const HostedWorld *world, Client *cl
         audit(universe, client->person->who, "join", world->full_name, client->robot);
 }
 
+// These are frequent or large, and the universe needs nothing in them.
+static bool passes_unread(uint64_t body) {
+    return body == GPOOL__REPLY__BODY_SENSED || body == GPOOL__REPLY__BODY_SNAPSHOT ||
+           body == GPOOL__REPLY__BODY_DRIVEN || body == GPOOL__REPLY__BODY_SEEN ||
+           body == GPOOL__REPLY__BODY_SONAR_ECHO || body == GPOOL__REPLY__BODY_PICTURES ||
+           body == GPOOL__REPLY__BODY_TASK;
+}
+
 bool relay_reply(Universe *universe, zmq_msg_t *message) {
     uint64_t route = 0;
     Badge badge;
@@ -205,11 +213,7 @@ void relay_from_world(Universe *universe, HostedWorld *world, Badge badge, const
     badge.who[sizeof badge.who - 1] = '\0';
     world_heard(universe, world);
     Client *client = gate_find(universe->gate, badge.connection);
-    bool frequent =
-        badge.body == GPOOL__REPLY__BODY_SENSED || badge.body == GPOOL__REPLY__BODY_SNAPSHOT ||
-        badge.body == GPOOL__REPLY__BODY_DRIVEN || badge.body == GPOOL__REPLY__BODY_SEEN ||
-        badge.body == GPOOL__REPLY__BODY_SONAR_ECHO || badge.body == GPOOL__REPLY__BODY_PICTURES;
-    Gpool__Reply *reply = frequent || badge.body == GPOOL__REPLY__BODY_TASK
+    Gpool__Reply *reply = passes_unread(badge.body)
                               ? NULL
                               : unpack(&universe->unpacker, &gpool__reply__descriptor, bytes, size);
     if (reply && reply->body_case == GPOOL__REPLY__BODY_DISPATCH) {

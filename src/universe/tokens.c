@@ -54,7 +54,7 @@ void person_set_token(Change *change, Person *person, const char *hash) {
 
 void answer_visit(const Errand *errand) {
     char hash[HASH_TEXT_SIZE];
-    token_hash(errand->request->visit->token, hash);
+    hash_text(errand->request->visit->token, hash);
     Person *holder = holder_of(errand->universe, hash);
     if (holder)
         answer_status_as(errand, holder);

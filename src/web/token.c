@@ -27,12 +27,6 @@ bool token_is_well_formed(const char *text) {
            !text[PREFIX_LENGTH + RANDOM_LENGTH];
 }
 
-void token_hash(const char *token, char hash[HASH_TEXT_SIZE]) {
-    unsigned char digest[crypto_hash_sha256_BYTES];
-    crypto_hash_sha256(digest, (const unsigned char *)token, strlen(token));
-    sodium_bin2hex(hash, HASH_TEXT_SIZE, digest, sizeof digest);
-}
-
 void token_link(const char *address, const char *token, char link[LINK_SIZE]) {
     snprintf(link, LINK_SIZE, "%s#token=%s", address, token);
 }

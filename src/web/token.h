@@ -8,7 +8,6 @@
 // "gp1_", which names the format, and 192 random bits in characters that are safe in a URL.
 void token_make(char token[TOKEN_TEXT_SIZE]);
 bool token_is_well_formed(const char *text);
-void token_hash(const char *token, char hash[HASH_TEXT_SIZE]);
 
 // The link that opens the page at `address`. A browser sends no part of a fragment to anyone.
 void token_link(const char *address, const char *token, char link[LINK_SIZE]);

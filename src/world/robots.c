@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-size_t world_robot_count(const World *world) {
-    return world->fleet->count + world->ghost_count;
-}
-
 WorldRobot world_robot(const World *world, size_t index) {
     const Fleet *fleet = world->fleet;
     if (index >= fleet->count) {

@@ -19,7 +19,6 @@ typedef struct {
 } WorldRobot;
 
 // The vehicles come first, in the fleet's order, and then the ghosts in no lasting order.
-size_t world_robot_count(const World *world);
 WorldRobot world_robot(const World *world, size_t index);
 
 // False if there is none; a real robot is there only while it is joined.
