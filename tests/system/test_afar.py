@@ -252,6 +252,7 @@ def test_it_starts_offline_with_the_edits_last_known_and_then_joins(server, ada)
     assert cable.ask(AT_ORIGIN) == CUBE_AHEAD
     server.restart()
     comes_to_read(cable, BALL_AHEAD)
+    running.wait_for("online after")  # the edit can come before the robot is let in
     assert running.stop() == 0 and "online after" in running.said
     assert any(name.endswith("/cube.stl") for name in attachments(read_mcap("run.mcap")))
 
