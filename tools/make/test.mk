@@ -26,7 +26,9 @@ test-unit: $(UNIT_FOLDERS:%=unit-%)
 unit-%: $(BUILD)/tests/%
 	@$<
 
-SANITIZED := BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS='-O1 -g1'
+# By clang, with coverage, so that the fuzzers share these objects.
+SANITIZED := BUILD=$(BUILD)/sanitized CC=clang SANITIZE=address,undefined,fuzzer-no-link \
+             CFLAGS='-O1 -g1'
 test-sanitized:
 	@$(MAKE) $(SANITIZED) test-unit
 
