@@ -21,9 +21,12 @@ PACKAGES := libzmq libprotobuf-c libserialport libfyaml assimp jansson libsodium
 EMBREE ?= $(shell $(CC) $(CPPFLAGS) -E -include embree4/rtcore.h -xc /dev/null >/dev/null 2>&1 \
                   && echo 4 || echo 3)
 
+# The same warnings from both compilers: clang's -Wextra objects to zeroed fields that are left out.
+IS_CLANG := $(findstring clang,$(shell $(CC) --version))
+COMPILER_WARNINGS := $(if $(IS_CLANG),-Wno-missing-field-initializers,-Wno-format-truncation)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
-            -Wmissing-prototypes -Wvla -Wno-format-truncation $(if $(WERROR),-Werror)
-SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+            -Wmissing-prototypes -Wvla $(COMPILER_WARNINGS) $(if $(WERROR),-Werror)
+SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -DSANITIZED)
 INCLUDES := -D_GNU_SOURCE -DEMBREE_MAJOR=$(EMBREE) -Isrc -Iinclude -Ifirmware-bridge/src \
             -isystem $(BUILD)/generated \
             $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(PACKAGES) 2>/dev/null))
