@@ -1,13 +1,16 @@
 # `make` builds build/ghostpool and installs nothing; tools/bootstrap installs what it needs.
 #
-#   make test     every test, the C ones also under ASan and UBSan
+#   make install  to PREFIX, under DESTDIR; `make deb` makes a package (docs/install.md)
+#   make test     the tests (CONTRIBUTING.md lists the other kinds)
 #   make lint     formatters and linters (`make format` rewrites)
 #   make bench    speed, as ratios to baselines in the same run
 #
-# Settings: BUILD=DIR, WERROR=1, SANITIZE=address,undefined, and the usual CC, CFLAGS, LDFLAGS.
+# Settings: BUILD=DIR, VIEWER=no, VIDEO=no, EMBREE=3|4, WERROR=1, SANITIZE=address,undefined, and the
+# usual CC, CPPFLAGS, CFLAGS, LDFLAGS and PKG_CONFIG. RUN=EMULATOR runs what a cross build makes.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
 PYTHON ?= /usr/bin/python3
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL),0)
@@ -16,10 +19,20 @@ endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-PACKAGES := libzmq libprotobuf-c libserialport libfyaml assimp jansson libsodium sqlite3 libpng
+VERSION := $(shell sed -n 's/^.define G[A-Z]*_VERSION "\(.*\)"$$/\1/p' include/ghostpool.h src/base/version.h)
+PACKAGES := libzmq libprotobuf-c libserialport libfyaml assimp jansson libsodium sqlite3 libpng \
+            libturbojpeg libzstd libmicrohttpd ccd
 # Embree ships no pkg-config file.
-EMBREE ?= $(shell $(CC) $(CPPFLAGS) -E -include embree4/rtcore.h -xc /dev/null >/dev/null 2>&1 \
+ifndef EMBREE
+EMBREE := $(shell $(CC) $(CPPFLAGS) -E -include embree4/rtcore.h -xc /dev/null >/dev/null 2>&1 \
                   && echo 4 || echo 3)
+endif
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+# Warnings in other people's headers are not ours to mend.
+includes_of = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(1) 2>/dev/null))
+libraries_of = $(shell $(PKG_CONFIG) --libs $(1))
+missing_of = $(strip $(foreach package,$(1),$(shell $(PKG_CONFIG) --exists $(package) || echo $(package))))
 
 # The same warnings from both compilers: clang's -Wextra objects to zeroed fields that are left out.
 IS_CLANG := $(findstring clang,$(shell $(CC) --version))
@@ -28,15 +41,13 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-p
             -Wmissing-prototypes -Wvla $(COMPILER_WARNINGS) $(if $(WERROR),-Werror)
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -DSANITIZED)
 INCLUDES := -D_GNU_SOURCE -DEMBREE_MAJOR=$(EMBREE) -Isrc -Iinclude -Ifirmware-bridge/src \
-            -isystem $(BUILD)/generated \
-            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(PACKAGES) 2>/dev/null))
+            -isystem $(BUILD)/generated $(call includes_of,$(PACKAGES))
 # Contraction is off so that results do not depend on the processor's fused multiply-add.
-COMPILE = $(CC) -std=c11 -pthread -fPIC -fno-semantic-interposition -ffp-contract=off $(INCLUDES) $(CPPFLAGS) $(WARNINGS) \
-          $(SANITIZER) $(CFLAGS)
+COMPILE = $(CC) -std=c11 -pthread -fPIC -fno-semantic-interposition -ffp-contract=off $(INCLUDES) \
+          $(CPPFLAGS) $(WARNINGS) $(SANITIZER) $(CFLAGS)
 LINK = $(CC) -pthread $(SANITIZER) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
-LIBS = $(shell pkg-config --libs $(PACKAGES)) -lembree$(EMBREE) -lm
+LIBS = $(call libraries_of,$(PACKAGES)) -lembree$(EMBREE) -lm
 
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 CLI_SOURCES := $(wildcard src/cli/*.c)
 # These folders are programs of their own, so that a server needs none of their libraries.
 APART := src/viewer/% src/video/%
@@ -45,13 +56,15 @@ CORE_SOURCES := $(filter-out $(CLI_SOURCES) $(APART),$(wildcard src/*/*.c src/*/
 PROTO_SOURCES := $(patsubst proto/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard proto/*.proto))
 CORE := $(BUILD)/libcore.a
 
-.PHONY: all clean
+.PHONY: all clean have-packages
 all: $(BUILD)/ghostpool
 
 $(BUILD)/ghostpool: $(call objects,$(CLI_SOURCES)) $(CORE)
-	$(LINK) -o $@ $^ $(LIBS)
+	@echo "link $@"
+	@$(LINK) -o $@ $^ $(LIBS)
 
-$(CORE): $(call objects,$(CORE_SOURCES)) $(PROTO_SOURCES:.c=.o) $(BUILD)/generated/scenes.o
+$(CORE): $(call objects,$(CORE_SOURCES)) $(PROTO_SOURCES:.c=.o)
+$(BUILD)/%.a:
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
@@ -60,16 +73,14 @@ $(BUILD)/obj/%.o: %.c Makefile | $(PROTO_SOURCES)
 	@echo "cc $<"
 	@$(COMPILE) -MD -MP -c -o $@ $<
 
-$(BUILD)/generated/%.pb-c.c: proto/%.proto $(wildcard proto/*.proto)
-	@mkdir -p $(@D)
-	protoc-c --proto_path=proto --c_out=$(@D) $<
+# Without errno, square roots are single instructions, and loops of them are vectorized.
+$(call objects,src/geometry/raycaster.c $(wildcard src/managers/vision/*.c)): override CFLAGS += -fno-math-errno
 
-$(BUILD)/generated/scenes.c: $(wildcard scenes/*.yaml) tools/embed
-	@mkdir -p $(@D)
-	@tools/embed scene/built_in.h BUILT_IN_SCENES $(filter %.yaml,$^) >$@
-
-$(BUILD)/generated/%.o: $(BUILD)/generated/%.c Makefile | $(PROTO_SOURCES)
-	@$(COMPILE) -w -c -o $@ $<
+# One line at the start, in place of a missing header some minutes in.
+$(call objects,$(CLI_SOURCES)): | have-packages
+have-packages:
+	@missing='$(call missing_of,$(PACKAGES))'; [ -z "$$missing" ] || \
+	    { echo "pkg-config finds no $$missing; \`tools/bootstrap build\` installs them" >&2; exit 2; }
 
 clean:
 	rm -rf $(BUILD)

@@ -15,3 +15,9 @@ $(BUILD)/firmware/cortex-m3.elf: $(wildcard firmware-bridge/src/* $(CORTEX_EXAMP
 	    -T $(filter %.ld,$^) -o $@ $(filter %.c,$^)
 
 tidy/$(CORTEX_EXAMPLE)/%: TIDY_FLAGS = --target=arm-none-eabi $(ARM_FLAGS)
+
+# The example controller needs nothing but firmware-bridge/.
+system-test-parts: $(BUILD)/examples/course
+$(BUILD)/examples/course: $(wildcard firmware-bridge/examples/course/* firmware-bridge/src/*)
+	@mkdir -p $(@D)
+	@$(LINK) -std=c99 -D_DEFAULT_SOURCE $(WARNINGS) -Ifirmware-bridge/src -o $@ $(filter %.c,$^)

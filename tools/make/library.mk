@@ -1,24 +1,38 @@
-# libghostpool. Linking it with nothing but these proves that it needs no more.
+# libghostpool. `make library` builds it alone, from these folders and with these packages, which
+# proves that a robot's computer needs no more.
 
-LIBRARY_LIBS = $(shell pkg-config --libs libzmq libprotobuf-c) -lm
-LIBRARY_OBJECTS := $(call objects,$(wildcard src/client/library*.c))
+LIBRARY_FOLDERS := client net synth base
+LIBRARY_PACKAGES := libzmq libprotobuf-c
+# It changes only if a released program would break, which we promise that none will.
+SONAME := libghostpool.so.0
+LIBRARY := libghostpool.so.$(VERSION)
 
-all: $(BUILD)/libghostpool.so
+.PHONY: library
+all: library
+library: $(BUILD)/libghostpool.so
 
-$(BUILD)/libghostpool.so.0: $(LIBRARY_OBJECTS) $(CORE) tools/make/library.map
-	@$(LINK) -shared -Wl,-soname,$(@F) -Wl,--version-script,$(filter %.map,$^) \
-	    $(if $(SANITIZE),,-Xlinker --no-undefined) -o $@ $(LIBRARY_OBJECTS) $(CORE) $(LIBRARY_LIBS)
+$(BUILD)/libclient.a: $(call objects,$(wildcard $(LIBRARY_FOLDERS:%=src/%/*.c))) $(PROTO_SOURCES:.c=.o)
 
-$(BUILD)/libghostpool.so: $(BUILD)/libghostpool.so.0
-	@ln -sf $(<F) $@
+$(BUILD)/$(LIBRARY): $(call objects,$(wildcard src/client/library*.c)) $(BUILD)/libclient.a \
+                     tools/make/library.map
+	@echo "link $@"
+	@$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script,$(filter %.map,$^) \
+	    $(if $(SANITIZE),,-Xlinker --no-undefined) -o $@ $(filter-out %.map,$^) \
+	    $(call libraries_of,$(LIBRARY_PACKAGES)) -lm
 
-# Programs that see only the public header and the shared library, as a user's would.
+$(BUILD)/libghostpool.so: $(BUILD)/$(LIBRARY)
+	@ln -sf $(LIBRARY) $(BUILD)/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+# Programs that see only the public headers and the shared library, as a user's would.
+PUBLIC_HEADERS := $(wildcard include/*.h include/*/*.h)
 LINK_AS_A_USER = mkdir -p $(@D) && $(LINK) -std=c11 $(WARNINGS) -Iinclude -o $@ $< -L$(BUILD) \
                  -lghostpool -lm -Wl,-rpath,$(abspath $(BUILD))
-system-test-parts: $(BUILD)/examples/swim $(BUILD)/examples/library_user
+system-test-parts: $(addprefix $(BUILD)/examples/,$(basename $(notdir \
+                       $(wildcard tools/examples/*.c tests/system/*_user.c))))
 
-$(BUILD)/examples/%: tools/examples/%.c include/ghostpool.h $(BUILD)/libghostpool.so
+$(BUILD)/examples/%: tools/examples/%.c $(PUBLIC_HEADERS) $(BUILD)/libghostpool.so
 	@$(LINK_AS_A_USER)
 
-$(BUILD)/examples/%: tests/system/%.c include/ghostpool.h $(BUILD)/libghostpool.so
+$(BUILD)/examples/%: tests/system/%.c $(PUBLIC_HEADERS) $(BUILD)/libghostpool.so
 	@$(LINK_AS_A_USER)

@@ -10,6 +10,6 @@ system-test-parts lint-python: python
 # protoc writes imports as if the modules were not in a package.
 $(PYTHON_MESSAGES): $(wildcard proto/*.proto)
 	@mkdir -p $(@D)
-	protoc --proto_path=proto --python_out=$(@D) --pyi_out=$(@D) $^
+	@protoc --proto_path=proto --python_out=$(@D) --pyi_out=$(@D) $^
 	@sed -i -E 's/^import ([a-z]+_pb2)/from . import \1/' $(@D)/*_pb2.py $(@D)/*_pb2.pyi
 	@sed -i '1i # mypy: ignore-errors' $(@D)/*_pb2.pyi

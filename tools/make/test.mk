@@ -10,7 +10,7 @@ $(BUILD)/obj/tests/%.o: INCLUDES += -Itests
 define unit_program
 $(BUILD)/tests/$(1): $(call objects,$(wildcard tests/$(1)/*.c)) $(SUPPORT_OBJECTS) $(CORE)
 	@mkdir -p $$(@D)
-	@$$(LINK) -o $$@ $$^ $$(LIBS) $$(shell pkg-config --libs check)
+	@$$(LINK) -o $$@ $$^ $$(LIBS) $$(call libraries_of,check)
 endef
 $(foreach folder,$(UNIT_FOLDERS),$(eval $(call unit_program,$(folder))))
 

@@ -1,4 +1,0 @@
-# Contacts between convex hulls.
-PACKAGES += ccd
-
-system-test-parts: $(BUILD)/examples/approach $(BUILD)/examples/fleet_user

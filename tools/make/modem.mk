@@ -1,1 +1,0 @@
-system-test-parts: $(BUILD)/examples/modem_user

@@ -1,2 +1,0 @@
-# A user's program that tries every call of include/ghostpool/sea.h.
-system-test-parts: $(BUILD)/examples/sea_user

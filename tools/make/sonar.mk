@@ -1,1 +1,0 @@
-system-test-parts: $(BUILD)/examples/sonar_user
