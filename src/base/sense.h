@@ -17,6 +17,8 @@ static inline bool reading_is_hit(double reading) {
 }
 
 enum { MOST_PARTS = 72 };
+// In one sample: one from each sensor, or every part of one.
+enum { MOST_READINGS = MOST_PARTS };
 
 // Which of a sensor's beams a reading is from. It is all zero for a `range` sensor.
 typedef struct {
@@ -91,7 +93,7 @@ typedef struct {
     Vec3 velocity;   // in the frame of the poses; zero in `min` fusion, which does not need it
     Prior prior;
     size_t beam_count;
-    SenseBeam beams[MOST_SENSORS]; // last, so that a copy can stop at `beam_count`
+    SenseBeam beams[MOST_READINGS]; // last, so that a copy can stop at `beam_count`
 } SenseRequest;
 
 // Ranges in metres. One that is all zero holds no hit.
@@ -129,9 +131,9 @@ typedef struct {
     uint64_t tick, revision;
     bool localized; // if not, `where` need not be set
     Whereabouts where;
-    Pose cast[MOST_SENSORS]; // if it is localized, each beam's pose as corrected
+    Pose cast[MOST_READINGS]; // if it is localized, each beam's pose as corrected
     size_t reading_count;
-    GhostReading readings[MOST_SENSORS]; // one for each beam
+    GhostReading readings[MOST_READINGS]; // one for each beam
     // From the hull to the nearest virtual thing since the last pose, and to the pool now.
     // Negative means overlap, and INFINITY that there is nothing.
     double clearance, pool_clearance;
