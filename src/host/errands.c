@@ -67,3 +67,7 @@ void errand_queue(HeavyErrand *errand) {
 int host_descriptor(const Host *host) {
     return host->errands ? worker_descriptor(host->errands) : -1;
 }
+
+bool host_is_working(const Host *host) {
+    return host->errands && worker_backlog(host->errands) > 0;
+}

@@ -92,7 +92,7 @@ double host_advance(Host *host, double now) {
     due = lesser(due, border_advance(host, now));
     due = lesser(due, post_office_advance(host, now));
     due = lesser(due, delegates_advance(host, now));
-    if (host->errands && worker_backlog(host->errands) > 0)
+    if (host_is_working(host))
         worker_finish(host->errands);
     for (size_t i = host->agent_count; i-- > 0;) {
         Agent *agent = host->agents[i];

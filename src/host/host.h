@@ -38,5 +38,7 @@ double host_advance(Host *host, double now);
 
 // Call host_advance also when this is readable. It is -1 until there is a need.
 int host_descriptor(const Host *host);
+// Whether another thread has work for it that host_advance has yet to take back.
+bool host_is_working(const Host *host);
 
 #endif
