@@ -7,11 +7,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-// It maps terabytes, and reads /proc.
-#ifdef __SANITIZE_ADDRESS__
-#define UNDER_ADDRESS_SANITIZER 1
+// A sanitizer maps terabytes, and reads /proc.
+#ifdef SANITIZED
+#define UNDER_A_SANITIZER 1
 #else
-#define UNDER_ADDRESS_SANITIZER 0
+#define UNDER_A_SANITIZER 0
 #endif
 
 static void allow_reading(int rules, const char *folder) {
@@ -24,7 +24,7 @@ static void allow_reading(int rules, const char *folder) {
 }
 
 void confine_process(const char *folder, uint64_t memory_limit) {
-    if (UNDER_ADDRESS_SANITIZER)
+    if (UNDER_A_SANITIZER)
         return;
     if (memory_limit > 0)
         setrlimit(RLIMIT_DATA, &(struct rlimit){memory_limit, memory_limit});

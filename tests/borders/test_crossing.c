@@ -89,7 +89,7 @@ static void cross_again_and_again(const char *scene, size_t crossings, double wi
 }
 
 TEST(a_vehicle_crosses_back_and_forth_a_thousand_times_on_the_track_that_it_has_alone) {
-#ifdef __SANITIZE_ADDRESS__ // there it would take half a minute
+#ifdef SANITIZED // there it would take half a minute
     cross_again_and_again(SHUTTLE, 100, 300);
 #else
     cross_again_and_again(SHUTTLE, 2000, 5100);

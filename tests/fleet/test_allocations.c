@@ -5,7 +5,7 @@
 
 static _Thread_local size_t allocations; // Embree's threads ask for their own as they start
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef SANITIZED
 void __sanitizer_malloc_hook(const volatile void *memory, size_t size);
 void __sanitizer_malloc_hook(const volatile void *memory, size_t size) {
     (void)memory, (void)size;

@@ -47,7 +47,7 @@ TEST(an_outlook_keeps_the_vehicles_where_they_were) {
     trial_end(world);
 }
 
-#ifndef __SANITIZE_ADDRESS__ // which has an allocator of its own
+#ifndef SANITIZED // which has an allocator of its own
 TEST(a_vehicle_takes_under_four_kilobytes) {
     struct mallinfo2 empty = mallinfo2();
     World *world =
