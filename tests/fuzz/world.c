@@ -372,7 +372,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         host_record(run->shores[0].host, run->recorder);
     }
     ScriptStep step;
-    Span script = {data, size};
+    Bytes script = {data, size};
     for (size_t i = 0; i < MOST_REQUESTS && script_next(&script, &step); i++)
         take_step(run, step);
     for (size_t i = 0; i < run->count; i++)

@@ -10,13 +10,13 @@
 enum { HEAD_SIZE = 4, ROOM = 8192, MOST_STEPS = 64, MOST_FIELDS = 128, DEEPEST = 6 };
 enum { VARINT = 0, EIGHT_BYTES = 1, DELIMITED = 2, FOUR_BYTES = 5 }; // wire types
 
-static Span take(Span *from, size_t size) {
-    Span taken = {from->bytes, size < from->size ? size : from->size};
-    *from = (Span){from->bytes + taken.size, from->size - taken.size};
+static Bytes take(Bytes *from, size_t size) {
+    Bytes taken = {from->bytes, size < from->size ? size : from->size};
+    *from = (Bytes){from->bytes + taken.size, from->size - taken.size};
     return taken;
 }
 
-bool script_next(Span *script, ScriptStep *step) {
+bool script_next(Bytes *script, ScriptStep *step) {
     if (script->size < HEAD_SIZE)
         return false;
     const uint8_t *head = take(script, HEAD_SIZE).bytes;
@@ -24,7 +24,7 @@ bool script_next(Span *script, ScriptStep *step) {
     return true;
 }
 
-static uint64_t take_varint(Span *from) {
+static uint64_t take_varint(Bytes *from) {
     uint64_t value = 0;
     for (unsigned shift = 0, byte = 128; byte >= 128 && from->size > 0 && shift < 64; shift += 7) {
         byte = *take(from, 1).bytes;
@@ -33,10 +33,10 @@ static uint64_t take_varint(Span *from) {
     return value;
 }
 
-static Span take_value(Span *from, unsigned wire) {
+static Bytes take_value(Bytes *from, unsigned wire) {
     if (wire != VARINT)
         return take(from, wire == DELIMITED ? take_varint(from) : wire == EIGHT_BYTES ? 8 : 4);
-    Span value = *from;
+    Bytes value = *from;
     take_varint(from);
     return take(&value, value.size - from->size);
 }
@@ -105,7 +105,7 @@ static unsigned wire_of(ProtobufCType type) {
     }
 }
 
-static void change_number(Mutator *self, ProtobufCType type, Span old, Output *out) {
+static void change_number(Mutator *self, ProtobufCType type, Bytes old, Output *out) {
     union {
         uint64_t whole;
         double real;
@@ -129,23 +129,23 @@ static void change_number(Mutator *self, ProtobufCType type, Span old, Output *o
 }
 
 // A packed list: one number changes, or now and then goes, or is added.
-static void change_numbers(Mutator *self, ProtobufCType type, Span old, Output *out) {
+static void change_numbers(Mutator *self, ProtobufCType type, Bytes old, Output *out) {
     size_t count = 0;
-    for (Span rest = old; rest.size > 0; count++)
+    for (Bytes rest = old; rest.size > 0; count++)
         take_value(&rest, wire_of(type));
     size_t chosen = below(self, count + 1), added = count == 0 ? 1 + below(self, 7) : 1;
     for (size_t i = 0; i < count; i++) {
-        Span value = take_value(&old, wire_of(type));
+        Bytes value = take_value(&old, wire_of(type));
         if (i != chosen)
             put(out, value.bytes, value.size);
         else if (below(self, 8))
             change_number(self, type, value, out);
     }
     while (chosen == count && added-- > 0)
-        change_number(self, type, (Span){0}, out);
+        change_number(self, type, (Bytes){0}, out);
 }
 
-static void change_text(Mutator *self, Span old, Output *out) {
+static void change_text(Mutator *self, Bytes old, Output *out) {
     const char *const *words = self->grammar->words;
     size_t count = 0;
     while (words && words[count])
@@ -162,11 +162,11 @@ static void change_text(Mutator *self, Span old, Output *out) {
 
 typedef struct {
     const ProtobufCFieldDescriptor *field; // NULL if the message has no such
-    Span whole, value;
+    Bytes whole, value;
 } Field;
 
 // NOLINTBEGIN(misc-no-recursion): DEEPEST bounds it
-static void change_message(Mutator *self, const ProtobufCMessageDescriptor *type, Span old,
+static void change_message(Mutator *self, const ProtobufCMessageDescriptor *type, Bytes old,
                            size_t depth, Output *out);
 
 static void change_field(Mutator *self, Field old, size_t depth, Output *out) {
@@ -196,14 +196,14 @@ static size_t choose_field(Mutator *self, size_t count, size_t depth) {
                                                      : below(self, count + 1 + count / 2);
 }
 
-static void change_message(Mutator *self, const ProtobufCMessageDescriptor *type, Span old,
+static void change_message(Mutator *self, const ProtobufCMessageDescriptor *type, Bytes old,
                            size_t depth, Output *out) {
     Field fields[MOST_FIELDS];
     size_t count = 0;
     for (; old.size > 0 && count < MOST_FIELDS; count++) {
-        Span whole = old;
+        Bytes whole = old;
         uint64_t tag = take_varint(&old);
-        Span value = take_value(&old, tag & 7);
+        Bytes value = take_value(&old, tag & 7);
         fields[count] = (Field){protobuf_c_message_descriptor_get_field(type, (unsigned)(tag >> 3)),
                                 take(&whole, whole.size - old.size), value};
     }
@@ -238,7 +238,7 @@ static size_t change_steps(Mutator *self, ScriptStep *steps, size_t count, Outpu
         *(below(self, 2) ? &steps[at].who : &steps[at].how) = (uint8_t)below(self, 256);
     } else if (kind != 2) {
         change_message(self, self->grammar->message, steps[at].message, 0, room);
-        steps[at].message = (Span){room->bytes, room->size};
+        steps[at].message = (Bytes){room->bytes, room->size};
     }
     return count;
 }
@@ -248,7 +248,7 @@ size_t script_mutate(const Grammar *grammar, uint8_t *data, size_t size, size_t 
     Mutator self = {grammar, {random_mix(seed, size)}};
     ScriptStep steps[MOST_STEPS];
     size_t count = 0;
-    for (Span script = {data, size}; count < MOST_STEPS && script_next(&script, &steps[count]);)
+    for (Bytes script = {data, size}; count < MOST_STEPS && script_next(&script, &steps[count]);)
         count++;
     if (count == 0 || below(&self, 16) == 0)
         return LLVMFuzzerMutate(data, size, most);

@@ -10,15 +10,15 @@
 typedef struct {
     const uint8_t *bytes;
     size_t size;
-} Span;
+} Bytes;
 
 typedef struct {
     uint8_t who, how;
-    Span message;
+    Bytes message;
 } ScriptStep;
 
 // Takes a step off the front. False at the end.
-bool script_next(Span *script, ScriptStep *step);
+bool script_next(Bytes *script, ScriptStep *step);
 
 typedef struct {
     const ProtobufCMessageDescriptor *message; // of every step
