@@ -8,7 +8,7 @@
 #include <string.h>
 
 // In numbers, for the whole fleet: a gigabyte of readings, or a tenth of that in routes.
-enum { MOST_READINGS = 1 << 27, MOST_ROUTES = 1 << 22 };
+enum { MOST_READING_NUMBERS = 1 << 27, MOST_ROUTES = 1 << 22 };
 
 static VehicleModel *kinematic_model(const Group *group) {
     VehicleModel *model = memory_new(1, sizeof *model);
@@ -102,7 +102,7 @@ static bool check_room(const World *world, Error *error) {
         readings += squad->reading_size * group->count;
         for (size_t cue = 0; cue < group->script->count; cue++)
             points += group->script->cues[cue].order.point_count * group->count;
-        if (readings > MOST_READINGS || points > MOST_ROUTES)
+        if (readings > MOST_READING_NUMBERS || points > MOST_ROUTES)
             return FAIL(error, ERROR_INPUT,
                         "%s:%d:%d: the vehicles have too many %s between them; "
                         "lower 'count', or give them fewer",
