@@ -42,7 +42,7 @@ typedef struct {
     bool has_pose; // if not, the pose comes from earlier ones
     Pose pose;     // one that is not sane makes this sample stale
     size_t count;
-    RealReading readings[MOST_SENSORS];
+    RealReading readings[MOST_READINGS];
     Ping ping;        // read only if the first reading is a `ping360` sensor's
     bool is_position; // it stands for the newest position, so nothing is carried forward to `time`
 } Sample;
@@ -93,7 +93,7 @@ typedef struct {
     uint64_t tick, revision;
     double waited; // seconds from the sample to this result
     size_t count;
-    FusedReading readings[MOST_SENSORS];
+    FusedReading readings[MOST_READINGS];
     Ping ping;      // the sample's, or empty
     GhostEcho echo; // what belongs in that ping; empty if it is stale or fusion is off
 } Result;
