@@ -45,6 +45,7 @@ install-library: library
 
 MANUAL := $(addprefix $(BUILD)/share/,ghostpool.1 ghostpool.bash _ghostpool)
 installable: all $(MANUAL)
+system-test-parts: installable
 install-data: $(MANUAL)
 	@$(call put,644,$(DATADIR)/man/man1,$(BUILD)/share/ghostpool.1)
 	@$(call write_to,$(DATADIR)/bash-completion/completions/ghostpool) <$(BUILD)/share/ghostpool.bash
@@ -70,10 +71,11 @@ uninstall:
 	    "./$(PREFIX)/lib/sysusers.d/ghostpool.conf" $(if $(PYTHONDIR),"./$(PYTHONDIR)/ghostpool") \
 	    $(foreach unit,$(notdir $(wildcard tools/systemd/*.service)),"./$(SYSTEMDDIR)/$(unit)")
 
+DEB_OUT ?= $(BUILD)
 .PHONY: deb
 deb: installable python
 	@rm -rf $(BUILD)/deb
 	@$(MAKE) install DESTDIR=$(abspath $(BUILD))/deb/debian/ghostpool PREFIX=/usr \
 	    LIBDIR=/usr/lib/$$($(CC) -print-multiarch) ZSHDIR=/usr/share/zsh/vendor-completions \
 	    SYSTEMDDIR=/lib/systemd/system PYTHONDIR=/usr/lib/python3/dist-packages >/dev/null
-	@CC='$(CC)' tools/debian/pack $(BUILD)/deb $(VERSION) $(BUILD)
+	@CC='$(CC)' tools/debian/pack $(BUILD)/deb $(VERSION) $(DEB_OUT)
