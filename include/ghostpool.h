@@ -1,4 +1,4 @@
-// libghostpool: puts a robot's own program into a world on a Ghostpool server.
+// libghostpool: puts a robot's own program into a Ghostpool world. For C99 or C++11 on.
 //
 // Units are metres, seconds and radians. The world is north-east-down and a body is
 // forward-right-down, whatever frame the scene was written in.
@@ -7,7 +7,15 @@
 // once a second; after 5 s of silence the world forgets the robot, and a reading or two are stale
 // while it joins again. Breaks in the connection are mended without your help.
 //
-// Structs that the library gives you are its own, and later versions may add fields at their ends.
+// A `timeout` is the longest that a call waits, in seconds, and may be INFINITY. The library keeps
+// no pointer that you give it, unless a function says so.
+//
+// A program that is built with this header runs with every later libghostpool.so.0, because:
+// - Structs that the library gives you are its own: do not free them. They may gain fields at their
+//   ends, so take each from its function, never by stepping from one to the next.
+// - Structs that you give it begin with their `size`, and may gain fields too: start each from its
+//   GPOOL_..._DEFAULTS. Only gpool_pose never changes.
+// - Enums, and texts that name a kind, may gain values. Any status but GPOOL_OK is a failure.
 #ifndef GHOSTPOOL_H
 #define GHOSTPOOL_H
 
@@ -19,11 +27,19 @@
 extern "C" {
 #endif
 
+// Of this header. The number is 10000 * major + 100 * minor + patch.
+#define GPOOL_VERSION "0.1.0"
+#define GPOOL_VERSION_NUMBER 100
+
+// Of the library that is running, which may be later.
+const char *gpool_version(void);
+int gpool_version_number(void);
+
 typedef struct gpool_client gpool_client;
 
 typedef enum {
     GPOOL_OK,
-    GPOOL_BAD_INPUT, // an argument, the identity file or an obstacle is wrong
+    GPOOL_BAD_INPUT, // an argument, the identity file or an obstacle is wrong, or memory ran out
     GPOOL_REFUSED,   // by the server
     GPOOL_NO_ANSWER, // within the time-out; an edit may or may not have been made
 } gpool_status;
@@ -43,7 +59,8 @@ void gpool_close(gpool_client *client); // accepts NULL
 // Why the last call that failed did so. The text lasts until the next failure.
 const char *gpool_error(const gpool_client *client);
 
-// Has lines for a person, such as "lost the world", passed to `log` during later calls.
+// Has lines for a person, such as "lost the world", passed to `log` during later calls. It must not
+// call the library. NULL, as at first, is silence.
 void gpool_set_log(gpool_client *client, void (*log)(void *context, const char *line),
                    void *context);
 
@@ -76,7 +93,12 @@ const char *gpool_sensor_name(const gpool_client *client, size_t sensor);
 enum { GPOOL_MOST_SENSORS = 32, GPOOL_MOST_RESULTS = 64 };
 #define GPOOL_ALL_SENSORS UINT32_MAX
 
-typedef enum { GPOOL_REAL, GPOOL_VIRTUAL, GPOOL_STALE, GPOOL_NOT_SAMPLED } gpool_source;
+typedef enum {
+    GPOOL_SOURCE_REAL,
+    GPOOL_SOURCE_VIRTUAL,
+    GPOOL_SOURCE_STALE,
+    GPOOL_SOURCE_NOT_SAMPLED
+} gpool_source;
 
 // A range is a hit if it is finite, clear if it is INFINITY, and invalid if it is NAN.
 typedef struct {
@@ -129,8 +151,8 @@ const gpool_result *gpool_next_result(gpool_client *client);
 // Each waits until the edit is on the server's disk, and the next reading shows it. One that would
 // land within 0.5 m of a live robot is GPOOL_REFUSED unless it is forced.
 
-// `obstacle` is one YAML mapping as in a scene, and so in the scene's frame and in degrees. A
-// mesh's `file` must be one that the world already has.
+// `obstacle` is one YAML mapping as in a scene, and so in the scene's frame and in degrees. Give
+// it a `name` to move or remove it by. A mesh's `file` must be one that the world already has.
 gpool_status gpool_add(gpool_client *client, const char *obstacle, bool force, double timeout);
 gpool_status gpool_move(gpool_client *client, const char *name, const gpool_pose *pose, bool force,
                         double timeout);
@@ -144,13 +166,15 @@ typedef struct {
     double time; // on the world's clock
     bool paused;
     uint64_t revision;
-    size_t robot_count, obstacle_count;
-    size_t event_count; // since the snapshot before
+    size_t ghost_count, obstacle_count;
+    size_t vehicle_count; // 0 in some snapshots of a fleet of thousands
+    size_t event_count;   // since the snapshot before
+    size_t fate_count;    // of packets, likewise; the last 256 at most
 } gpool_snapshot;
 
 typedef struct {
     const char *name;
-    const char *shape; // "sphere", "box", "cylinder" or "mesh"; a robot's hull is a sphere
+    const char *shape; // "sphere", "box", "cylinder", "capsule" or "mesh"; a ghost is a sphere
     gpool_pose pose;
     double size[3]; // its full extent along its own axes; zeros for a mesh
 } gpool_thing;
@@ -163,7 +187,7 @@ typedef struct {
     const char *detail;  // what was hit, or who did it
 } gpool_event;
 
-// Asks for a snapshot every `period` seconds, and waits for the first.
+// Asks for a snapshot every `period` seconds (0.02 at least), and waits for the first.
 gpool_status gpool_subscribe(gpool_client *client, double period, double timeout);
 
 // The next snapshot, or NULL if none comes in time; a time-out of 0 never waits. Up to 16 are kept
@@ -171,7 +195,7 @@ gpool_status gpool_subscribe(gpool_client *client, double period, double timeout
 const gpool_snapshot *gpool_next_snapshot(gpool_client *client, double timeout);
 
 // Parts of that snapshot, or NULL beyond their count. Each lasts until the next of these calls.
-const gpool_thing *gpool_snapshot_robot(gpool_client *client, size_t index);
+const gpool_thing *gpool_snapshot_ghost(gpool_client *client, size_t index);
 const gpool_thing *gpool_snapshot_obstacle(gpool_client *client, size_t index);
 const gpool_event *gpool_snapshot_event(gpool_client *client, size_t index);
 

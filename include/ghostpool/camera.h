@@ -36,7 +36,13 @@ typedef struct {
 const gpool_camera_info *gpool_camera_describe(const gpool_camera *camera);
 
 // A fourth byte is left as it is.
-typedef enum { GPOOL_RGB, GPOOL_BGR, GPOOL_RGBA, GPOOL_BGRA, GPOOL_GREY } gpool_pixel_format;
+typedef enum {
+    GPOOL_PIXEL_RGB,
+    GPOOL_PIXEL_BGR,
+    GPOOL_PIXEL_RGBA,
+    GPOOL_PIXEL_BGRA,
+    GPOOL_PIXEL_GREY
+} gpool_pixel_format;
 
 // One picture, in your memory. It is fused in place, and pixels that stay real are not touched.
 typedef struct {
@@ -52,7 +58,7 @@ typedef struct {
     uint16_t *depth_millimetres;
     float *depth_metres;
     bool has_real_depth; // it holds what the real camera measured; if not, it is only written
-    uint8_t *sources;    // gets GPOOL_REAL or GPOOL_VIRTUAL for each pixel
+    uint8_t *sources;    // gets GPOOL_SOURCE_REAL or GPOOL_SOURCE_VIRTUAL for each pixel
     uint32_t *ids;       // gets the id of the virtual thing at each pixel, or 0
 
     bool no_real_camera; // you get the ghost's picture alone, pool included
@@ -64,7 +70,7 @@ typedef struct {
 
 // clang-format off
 #define GPOOL_FRAME_DEFAULTS \
-    {sizeof(gpool_frame), 0, 0, 0, GPOOL_RGB, NULL, 0, NULL, NULL, false, NULL, NULL, \
+    {sizeof(gpool_frame), 0, 0, 0, GPOOL_PIXEL_RGB, NULL, 0, NULL, NULL, false, NULL, NULL, \
      false, false, false, false, 0, 0}
 // clang-format on
 
@@ -92,7 +98,8 @@ typedef struct {
 const gpool_frame_result *gpool_camera_fuse(gpool_camera *camera, const gpool_frame *frame);
 
 // The same from your own poll loop, as with gpool_submit. Nothing is copied, so leave the frame's
-// memory alone until you have its result. A camera has one frame at a time.
+// memory alone until you have its result. A camera has one frame at a time: collect its result
+// before you submit or fuse another.
 gpool_status gpool_camera_submit(gpool_camera *camera, const gpool_frame *frame);
 const gpool_frame_result *gpool_camera_next_result(gpool_camera *camera); // NULL until it is ready
 

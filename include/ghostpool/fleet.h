@@ -34,9 +34,18 @@ gpool_status gpool_open_scene(gpool_client **client, const char *scene,
 // GPOOL_BAD_INPUT, and then none of them is carried out. `vehicle` may be NULL if there is only
 // one. An order stands until another replaces it, and takes the vehicle from the scene's commands.
 
-typedef enum { GPOOL_FORCES = 1, GPOOL_KINEMATIC, GPOOL_REPORTED } gpool_motion;
-typedef enum { GPOOL_WAYPOINTS = 1, GPOOL_PATROL, GPOOL_STATION } gpool_course;
-typedef enum { GPOOL_DEAD = 1, GPOOL_STUCK, GPOOL_SILENT, GPOOL_MEND } gpool_fault;
+typedef enum {
+    GPOOL_MOTION_FORCES = 1,
+    GPOOL_MOTION_KINEMATIC,
+    GPOOL_MOTION_REPORTED
+} gpool_motion;
+typedef enum { GPOOL_COURSE_WAYPOINTS = 1, GPOOL_COURSE_PATROL, GPOOL_COURSE_STATION } gpool_course;
+typedef enum {
+    GPOOL_FAULT_DEAD = 1,
+    GPOOL_FAULT_STUCK,
+    GPOOL_FAULT_SILENT,
+    GPOOL_FAULT_MEND
+} gpool_fault;
 
 // `input` is an actuator, a force such as "surge", or "depth", "heading" or "speed".
 gpool_status gpool_vehicle_set(gpool_client *client, const char *vehicle, const char *input,
@@ -90,14 +99,12 @@ typedef struct {
     uint32_t waypoint; // how many points of its route it has passed
 } gpool_vehicle;
 
-// As of the last exchange; NULL if that did not bring it. It lasts until the next exchange.
+// As of the last exchange that brought it; NULL if none has. It lasts until the next exchange.
 const gpool_vehicle *gpool_vehicle_state(gpool_client *client, const char *vehicle);
 
 // ---- Watching ----
 
-// Parts of a snapshot, as gpool_snapshot_robot; a shape may also be "capsule". A fleet of thousands
-// is left out of some snapshots, and the count is then 0.
-size_t gpool_snapshot_vehicle_count(const gpool_client *client);
+// Part of a snapshot, as with gpool_snapshot_ghost.
 const gpool_thing *gpool_snapshot_vehicle(gpool_client *client, size_t index);
 
 #ifdef __cplusplus

@@ -8,12 +8,16 @@
 extern "C" {
 #endif
 
-// Where a packet goes. Any of the three may be NULL, as may the whole.
+// Where a packet goes. NULL in place of one is the defaults.
 typedef struct {
+    size_t size;         // set by GPOOL_ENVELOPE_DEFAULTS
     const char *to;      // a robot; NULL for all in range
     const char *modem;   // NULL for the first that the addressee can hear
     const char *vehicle; // a virtual one that this client drives; NULL for the robot that it joined
 } gpool_envelope;
+
+#define GPOOL_ENVELOPE_DEFAULTS                                                                    \
+    { sizeof(gpool_envelope), NULL, NULL, NULL }
 
 // Each waits until the modem has queued the packet, which says nothing of whether it will arrive.
 // A size or an address that is wrong is GPOOL_BAD_INPUT, and a full queue is GPOOL_REFUSED.
@@ -62,8 +66,7 @@ typedef struct {
     const uint8_t *bytes;
 } gpool_fate;
 
-// Parts of a snapshot, as gpool_snapshot_event: those since the snapshot before, or the last 256.
-size_t gpool_snapshot_fate_count(const gpool_client *client);
+// Part of a snapshot, as with gpool_snapshot_event.
 const gpool_fate *gpool_snapshot_fate(gpool_client *client, size_t index);
 
 #ifdef __cplusplus

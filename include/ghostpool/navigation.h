@@ -9,11 +9,11 @@ extern "C" {
 #endif
 
 typedef enum {
-    GPOOL_IMU,
-    GPOOL_PRESSURE,
-    GPOOL_COMPASS,
-    GPOOL_GPS,
-    GPOOL_DVL,
+    GPOOL_INSTRUMENT_IMU,
+    GPOOL_INSTRUMENT_PRESSURE,
+    GPOOL_INSTRUMENT_COMPASS,
+    GPOOL_INSTRUMENT_GPS,
+    GPOOL_INSTRUMENT_DVL,
 } gpool_instrument;
 
 // Vectors are in the sensor's own frame. What the sensor does not measure is NAN.

@@ -1,6 +1,8 @@
 #ifndef GHOSTPOOL_BASE_VERSION_H
 #define GHOSTPOOL_BASE_VERSION_H
 
-#define GHOSTPOOL_VERSION "0.1.0"
+#include "ghostpool.h"
+
+#define GHOSTPOOL_VERSION GPOOL_VERSION
 
 #endif

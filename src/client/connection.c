@@ -1,6 +1,7 @@
 #include "client/connection.h"
 
 #include "base/clock.h"
+#include "net/gate.h"
 
 #include <sys/random.h>
 
@@ -11,10 +12,14 @@ static const double RENEW_AFTER = 2, RENEW_A_CALL_AFTER = 10;
 // A server that is restarting gets this long to open its port.
 static const double GRACE = 1.5;
 
+enum { WRAPPING = 256 }; // bytes that the world's name and encryption add to a request, at most
+
 bool connection_open(Connection *connection, const Identity *identity, const char *world,
                      Error *error) {
-    *connection = (Connection){
-        .channel = channel_open(identity, error), .renewed = clock_now(), .call_id = FIRST_CALL_ID};
+    *connection = (Connection){.channel = channel_open(identity, error),
+                               .to_server = identity->server_key[0],
+                               .renewed = clock_now(),
+                               .call_id = FIRST_CALL_ID};
     uint64_t token = 0;
     getentropy(&token, sizeof token);
     session_start(&connection->session, channel_outlet(connection->channel), world, token,
@@ -81,7 +86,7 @@ bool connection_wait(Connection *connection, bool (*done)(const void *context), 
         if (done(context))
             return true;
         Trouble trouble = channel_trouble(connection->channel, error);
-        if (now >= start + timeout || trouble == TROUBLE_KEY_REFUSED ||
+        if (!(now < start + timeout) || trouble == TROUBLE_KEY_REFUSED ||
             (trouble && now > start + GRACE))
             return false;
         struct pollfd changed = {channel_descriptor(connection->channel), POLLIN, 0};
@@ -123,6 +128,13 @@ bool connection_begin_call(Connection *connection, Question question) {
 const Gpool__Reply *connection_call(Connection *connection, Question question, double timeout,
                                     Error *error) {
     Gpool__Request request = next_call(connection, question);
+    // A server would hang up, and so on the robot too.
+    if (connection->to_server &&
+        gpool__request__get_packed_size(&request) > LARGEST_REQUEST - WRAPPING) {
+        error_set(error, ERROR_INPUT, "a server takes requests of up to %d KiB",
+                  LARGEST_REQUEST >> 10);
+        return NULL;
+    }
     double start = clock_now();
     if (!connection_wait(connection, try_sending, &(Sending){connection, &request},
                          lesser(timeout, 10), error))

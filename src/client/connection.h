@@ -8,6 +8,7 @@
 typedef struct {
     Channel *channel;
     Session session;
+    bool to_server; // which limits a request's size, as a world of one's own does not
     double renewed;
     uint64_t renewals;
     Trouble told; // the trouble that the notifier last heard of

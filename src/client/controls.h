@@ -6,10 +6,16 @@
 
 enum { MOST_GATHERED_INPUTS = 16, INPUT_NAME_SIZE = 40 };
 
+typedef struct {
+    char asked[NAME_SIZE], name[NAME_SIZE], contact[NAME_SIZE];
+    bool has_order, known;
+    gpool_vehicle state;
+} Followed;
+
 // One order. The message's pointers are set only when it is sent, as these move.
 typedef struct {
     Gpool__VehicleOrder message;
-    size_t vehicle; // among those that are followed
+    Followed *vehicle;
     char inputs[MOST_GATHERED_INPUTS][INPUT_NAME_SIZE], *input_list[MOST_GATHERED_INPUTS];
     double values[MOST_GATHERED_INPUTS];
     double *numbers;       // its points or its shares
@@ -19,18 +25,13 @@ typedef struct {
 } Gathered;
 
 typedef struct {
-    char asked[NAME_SIZE], name[NAME_SIZE], contact[NAME_SIZE];
-    bool has_order, known;
-    gpool_vehicle state;
-} Followed;
-
-typedef struct {
     LibraryPart part;
     double patience;
     size_t order_count, order_capacity;
     Gathered *orders;
     size_t count, capacity, hint;
-    Followed *vehicles;
+    Followed *
+        *vehicles; // each on its own, since the caller may hold its state while more are added
     char shown_name[NAME_SIZE];
 } Controls;
 

@@ -1,11 +1,22 @@
-// Opening, closing, waiting and editing.
+// Opening, closing and waiting.
 #include "client/library.h"
 
 #include "base/clock.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/epoll.h>
 #include <unistd.h>
+
+const char *gpool_version(void) {
+    return GPOOL_VERSION;
+}
+
+int gpool_version_number(void) {
+    return GPOOL_VERSION_NUMBER;
+}
 
 static void pass_line(void *client, const char *line) {
     notify(&((gpool_client *)client)->log, "%s", line);
@@ -29,10 +40,15 @@ static void watch_channel(gpool_client *client) {
     client->renewals = client->connection.renewals;
 }
 
-void *library_part(gpool_client *client, void (*free_part)(LibraryPart *part), size_t size) {
+void *library_find_part(const gpool_client *client, void (*free_part)(LibraryPart *part)) {
     LibraryPart *part = client->parts;
     while (part && part->free != free_part)
         part = part->next;
+    return part;
+}
+
+void *library_part(gpool_client *client, void (*free_part)(LibraryPart *part), size_t size) {
+    LibraryPart *part = library_find_part(client, free_part);
     if (!part && (part = calloc(1, size))) {
         *part = (LibraryPart){.free = free_part, .next = client->parts};
         client->parts = part;
@@ -66,10 +82,8 @@ gpool_status gpool_open(gpool_client **client, const char *identity_file, const 
     if (!self)
         return GPOOL_BAD_INPUT;
     Identity identity;
-    if (!identity_file || !world || !world[0]) {
-        error_set(&self->error, ERROR_INPUT, "give an identity file and a world's name");
-        return GPOOL_BAD_INPUT;
-    }
+    if (!identity_file || !world || !world[0])
+        return library_misuse(self, "give an identity file and a world's name");
     return identity_load(identity_file, server, &identity, &self->error)
                ? library_connect(self, &identity, world)
                : GPOOL_BAD_INPUT;
@@ -116,6 +130,18 @@ double gpool_process(gpool_client *client) {
     return greater(0, due - now);
 }
 
+bool library_process_until(gpool_client *client, bool (*done)(const void *context),
+                           const void *context, double timeout) {
+    for (double limit = clock_now() + timeout;;) {
+        double due = gpool_process(client) + clock_now();
+        if (done(context))
+            return true;
+        if (!(clock_now() < limit) || !client->connection.channel)
+            return false;
+        clock_poll_until(&(struct pollfd){client->events, POLLIN, 0}, 1, lesser(due, limit));
+    }
+}
+
 static gpool_status status_of(gpool_client *client, bool refused) {
     if (client->error.kind == ERROR_INPUT)
         return GPOOL_BAD_INPUT;
@@ -127,7 +153,7 @@ static gpool_status status_of(gpool_client *client, bool refused) {
 
 typedef struct {
     const gpool_client *client;
-    bool (*done)(const gpool_client *client);
+    bool (*done)(const void *client);
 } Wait;
 
 static bool is_over(const void *context) {
@@ -135,8 +161,7 @@ static bool is_over(const void *context) {
     return wait->done(wait->client) || wait->client->connection.session.refusal.kind;
 }
 
-gpool_status library_wait(gpool_client *client, bool (*done)(const gpool_client *client),
-                          double timeout) {
+gpool_status library_wait(gpool_client *client, bool (*done)(const void *client), double timeout) {
     if (!connection_wait(&client->connection, is_over, &(Wait){client, done}, timeout,
                          &client->error))
         return status_of(client, false);
@@ -147,14 +172,37 @@ gpool_status library_wait(gpool_client *client, bool (*done)(const gpool_client 
 }
 
 gpool_status library_call(gpool_client *client, Question question, double timeout) {
+    if (!client->connection.channel)
+        return GPOOL_BAD_INPUT;
     if (connection_call(&client->connection, question, timeout, &client->error))
         return GPOOL_OK;
     return status_of(client, client->connection.answer);
 }
 
-gpool_status library_misuse(gpool_client *client, const char *text) {
-    error_set(&client->error, ERROR_INPUT, "%s", text);
+gpool_status library_misuse(gpool_client *client, const char *format, ...) {
+    char text[sizeof client->error.text];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (client->connection.channel || !client->error.kind)
+        error_set(&client->error, ERROR_INPUT, "%s", text);
     return GPOOL_BAD_INPUT;
+}
+
+// A newer program's fields are not passed over in silence, since one may be for its robot's safety.
+bool library_take_struct(gpool_client *client, void *own, const void *given, const char *defaults) {
+    size_t most = *(const size_t *)own, size = given ? *(const size_t *)given : 0;
+    if (given && (size < sizeof size || size > most)) {
+        library_misuse(
+            client, "start from %s%s", defaults,
+            size > most ? "; if the program does, it needs a later libghostpool than " GPOOL_VERSION
+                        : "");
+        return false;
+    }
+    if (given)
+        memcpy(own, given, size);
+    return true;
 }
 
 Pose pose_from_public(const gpool_pose *pose) {
@@ -162,37 +210,10 @@ Pose pose_from_public(const gpool_pose *pose) {
                   quat_from_rpy((Vec3){pose->roll, pose->pitch, pose->yaw})};
 }
 
-static gpool_status send_edit(gpool_client *client, Gpool__Edit__Action action, const char *text,
-                              const gpool_pose *pose, bool force, double timeout) {
-    if (!client->connection.channel)
-        return GPOOL_BAD_INPUT;
-    Gpool__Edit edit = GPOOL__EDIT__INIT;
-    Gpool__Pose placed = draft_pose(pose ? pose_from_public(pose) : POSE_IDENTITY);
-    edit.action = action;
-    edit.force = force;
-    *(action == GPOOL__EDIT__ACTION__ADD ? &edit.definition : &edit.name) = (char *)text;
-    edit.pose = pose ? &placed : NULL;
-    return library_call(client, ASK(NULL, EDIT, &edit, EDITED), timeout);
-}
-
-gpool_status gpool_add(gpool_client *client, const char *obstacle, bool force, double timeout) {
-    return send_edit(client, GPOOL__EDIT__ACTION__ADD, obstacle, NULL, force, timeout);
-}
-
-gpool_status gpool_move(gpool_client *client, const char *name, const gpool_pose *pose, bool force,
-                        double timeout) {
-    return send_edit(client, GPOOL__EDIT__ACTION__MOVE, name, pose, force, timeout);
-}
-
-gpool_status gpool_remove(gpool_client *client, const char *name, double timeout) {
-    return send_edit(client, GPOOL__EDIT__ACTION__REMOVE, name, NULL, false, timeout);
-}
-
-gpool_status gpool_pause(gpool_client *client, bool paused, double timeout) {
-    return send_edit(client, paused ? GPOOL__EDIT__ACTION__PAUSE : GPOOL__EDIT__ACTION__RESUME, "",
-                     NULL, false, timeout);
-}
-
-gpool_status gpool_reset(gpool_client *client, bool force, double timeout) {
-    return send_edit(client, GPOOL__EDIT__ACTION__RESET, "", NULL, force, timeout);
+gpool_pose pose_to_public(const Gpool__Pose *message) {
+    Pose pose;
+    if (!read_pose_message(message, &pose))
+        return (gpool_pose){NAN, NAN, NAN, NAN, NAN, NAN};
+    Vec3 rpy = quat_to_rpy(pose.attitude);
+    return (gpool_pose){pose.position.x, pose.position.y, pose.position.z, rpy.x, rpy.y, rpy.z};
 }

@@ -41,7 +41,9 @@ struct gpool_client {
     gpool_fate fate;
 };
 
-// The part with this `free_part`, made zeroed if there is none yet; its other functions may stay
+// The part with this `free_part`, or NULL.
+void *library_find_part(const gpool_client *client, void (*free_part)(LibraryPart *part));
+// The same, but made zeroed if there is none yet; its other functions may stay
 // NULL. NULL, with the client's error set, if memory has run out.
 void *library_part(gpool_client *client, void (*free_part)(LibraryPart *part), size_t size);
 
@@ -57,15 +59,22 @@ static inline uint64_t library_request_id(gpool_client *client) {
 // As connection_call, to the client's world. On GPOOL_OK the reply is the connection's `answer`.
 gpool_status library_call(gpool_client *client, Question question, double timeout);
 
-// Sets the client's error, and gives GPOOL_BAD_INPUT.
-gpool_status library_misuse(gpool_client *client, const char *text);
+// Sets the client's error, unless that says why it never opened, and gives GPOOL_BAD_INPUT.
+gpool_status library_misuse(gpool_client *client, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Copies a caller's struct, which begins with its size and may be an older and shorter one, over
+// `own`, which holds the defaults. NULL leaves those. False with the client's error set.
+bool library_take_struct(gpool_client *client, void *own, const void *given, const char *defaults);
+
+// Processes until `done`, and is false if `timeout` seconds pass first.
+bool library_process_until(gpool_client *client, bool (*done)(const void *context),
+                           const void *context, double timeout);
 
 Pose pose_from_public(const gpool_pose *pose);
 gpool_pose pose_to_public(const Gpool__Pose *message);
 
 // Waits for `done`, or for the session to be refused.
-gpool_status library_wait(gpool_client *client, bool (*done)(const gpool_client *client),
-                          double timeout);
+gpool_status library_wait(gpool_client *client, bool (*done)(const void *client), double timeout);
 
 void library_take_snapshot(void *context, const Gpool__Reply *reply, const uint8_t *bytes,
                            size_t size);

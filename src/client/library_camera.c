@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert((int)GPOOL_GREY == (int)LAYOUT_GREY && (int)GPOOL_BGRA == (int)LAYOUT_BGRA &&
-                   (int)GPOOL_BGR == (int)LAYOUT_BGR && GPOOL_VIRTUAL == 1,
+_Static_assert((int)GPOOL_PIXEL_GREY == (int)LAYOUT_GREY &&
+                   (int)GPOOL_PIXEL_BGRA == (int)LAYOUT_BGRA &&
+                   (int)GPOOL_PIXEL_BGR == (int)LAYOUT_BGR && GPOOL_SOURCE_VIRTUAL == 1,
                "the public numbers are ours");
 
 struct gpool_camera {
@@ -34,16 +35,11 @@ static void free_camera(LibraryPart *part) {
     free(part);
 }
 
-static gpool_status refuse(gpool_client *client, const char *text, const char *name) {
-    error_set(&client->error, ERROR_INPUT, "%s%s", text, name ? name : "");
-    return GPOOL_BAD_INPUT;
-}
-
 // `vehicle` is "" for the robot that was joined.
 static gpool_status open_camera(gpool_client *client, const char *vehicle, const char *name,
                                 double deadline, double timeout, gpool_camera **camera) {
     if (!(deadline > 0 && deadline < INFINITY))
-        return refuse(client, "give a deadline above zero", NULL);
+        return library_misuse(client, "give a deadline above zero");
     Gpool__ListCameras asked = GPOOL__LIST_CAMERAS__INIT;
     asked.robot = (char *)vehicle;
     gpool_status status = library_call(client, ASK(NULL, LIST_CAMERAS, &asked, CAMERAS), timeout);
@@ -54,11 +50,11 @@ static gpool_status open_camera(gpool_client *client, const char *vehicle, const
     while (name && index < listed->n_cameras && strcmp(listed->cameras[index]->name, name) != 0)
         index++;
     if (index == listed->n_cameras)
-        return refuse(client, name ? "the robot has no camera named " : "the robot has no camera",
-                      name);
+        return library_misuse(client, "the robot has no camera%s%s", name ? " named " : "",
+                              name ? name : "");
     gpool_camera *self = calloc(1, sizeof *self);
     if (!self)
-        return refuse(client, "out of memory", NULL);
+        return library_misuse(client, "out of memory");
     const Gpool__Camera *found = listed->cameras[index];
     self->part = (LibraryPart){take_reply, expire, free_camera, client->parts};
     self->client = client;
@@ -78,15 +74,14 @@ gpool_status gpool_camera_open(gpool_client *client, const char *name, double de
                                double timeout, gpool_camera **camera) {
     *camera = NULL;
     return client->synthesizer ? open_camera(client, "", name, deadline, timeout, camera)
-                               : refuse(client, "join first", NULL);
+                               : library_misuse(client, "join first");
 }
 
 gpool_status gpool_camera_open_vehicle(gpool_client *client, const char *vehicle, const char *name,
                                        double deadline, double timeout, gpool_camera **camera) {
     *camera = NULL;
-    return client->connection.channel && vehicle && vehicle[0]
-               ? open_camera(client, vehicle, name, deadline, timeout, camera)
-               : refuse(client, "open the client, and name a vehicle", NULL);
+    return vehicle && vehicle[0] ? open_camera(client, vehicle, name, deadline, timeout, camera)
+                                 : library_misuse(client, "name a vehicle");
 }
 
 const gpool_camera_info *gpool_camera_describe(const gpool_camera *camera) {
@@ -130,13 +125,12 @@ static Exposure expose(const gpool_camera *camera, const gpool_frame *frame, dou
 gpool_status gpool_camera_submit(gpool_camera *camera, const gpool_frame *frame) {
     gpool_client *client = camera->client;
     gpool_frame given = GPOOL_FRAME_DEFAULTS;
-    if (!frame || frame->size < sizeof(size_t))
-        return refuse(client, "start the frame from GPOOL_FRAME_DEFAULTS", NULL);
-    memcpy(&given, frame, frame->size < sizeof given ? frame->size : sizeof given);
+    if (!library_take_struct(client, &given, frame, "GPOOL_FRAME_DEFAULTS"))
+        return GPOOL_BAD_INPUT;
     if (camera->uncollected)
-        return refuse(client, "collect the last frame with gpool_camera_next_result", NULL);
+        return library_misuse(client, "collect the last frame with gpool_camera_next_result");
     if (!isfinite(given.time) || (given.is_aimed && !isfinite(given.pan + given.tilt)))
-        return refuse(client, "the frame's time, pan or tilt is not a number", NULL);
+        return library_misuse(client, "the frame's time, pan or tilt is not a number");
     given.no_real_camera |= camera->line.robot[0] != '\0';
     VideoFrame own = frame_from_public(&given);
     if (!video_frame_check(&own, &client->error))
@@ -170,12 +164,14 @@ const gpool_frame_result *gpool_camera_next_result(gpool_camera *camera) {
     return &camera->result;
 }
 
+static bool is_settled(const void *camera) {
+    return !((const gpool_camera *)camera)->line.waiting;
+}
+
 const gpool_frame_result *gpool_camera_fuse(gpool_camera *camera, const gpool_frame *frame) {
     if (gpool_camera_submit(camera, frame) != GPOOL_OK)
         return NULL;
-    gpool_client *client = camera->client;
-    for (double wait = gpool_process(client); camera->line.waiting; wait = gpool_process(client))
-        clock_poll_until(&(struct pollfd){client->events, POLLIN, 0}, 1, clock_now() + wait);
+    library_process_until(camera->client, is_settled, camera, INFINITY);
     const gpool_frame_result *result = gpool_camera_next_result(camera);
     return result->status == GPOOL_BAD_INPUT ? NULL : result;
 }

@@ -10,9 +10,9 @@
 // A fast controller runs into its team's request rate, and is slowed to it.
 static const double QUOTA_PAUSE = 0.01, LONGEST_QUOTA_WAIT = 1; // seconds
 
-static Gpool__VehicleOrder *finish_order(Controls *controls, Gathered *order) {
+static Gpool__VehicleOrder *finish_order(Gathered *order) {
     Gpool__VehicleOrder *message = &order->message;
-    message->vehicle = controls->vehicles[order->vehicle].asked;
+    message->vehicle = order->vehicle->asked;
     for (size_t i = 0; i < message->n_set; i++)
         order->input_list[i] = order->inputs[i];
     message->set = order->input_list;
@@ -50,11 +50,10 @@ static void take_report(Followed *followed, const Gpool__VehicleReport *report, 
 static void take_reports(Controls *controls, const Gpool__Driven *driven) {
     size_t next = 0;
     for (; next < controls->order_count && next < driven->n_vehicles; next++)
-        take_report(&controls->vehicles[controls->orders[next].vehicle], driven->vehicles[next],
-                    driven->time);
+        take_report(controls->orders[next].vehicle, driven->vehicles[next], driven->time);
     for (size_t i = 0; i < controls->count && next < driven->n_vehicles; i++)
-        if (!controls->vehicles[i].has_order)
-            take_report(&controls->vehicles[i], driven->vehicles[next++], driven->time);
+        if (!controls->vehicles[i]->has_order)
+            take_report(controls->vehicles[i], driven->vehicles[next++], driven->time);
 }
 
 static gpool_status call_within_quota(gpool_client *client, const Gpool__Drive *drive,
@@ -73,8 +72,10 @@ static gpool_status call_within_quota(gpool_client *client, const Gpool__Drive *
 static void forget_the_unknown(Controls *controls) {
     size_t kept = 0;
     for (size_t i = 0; i < controls->count; i++)
-        if (controls->vehicles[i].known)
+        if (controls->vehicles[i]->known)
             controls->vehicles[kept++] = controls->vehicles[i];
+        else
+            free(controls->vehicles[i]);
     controls->count = kept;
 }
 
@@ -87,10 +88,10 @@ static gpool_status exchange(gpool_client *client, Gpool__Drive drive, double ti
     gpool_status status = GPOOL_BAD_INPUT;
     if (drive.orders && drive.observe) {
         for (; drive.n_orders < self->order_count; drive.n_orders++)
-            drive.orders[drive.n_orders] = finish_order(self, &self->orders[drive.n_orders]);
+            drive.orders[drive.n_orders] = finish_order(&self->orders[drive.n_orders]);
         for (size_t i = 0; i < self->count; i++)
-            if (!self->vehicles[i].has_order)
-                drive.observe[drive.n_observe++] = self->vehicles[i].asked;
+            if (!self->vehicles[i]->has_order)
+                drive.observe[drive.n_observe++] = self->vehicles[i]->asked;
         drive.timeout = self->patience > 0 ? self->patience : 1;
         drive.token = client->connection.session.token;
         client->connection.session.controls = true;
@@ -137,15 +138,11 @@ const gpool_vehicle *gpool_vehicle_state(gpool_client *client, const char *vehic
     return &followed->state;
 }
 
-size_t gpool_snapshot_vehicle_count(const gpool_client *client) {
-    return client->current ? traffic_count(client->current->snapshot->traffic) : 0;
-}
-
 const gpool_thing *gpool_snapshot_vehicle(gpool_client *client, size_t index) {
     static const char *const shapes[] = {"sphere", "capsule", "box", "mesh"};
     Controls *self = controls_of(client);
     Pose pose;
-    if (!self || index >= gpool_snapshot_vehicle_count(client) ||
+    if (!self || index >= client->snapshot.vehicle_count ||
         !traffic_read_pose(client->current->snapshot->traffic, index, &pose))
         return NULL;
     const Gpool__Snapshot *listing = client->listing->snapshot;

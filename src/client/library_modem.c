@@ -1,5 +1,4 @@
 // The command link.
-#include "base/clock.h"
 #include "client/courier.h"
 #include "client/library.h"
 
@@ -31,15 +30,6 @@ static bool take(void *context, const Gpool__Fate *fate, double now) {
     return copy;
 }
 
-static void take_no_reply(LibraryPart *part, const Gpool__Reply *reply) {
-    (void)part, (void)reply;
-}
-
-static double never(LibraryPart *part, double now) {
-    (void)part, (void)now;
-    return INFINITY;
-}
-
 // Moves on to the oldest, if there is one.
 static void turn_page(Inbox *self) {
     if (self->current)
@@ -56,28 +46,25 @@ static void free_inbox(LibraryPart *part) {
 }
 
 static Inbox *inbox_of(gpool_client *client) {
-    Session *session = &client->connection.session;
-    if (session->courier)
-        return session->courier->context;
-    Inbox *self = client->connection.channel ? calloc(1, sizeof *self) : NULL;
-    if (!self)
-        return NULL;
-    self->part = (LibraryPart){take_no_reply, never, free_inbox, client->parts};
-    self->courier = (Courier){.take = take, .context = self};
-    client->parts = &self->part;
-    session->courier = &self->courier;
+    Inbox *self = library_part(client, free_inbox, sizeof *self);
+    if (self && !self->courier.take) {
+        self->courier = (Courier){.take = take, .context = self};
+        client->connection.session.courier = &self->courier;
+    }
     return self;
 }
 
 static gpool_status post(gpool_client *client, const gpool_envelope *envelope, Gpool__Post *post,
                          double timeout) {
-    if (!inbox_of(client))
+    gpool_envelope given = GPOOL_ENVELOPE_DEFAULTS;
+    if (!library_take_struct(client, &given, envelope, "GPOOL_ENVELOPE_DEFAULTS") ||
+        !inbox_of(client))
         return GPOOL_BAD_INPUT;
-    if (envelope) {
-        post->addressee = envelope->to ? (char *)envelope->to : "";
-        post->modem = envelope->modem ? (char *)envelope->modem : "";
-        post->robot = envelope->vehicle ? (char *)envelope->vehicle : "";
-    }
+    post->addressee = given.to ? (char *)given.to : "";
+    post->modem = given.modem ? (char *)given.modem : "";
+    post->robot = given.vehicle ? (char *)given.vehicle : "";
+    if (post->purpose == GPOOL__PURPOSE__PURPOSE_USBL && !post->addressee[0])
+        post->purpose = GPOOL__PURPOSE__PURPOSE_LBL;
     gpool_status status = library_call(client, ASK(NULL, POST, post, POSTED), timeout);
     const Gpool__Reply *reply = client->connection.answer;
     return status == GPOOL_REFUSED && reply && reply->body_case == GPOOL__REPLY__BODY_REFUSAL &&
@@ -89,11 +76,10 @@ static gpool_status post(gpool_client *client, const gpool_envelope *envelope, G
 gpool_status gpool_send(gpool_client *client, const gpool_envelope *envelope, const void *bytes,
                         size_t size, double timeout) {
     const size_t largest = 4096; // of any modem; a server would hang up on far more
-    if (size > largest || (size > 0 && !bytes)) {
-        error_set(&client->error, ERROR_INPUT,
-                  "the payload is missing or too large; no modem carries over %zu bytes", largest);
-        return GPOOL_BAD_INPUT;
-    }
+    if (size > largest || (size > 0 && !bytes))
+        return library_misuse(
+            client, "the payload is missing or too large; no modem carries over %zu bytes",
+            largest);
     Gpool__Post asked = GPOOL__POST__INIT;
     asked.data = (ProtobufCBinaryData){size, (uint8_t *)bytes};
     return post(client, envelope, &asked, timeout);
@@ -101,8 +87,7 @@ gpool_status gpool_send(gpool_client *client, const gpool_envelope *envelope, co
 
 gpool_status gpool_locate(gpool_client *client, const gpool_envelope *envelope, double timeout) {
     Gpool__Post asked = GPOOL__POST__INIT;
-    asked.purpose =
-        envelope && envelope->to ? GPOOL__PURPOSE__PURPOSE_USBL : GPOOL__PURPOSE__PURPOSE_LBL;
+    asked.purpose = GPOOL__PURPOSE__PURPOSE_USBL;
     return post(client, envelope, &asked, timeout);
 }
 
@@ -129,15 +114,16 @@ static gpool_message describe(const Gpool__Fate *fate) {
     return message;
 }
 
+static bool has_mail(const void *context) {
+    const Inbox *self = context;
+    return self->first < self->next;
+}
+
 const gpool_message *gpool_next_message(gpool_client *client, double timeout) {
     Inbox *self = inbox_of(client);
     if (!self)
         return NULL;
-    double limit = clock_now() + timeout;
-    for (double wait = gpool_process(client); self->first == self->next && clock_now() < limit;
-         wait = gpool_process(client))
-        clock_poll_until(&(struct pollfd){client->events, POLLIN, 0}, 1,
-                         lesser(limit, clock_now() + wait));
+    library_process_until(client, has_mail, self, timeout);
     turn_page(self);
     if (!self->current)
         return NULL;
@@ -150,13 +136,9 @@ uint64_t gpool_messages_overflowed(const gpool_client *client) {
     return courier ? courier->overflowed : 0;
 }
 
-size_t gpool_snapshot_fate_count(const gpool_client *client) {
-    return client->current ? client->current->snapshot->n_fates : 0;
-}
-
 const gpool_fate *gpool_snapshot_fate(gpool_client *client, size_t index) {
     static const char *const kinds[] = {"sent", "received", "lost", "refused", "fix", "no_fix"};
-    if (index >= gpool_snapshot_fate_count(client))
+    if (index >= client->snapshot.fate_count)
         return NULL;
     const Gpool__Fate *fate = client->current->snapshot->fates[index];
     bool is_known = (unsigned)fate->kind < sizeof kinds / sizeof *kinds;

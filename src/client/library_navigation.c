@@ -12,24 +12,8 @@ typedef struct {
     char names[MOST_SENSORS][NAME_SIZE];
 } Navigator;
 
-static void ignore_reply(LibraryPart *part, const Gpool__Reply *reply) {
-    (void)part, (void)reply;
-}
-
-static double never_due(LibraryPart *part, double now) {
-    (void)part, (void)now;
-    return INFINITY;
-}
-
 static void free_navigator(LibraryPart *part) {
     free(part);
-}
-
-static Navigator *navigator_of(const gpool_client *client) {
-    LibraryPart *part = client->parts;
-    while (part && part->free != free_navigator)
-        part = part->next;
-    return (Navigator *)part;
 }
 
 static void publish(const Gpool__NavigationReading *message, gpool_navigation *out) {
@@ -51,17 +35,11 @@ static void publish(const Gpool__NavigationReading *message, gpool_navigation *o
 }
 
 gpool_status gpool_navigate(gpool_client *client, const char *robot, double timeout) {
-    if (!client->connection.channel)
+    if (!robot)
+        return library_misuse(client, "name a robot");
+    Navigator *self = library_part(client, free_navigator, sizeof *self);
+    if (!self)
         return GPOOL_BAD_INPUT;
-    Navigator *self = navigator_of(client);
-    if (!self && (self = calloc(1, sizeof *self))) {
-        self->part = (LibraryPart){ignore_reply, never_due, free_navigator, client->parts};
-        client->parts = &self->part;
-    }
-    if (!self || !robot) {
-        error_set(&client->error, ERROR_INPUT, self ? "name a robot" : "out of memory");
-        return GPOOL_BAD_INPUT;
-    }
     Gpool__Navigate asked = GPOOL__NAVIGATE__INIT;
     asked.robot = (char *)robot;
     self->count = 0;
@@ -78,6 +56,6 @@ gpool_status gpool_navigate(gpool_client *client, const char *robot, double time
 }
 
 const gpool_navigation *gpool_navigation_reading(const gpool_client *client, size_t index) {
-    const Navigator *self = navigator_of(client);
+    const Navigator *self = library_find_part(client, free_navigator);
     return self && index < self->count ? &self->readings[index] : NULL;
 }

@@ -7,7 +7,7 @@
 void controls_forget_orders(Controls *controls) {
     while (controls->order_count > 0) {
         Gathered *order = &controls->orders[--controls->order_count];
-        controls->vehicles[order->vehicle].has_order = false;
+        order->vehicle->has_order = false;
         free(order->numbers);
     }
 }
@@ -16,6 +16,8 @@ static void free_controls(LibraryPart *part) {
     Controls *controls = (Controls *)part;
     controls_forget_orders(controls);
     free(controls->orders);
+    while (controls->count > 0)
+        free(controls->vehicles[--controls->count]);
     free(controls->vehicles);
     free(controls);
 }
@@ -27,9 +29,10 @@ Controls *controls_of(gpool_client *client) {
 // A controller mostly names its vehicles in the same order each time.
 Followed *controls_find(Controls *controls, const char *vehicle) {
     for (size_t tried = 0; tried < controls->count; tried++) {
-        Followed *each = &controls->vehicles[(controls->hint + tried) % controls->count];
+        size_t index = (controls->hint + tried) % controls->count;
+        Followed *each = controls->vehicles[index];
         if (strcmp(each->asked, vehicle ? vehicle : "") == 0) {
-            controls->hint = (size_t)(each - controls->vehicles);
+            controls->hint = index;
             return each;
         }
     }
@@ -55,11 +58,15 @@ static Followed *follow(gpool_client *client, const char *vehicle) {
         library_misuse(client, "that is not a vehicle's name");
         return NULL;
     }
-    if (!(found = grown(client, self->vehicles, self->count, &self->capacity, sizeof fresh)))
+    Followed **vehicles =
+        grown(client, self->vehicles, self->count, &self->capacity, sizeof(Followed *));
+    self->vehicles = vehicles ? vehicles : self->vehicles;
+    if (!vehicles || !(found = malloc(sizeof *found))) {
+        library_misuse(client, "out of memory");
         return NULL;
-    self->vehicles = found;
-    found[self->count] = fresh;
-    return &found[self->count++];
+    }
+    *found = fresh;
+    return vehicles[self->count++] = found;
 }
 
 // A new order or, if `joins`, the last one if that only sets inputs of the same vehicle.
@@ -68,9 +75,9 @@ static Gathered *gather(gpool_client *client, const char *vehicle, bool joins) {
     if (!followed)
         return NULL;
     Controls *self = controls_of(client);
-    size_t index = (size_t)(followed - self->vehicles);
     Gathered *last = self->order_count ? &self->orders[self->order_count - 1] : NULL;
-    if (joins && last && last->vehicle == index && last->message.n_set % MOST_GATHERED_INPUTS > 0)
+    if (joins && last && last->vehicle == followed &&
+        last->message.n_set % MOST_GATHERED_INPUTS > 0)
         return last;
     Gathered *orders =
         grown(client, self->orders, self->order_count, &self->order_capacity, sizeof *orders);
@@ -78,7 +85,7 @@ static Gathered *gather(gpool_client *client, const char *vehicle, bool joins) {
         return NULL;
     self->orders = orders;
     followed->has_order = true;
-    orders[self->order_count] = (Gathered){GPOOL__VEHICLE_ORDER__INIT, .vehicle = index};
+    orders[self->order_count] = (Gathered){GPOOL__VEHICLE_ORDER__INIT, .vehicle = followed};
     return &orders[self->order_count++];
 }
 

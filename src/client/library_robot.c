@@ -2,10 +2,8 @@
 #include "base/clock.h"
 #include "client/library.h"
 
-#include <string.h>
-
 _Static_assert((int)GPOOL_MOST_SENSORS == (int)MOST_SENSORS &&
-                   (int)GPOOL_STALE == (int)SOURCE_STALE &&
+                   (int)GPOOL_SOURCE_STALE == (int)SOURCE_STALE &&
                    (int)GPOOL_FUSION_OPEN == (int)FUSION_OPEN &&
                    (int)GPOOL_FUSION_VIRTUAL == (int)FUSION_VIRTUAL,
                "the public numbers are ours");
@@ -32,31 +30,40 @@ static void keep_result(void *context, const Result *result) {
         const FusedReading *reading =
             i < client->sensor_count ? result_reading(result, client->sensors[i]) : NULL;
         kept->ranges[i] = reading ? reading->fused.range : READING_INVALID;
-        kept->sources[i] = reading ? (gpool_source)reading->fused.source : GPOOL_NOT_SAMPLED;
+        kept->sources[i] = reading ? (gpool_source)reading->fused.source : GPOOL_SOURCE_NOT_SAMPLED;
     }
 }
 
+static bool is_let_in(const void *client) {
+    return ((const gpool_client *)client)->connection.session.joined;
+}
+
+// The answer to a gpool_join that gave up may still come.
 bool gpool_is_joined(const gpool_client *client) {
-    return client->connection.session.joined;
+    return client->synthesizer && is_let_in(client);
 }
 
 gpool_status gpool_join(gpool_client *client, const gpool_join_options *options, double timeout) {
     gpool_join_options chosen = GPOOL_JOIN_DEFAULTS;
-    if (!client->connection.channel)
-        return GPOOL_BAD_INPUT;
-    if (options && options->size < sizeof(size_t))
-        return library_misuse(client, "start the options from GPOOL_JOIN_DEFAULTS");
-    if (options)
-        memcpy(&chosen, options, options->size < sizeof chosen ? options->size : sizeof chosen);
     RobotSpec robot = {0};
-    if (client->synthesizer || (chosen.robot && !name_copy(robot.name, chosen.robot)) ||
-        (unsigned)chosen.fusion >= FUSION_MODES || !(chosen.deadline > 0) ||
-        !(chosen.pose_timeout > 0) || !(chosen.guard >= 0))
-        return library_misuse(client, "an option is wrong, or this client has already joined");
+    if (!client->connection.channel ||
+        !library_take_struct(client, &chosen, options, "GPOOL_JOIN_DEFAULTS"))
+        return GPOOL_BAD_INPUT;
+    if (client->synthesizer)
+        return library_misuse(client, "this client has joined already; open another");
+    if (chosen.robot && chosen.robot[0] && !name_copy(robot.name, chosen.robot))
+        return library_misuse(client, "that is not a robot's name");
+    if ((unsigned)chosen.fusion >= FUSION_MODES)
+        return library_misuse(client, "the fusion is not one of gpool_fusion");
+    if (!(chosen.deadline > 0 && chosen.deadline < INFINITY && chosen.pose_timeout > 0 &&
+          chosen.guard >= 0))
+        return library_misuse(
+            client,
+            "give a finite deadline and a pose_timeout above zero, and a guard of zero or more");
     Session *session = &client->connection.session;
     session->patience = 1 + chosen.deadline;
     session_drive(session, &robot);
-    gpool_status status = library_wait(client, gpool_is_joined, timeout);
+    gpool_status status = library_wait(client, is_let_in, timeout);
     if (status != GPOOL_OK) {
         session->driving = false;
         return status;
@@ -90,7 +97,8 @@ gpool_status gpool_submit(gpool_client *client, double time, const gpool_pose *p
         return library_misuse(client, "join first");
     if (client->results_made - client->results_taken + synthesizer_pending(client->synthesizer) >=
         GPOOL_MOST_RESULTS)
-        return library_misuse(client, "too many results wait; collect them with gpool_next_result");
+        return library_misuse(client, "%d results wait; collect them with gpool_next_result",
+                              GPOOL_MOST_RESULTS);
     Sample sample = {
         .time = time, .has_pose = pose, .pose = pose ? pose_from_public(pose) : POSE_IDENTITY};
     for (size_t i = 0; ranges && i < client->sensor_count; i++) {
@@ -105,10 +113,14 @@ gpool_status gpool_submit(gpool_client *client, double time, const gpool_pose *p
     return GPOOL_OK;
 }
 
+static bool has_result(const void *context) {
+    const gpool_client *client = context;
+    return client->results_taken < client->results_made;
+}
+
 const gpool_result *gpool_next_result(gpool_client *client) {
-    return client->results_taken < client->results_made
-               ? &client->results[client->results_taken++ % GPOOL_MOST_RESULTS]
-               : NULL;
+    return has_result(client) ? &client->results[client->results_taken++ % GPOOL_MOST_RESULTS]
+                              : NULL;
 }
 
 const gpool_result *gpool_fuse(gpool_client *client, double time, const gpool_pose *pose,
@@ -120,8 +132,6 @@ const gpool_result *gpool_fuse(gpool_client *client, double time, const gpool_po
     client->results_taken = client->results_made;
     if (gpool_submit(client, time, pose, ranges, sampled) != GPOOL_OK)
         return NULL;
-    for (double wait = gpool_process(client); client->results_taken == client->results_made;
-         wait = gpool_process(client))
-        clock_poll_until(&(struct pollfd){client->events, POLLIN, 0}, 1, clock_now() + wait);
+    library_process_until(client, has_result, client, INFINITY);
     return gpool_next_result(client);
 }

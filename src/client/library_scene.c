@@ -94,14 +94,11 @@ gpool_status gpool_open_scene(gpool_client **client, const char *scene,
     if (!lender)
         return GPOOL_BAD_INPUT;
     lender->leash = -1;
-    if (!scene || (options && options->size < sizeof(size_t))) {
-        error_set(&self->error, ERROR_INPUT,
-                  "give a scene, and start the options from GPOOL_SCENE_DEFAULTS");
-        return GPOOL_BAD_INPUT;
-    }
     gpool_scene_options chosen = GPOOL_SCENE_DEFAULTS;
-    if (options)
-        memcpy(&chosen, options, options->size < sizeof chosen ? options->size : sizeof chosen);
+    if (!scene)
+        return library_misuse(self, "give a scene");
+    if (!library_take_struct(self, &chosen, options, "GPOOL_SCENE_DEFAULTS"))
+        return GPOOL_BAD_INPUT;
     Identity identity = {0};
     return start_world(lender, scene, &chosen, &identity, &self->error)
                ? library_connect(self, &identity, "own")

@@ -50,7 +50,7 @@ static void settle_stale(gpool_sonar *self, StaleCause cause) {
         bool says_nothing =
             self->ping.fusion == FUSION_VIRTUAL && !reading_is_hit(self->real.ranges[i]);
         self->ranges[i] = says_nothing ? READING_INVALID : self->real.ranges[i];
-        self->sources[i] = GPOOL_STALE;
+        self->sources[i] = GPOOL_SOURCE_STALE;
     }
 }
 
@@ -145,10 +145,8 @@ static bool take_description(gpool_sonar *self, const Gpool__Sonar *listed, Erro
 gpool_status gpool_sonar_open(gpool_client *client, const char *name, double deadline,
                               double timeout, gpool_sonar **sonar) {
     *sonar = NULL;
-    if (!client->synthesizer || !(deadline > 0 && deadline < INFINITY)) {
-        error_set(&client->error, ERROR_INPUT, "join first, and give a deadline above zero");
-        return GPOOL_BAD_INPUT;
-    }
+    if (!client->synthesizer || !(deadline > 0 && deadline < INFINITY))
+        return library_misuse(client, "join first, and give a deadline above zero");
     gpool_status status = library_call(client, ASK(NULL, LIST_SONARS, NULL, SONARS), timeout);
     if (status != GPOOL_OK)
         return status;
@@ -268,14 +266,13 @@ static StaleCause ask_world(gpool_sonar *self, double now) {
 gpool_status gpool_sonar_submit(gpool_sonar *sonar, const gpool_sonar_ping *ping) {
     gpool_sonar *self = sonar;
     Error *error = &self->client->error;
-    if (self->state != IDLE || !ping || ping->size < sizeof(size_t)) {
-        error_set(error, ERROR_INPUT, "%s",
-                  self->state != IDLE ? "collect the last ping with gpool_sonar_next_result"
-                                      : "start the ping from GPOOL_SONAR_PING_DEFAULTS");
-        return GPOOL_BAD_INPUT;
-    }
     gpool_sonar_ping given = GPOOL_SONAR_PING_DEFAULTS;
-    memcpy(&given, ping, ping->size < sizeof given ? ping->size : sizeof given);
+    if (self->state != IDLE)
+        return library_misuse(self->client, "collect the last ping with gpool_sonar_next_result");
+    if (!ping)
+        return library_misuse(self->client, "give a ping");
+    if (!library_take_struct(self->client, &given, ping, "GPOOL_SONAR_PING_DEFAULTS"))
+        return GPOOL_BAD_INPUT;
     SonarLayout *layout = &self->ping.layout;
     if (!read_layout(self, &given, layout, error) || !check_data(&given, layout, error) ||
         !make_room(self, layout, error))
@@ -306,13 +303,16 @@ const gpool_sonar_result *gpool_sonar_next_result(gpool_sonar *sonar) {
     return &sonar->result;
 }
 
+static bool is_settled(const void *sonar) {
+    return ((const gpool_sonar *)sonar)->state != WAITING;
+}
+
 const gpool_sonar_result *gpool_sonar_fuse(gpool_sonar *sonar, const gpool_sonar_ping *ping) {
     gpool_client *client = sonar->client;
     gpool_process(client);
     sonar->state = IDLE;
     if (gpool_sonar_submit(sonar, ping) != GPOOL_OK)
         return NULL;
-    for (double wait = gpool_process(client); sonar->state == WAITING; wait = gpool_process(client))
-        clock_poll_until(&(struct pollfd){client->events, POLLIN, 0}, 1, clock_now() + wait);
+    library_process_until(client, is_settled, sonar, INFINITY);
     return gpool_sonar_next_result(sonar);
 }

@@ -1,6 +1,6 @@
 // Snapshots.
-#include "base/clock.h"
 #include "client/library.h"
+#include "net/traffic.h"
 
 #include <string.h>
 
@@ -60,8 +60,8 @@ void library_forget_snapshots(gpool_client *client) {
     free_reply(client->listing);
 }
 
-static bool has_snapshot(const gpool_client *client) {
-    return client->waiting_count > 0;
+static bool has_snapshot(const void *client) {
+    return ((const gpool_client *)client)->waiting_count > 0;
 }
 
 gpool_status gpool_subscribe(gpool_client *client, double period, double timeout) {
@@ -90,14 +90,8 @@ static void move_obstacles(Gpool__Snapshot *listing, const Gpool__Snapshot *curr
 }
 
 const gpool_snapshot *gpool_next_snapshot(gpool_client *client, double timeout) {
-    for (double limit = clock_now() + timeout;;) {
-        double due = gpool_process(client) + clock_now();
-        if (has_snapshot(client))
-            break;
-        if (!(clock_now() < limit))
-            return NULL;
-        clock_poll_until(&(struct pollfd){client->events, POLLIN, 0}, 1, lesser(due, limit));
-    }
+    if (!library_process_until(client, has_snapshot, client, timeout))
+        return NULL;
     let_go_of_current(client);
     client->current = take_oldest(client);
     const Gpool__Snapshot *current = client->current->snapshot;
@@ -111,19 +105,14 @@ const gpool_snapshot *gpool_next_snapshot(gpool_client *client, double timeout) 
                                         client->current->revision,
                                         current->n_ghosts,
                                         client->listing->snapshot->n_obstacles,
-                                        current->n_events};
+                                        traffic_count(current->traffic),
+                                        current->n_events,
+                                        current->n_fates};
     return &client->snapshot;
 }
 
-gpool_pose pose_to_public(const Gpool__Pose *message) {
-    Pose pose;
-    read_pose_message(message, &pose);
-    Vec3 rpy = quat_to_rpy(pose.attitude);
-    return (gpool_pose){pose.position.x, pose.position.y, pose.position.z, rpy.x, rpy.y, rpy.z};
-}
-
-const gpool_thing *gpool_snapshot_robot(gpool_client *client, size_t index) {
-    if (index >= client->snapshot.robot_count)
+const gpool_thing *gpool_snapshot_ghost(gpool_client *client, size_t index) {
+    if (index >= client->snapshot.ghost_count)
         return NULL;
     const Gpool__Ghost *ghost = client->current->snapshot->ghosts[index];
     double across = 2 * ghost->radius;

@@ -29,7 +29,7 @@ static void fuse_frames(gpool_client *client, gpool_camera *camera) {
     gpool_frame frame = GPOOL_FRAME_DEFAULTS;
     frame.width = info->width;
     frame.height = info->height;
-    frame.format = GPOOL_BGR;
+    frame.format = GPOOL_PIXEL_BGR;
     frame.pixels = calloc(count, 3);
     frame.depth_metres = calloc(count, sizeof(float));
     frame.ids = calloc(count, sizeof(uint32_t));
@@ -81,7 +81,7 @@ static int film(gpool_client *client, const char *vehicle) {
     gpool_frame frame = GPOOL_FRAME_DEFAULTS;
     frame.width = 64;
     frame.height = 48;
-    frame.format = GPOOL_GREY;
+    frame.format = GPOOL_PIXEL_GREY;
     frame.pixels = grey[0];
     frame.depth_metres = depth[0];
     frame.rescale = true;

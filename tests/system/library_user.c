@@ -44,8 +44,8 @@ static void use_snapshots(gpool_client *client) {
         const gpool_thing *fish = gpool_snapshot_obstacle(client, 1);
         if (fish && fish->pose.x > 0.3) {
             printf("swimming %s %s %g\n", fish->name, fish->shape, fish->size[1]);
-            printf("robot %s %g\n", gpool_snapshot_robot(client, 0)->name,
-                   gpool_snapshot_robot(client, 0)->pose.x);
+            printf("robot %s %g\n", gpool_snapshot_ghost(client, 0)->name,
+                   gpool_snapshot_ghost(client, 0)->pose.x);
             return;
         }
     }

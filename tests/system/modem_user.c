@@ -17,8 +17,9 @@ static void print_message(gpool_client *client) {
 }
 
 static void print_fates_until_heard(gpool_client *client) {
-    for (bool heard = false; !heard && gpool_next_snapshot(client, PATIENCE);)
-        for (size_t i = 0; !heard && i < gpool_snapshot_fate_count(client); i++) {
+    const gpool_snapshot *snapshot = NULL;
+    for (bool heard = false; !heard && (snapshot = gpool_next_snapshot(client, PATIENCE));)
+        for (size_t i = 0; !heard && i < snapshot->fate_count; i++) {
             const gpool_fate *fate = gpool_snapshot_fate(client, i);
             printf("%s at %s: %.*s, from %s to %s\n", fate->kind, fate->robot, (int)fate->size,
                    (const char *)fate->bytes, fate->sender, fate->addressee);
@@ -30,7 +31,9 @@ int main(int count, char **words) {
     gpool_client *client = NULL;
     gpool_join_options options = GPOOL_JOIN_DEFAULTS;
     options.robot = "a";
-    const gpool_envelope to_auv = {.to = "auv"};
+    gpool_envelope to_auv = GPOOL_ENVELOPE_DEFAULTS, misspelt = GPOOL_ENVELOPE_DEFAULTS;
+    to_auv.to = "auv";
+    misspelt.to = "avu";
     if (count != 3 || gpool_open(&client, words[1], NULL, words[2]) != GPOOL_OK)
         return 1;
     printf("unjoined %d\n", gpool_send(client, &to_auv, "x", 1, PATIENCE));
@@ -39,7 +42,7 @@ int main(int count, char **words) {
     static const char large[5000];
     printf("large %d %d\n", gpool_send(client, NULL, large, 2000, PATIENCE),
            gpool_send(client, NULL, large, sizeof large, PATIENCE));
-    gpool_status status = gpool_send(client, &(gpool_envelope){.to = "avu"}, "x", 1, PATIENCE);
+    gpool_status status = gpool_send(client, &misspelt, "x", 1, PATIENCE);
     printf("unknown %d %s\n", status, gpool_error(client));
     printf("quiet %d\n", !gpool_next_message(client, 0));
     printf("sent %d\n", gpool_send(client, &to_auv, "report", 6, PATIENCE));

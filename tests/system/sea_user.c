@@ -7,11 +7,11 @@
 static const double PATIENCE = 20;
 
 static void print_conditions(gpool_client *client, const char *when) {
-    gpool_conditions at[2] = {0};
-    gpool_status status =
-        gpool_probe(client, (double[]){10, 0, 5, 900, 0, 5}, 2, NAN, at, PATIENCE);
-    printf("%s %d: seabed %.2f, %.2f C, current %.2f %.2f; far %d\n", when, status, at[0].seabed,
-           at[0].temperature, at[0].current[0], at[0].current[1], at[1].ground);
+    gpool_status status = gpool_probe(client, (double[]){10, 0, 5, 900, 0, 5}, 2, NAN, PATIENCE);
+    const gpool_conditions *near = gpool_probe_result(client, 0),
+                           *far = gpool_probe_result(client, 1);
+    printf("%s %d: seabed %.2f, %.2f C, current %.2f %.2f; far %d\n", when, status, near->seabed,
+           near->temperature, near->current[0], near->current[1], far->ground);
 }
 
 int main(int count, char **words) {
@@ -19,19 +19,22 @@ int main(int count, char **words) {
     if (count != 3 || gpool_open(&client, words[1], NULL, words[2]) != GPOOL_OK)
         return 2;
     print_conditions(client, "scene");
-    gpool_field field = {{0, 0, 0}, {20, 1, 1}, {2, 1, 1}, .eastward = (float[]){0, 1}};
+    gpool_field field = GPOOL_FIELD_DEFAULTS;
+    field.spacing[0] = 20;
+    field.counts[0] = 2;
+    field.eastward = (float[]){0, 1};
     gpool_supply(client, &field, PATIENCE);
     print_conditions(client, "supplied");
     gpool_supply(client, NULL, PATIENCE);
     print_conditions(client, "withdrawn");
 
-    gpool_ctd ctd = {0};
-    gpool_magnetometer magnetometer = {0};
-    gpool_read_ctd(client, "auv", NULL, &ctd, PATIENCE);
-    gpool_read_magnetometer(client, "auv", "mag", &magnetometer, PATIENCE);
-    printf("vehicle %.2f C at %.1f m, down %.0f nT\n", ctd.temperature, ctd.depth,
-           magnetometer.field[2] * 1e9);
-    printf("no such sensor %d\n", gpool_read_ctd(client, "auv", "mag", &ctd, PATIENCE));
+    const gpool_ctd *ctd = NULL;
+    const gpool_magnetometer *magnetometer = NULL;
+    gpool_read_ctd(client, "auv", NULL, PATIENCE, &ctd);
+    gpool_read_magnetometer(client, "auv", "mag", PATIENCE, &magnetometer);
+    printf("vehicle %.2f C at %.1f m, down %.0f nT\n", ctd->temperature, ctd->depth,
+           magnetometer->field[2] * 1e9);
+    printf("no such sensor %d\n", gpool_read_ctd(client, "auv", "mag", PATIENCE, &ctd));
 
     gpool_join_options options = GPOOL_JOIN_DEFAULTS;
     options.deadline = PATIENCE;

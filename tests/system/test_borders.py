@@ -148,7 +148,7 @@ def test_linked_worlds_sleep_and_wake_together_and_keep_their_guests(start):
 def test_a_real_robot_senses_and_talks_across_it_and_stays_in_its_world(server, ada):
     def reads(robot, pose, expected):
         def is_right():
-            found = robot.sense(pose, {"fore": float("inf")})["fore"].range
+            found = robot.fuse(pose, {"fore": float("inf")})["fore"].range
             return found == pytest.approx(expected, abs=1e-3)
 
         eventually(is_right)
@@ -259,7 +259,7 @@ def test_a_neighbour_s_edit_or_deletion_spares_a_real_robot(server, ada):
         tb, snapshots = south.join("tb", deadline=PATIENCE), north.subscribe(0.02)
 
         def is_seen_from_the_north():
-            tb.sense(ghostpool.Pose(-3, 9, 5), {"fore": float("inf")})
+            tb.fuse(ghostpool.Pose(-3, 9, 5), {"fore": float("inf")})
             seen = snapshots.wait().vehicles.get("tb")
             return seen and not seen.unseen
 

@@ -41,11 +41,11 @@ def join(server, monkeypatch):
 
 @pytest.mark.parametrize("mode", ["min", "open"])
 def test_both_clients_and_overlay_fuse_alike(join, server, mode):
-    robot = join(MIXED, mode=mode)
+    robot = join(MIXED, fusion=mode)
     depth = overlay(scene(more="pool: {size: [8, 8, 1.6]}"), "--fusion", "virtual")[1]
     depth[50:70, 105:] = 1200
     depth[::7] = 0
-    robot.sense(HERE, {}, time=0)
+    robot.fuse(HERE, {}, time=0)
     camera = robot.camera(deadline=PATIENCE)
     for real in None, depth:
         fused, fused_depth = overlay(MIXED, "--fusion", mode, depth=real)
@@ -82,13 +82,13 @@ def test_both_clients_and_overlay_fuse_alike(join, server, mode):
 
 @pytest.mark.parametrize("mode", ["min", "open"])
 def test_a_diver_stays_in_frames_that_come_between_depth_images(join, mode):
-    robot = join(scene(plate(2, side=1), more="pool: {size: [8, 20, 9]}"), mode=mode)
+    robot = join(scene(plate(2, side=1), more="pool: {size: [8, 20, 9]}"), fusion=mode)
     camera = robot.camera(deadline=PATIENCE)
     depth = np.full((HEIGHT, WIDTH), 4000, "u2")
     depth[:, :80] = 1500
     shown = []
     for time, real in (0, depth), (0.1, None), (2.5, None):
-        robot.sense(HERE, {}, time=time)
+        robot.fuse(HERE, {}, time=time)
         shown.append(camera.fuse(water(), real, time=time).virtual[60, [70, 90, 150]].tolist())
     wall = mode == "open"
     assert shown == [[False, True, wall], [False, True, wall], [True, True, wall]]
@@ -97,11 +97,11 @@ def test_a_diver_stays_in_frames_that_come_between_depth_images(join, mode):
 def test_a_range_request_overtakes_the_heavy_ones_before_it(join):
     big = scene(plate(1), camera="width: 1600, height: 1200", more="pool: {size: [8, 8, 3]}")
     robot = join(big.replace("sensors: [", "sensors: [{name: fore}, "))
-    robot.sense(HERE, {}, time=0)
+    robot.fuse(HERE, {}, time=0)
     cameras = [robot.camera(deadline=PATIENCE) for _ in range(3)]
     for camera in cameras:
         camera.submit(time=0)
-    assert robot.sense(HERE, {"fore": 3}, time=0)["fore"].range == pytest.approx(1)
+    assert robot.fuse(HERE, {"fore": 3}, time=0)["fore"].range == pytest.approx(1)
     assert cameras[-1].next_result() is None
 
 
@@ -142,13 +142,13 @@ def test_a_frame_uses_the_pose_at_its_exposure_and_a_blind_pixel_remembers_its_h
     robot = join(scene(plate(2), camera="fov: 90, latency: 0.25"))
     camera = robot.camera(deadline=PATIENCE)
     for time in 0, 0.5, 1:
-        robot.sense(Pose(0, time, 1), {}, time=time)
+        robot.fuse(Pose(0, time, 1), {}, time=time)
     frame = camera.fuse(water()[..., 1], time=0.75)
     assert np.allclose(centre_of(frame.virtual), [79.5 - FOCAL * 0.5 / 2, 59.5], atol=0.5)
 
     shown = []
     for time, real in (2, 1.5), (3, np.nan), (4.1, np.nan), (5, np.inf), (6, -np.inf):
-        robot.sense(HERE, {}, time=time - 0.25)
+        robot.fuse(HERE, {}, time=time - 0.25)
         frame = camera.fuse(water(), np.full((HEIGHT, WIDTH), real, "f4"), time=time)
         shown.append(frame.virtual[MIDDLE])
     assert shown == [False, False, True, True, False]
@@ -158,7 +158,7 @@ def test_a_frame_uses_the_pose_at_its_exposure_and_a_blind_pixel_remembers_its_h
 
 def test_a_late_world_leaves_frames_real_and_a_watcher_gets_all_three(join, server):
     robot = join(scene(plate(1)))
-    robot.sense(HERE, {}, time=0)
+    robot.fuse(HERE, {}, time=0)
     hasty, camera = robot.camera(deadline=0.02), robot.camera(deadline=PATIENCE)
     (world,) = children_of(server.running.pid)
     os.kill(world, signal.SIGSTOP)
@@ -185,7 +185,7 @@ def test_a_late_world_leaves_frames_real_and_a_watcher_gets_all_three(join, serv
 def test_a_server_gets_textures_and_calibrations_and_only_the_driver_may_look(join, server):
     calibration = opencv_file("c.yml", BARREL)
     robot = join(sign(textured_obj()).replace("width: 160, height: 120, fov: 90", calibration))
-    robot.sense(HERE, {}, time=0)
+    robot.fuse(HERE, {}, time=0)
     camera = robot.camera(deadline=PATIENCE)
     assert camera.matrix[0] == (410, 0, 322.5)
     frame = camera.fuse(time=0, want_depth=True)

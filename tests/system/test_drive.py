@@ -227,13 +227,13 @@ def test_a_paused_world_steps_resets_and_comes_back_from_a_crash(server, ada):
 
 
 def test_a_ghost_hears_of_a_vehicle_that_hit_it_between_two_poses(own):
-    robot = own.join("tb", mode="virtual", deadline=PATIENCE)
-    assert not robot.sense(ghostpool.Pose(-2, 0, 5), {}).in_contact
+    robot = own.join("tb", fusion="virtual", deadline=PATIENCE)
+    assert not robot.fuse(ghostpool.Pose(-2, 0, 5), {}).in_contact
     own.fleet["rov"].set(surge=-60)
     own.fleet.step(200)
     own.fleet["rov"].set(surge=60)
     own.fleet.step(100)
-    result = robot.sense(ghostpool.Pose(-2, 0, 5), {"fore": math.nan})
+    result = robot.fuse(ghostpool.Pose(-2, 0, 5), {"fore": math.nan})
     assert result.contacts == ("rov",) and own.fleet["rov"].state.collisions == 1
     assert result["fore"].range == pytest.approx(own.fleet["rov"].state.pose.x + 2 - 0.23, abs=0.01)
 

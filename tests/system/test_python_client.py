@@ -54,7 +54,7 @@ def virtual(distance):
 
 
 def fused(robot, pose=HERE):
-    return eventually(lambda: not (result := robot.sense(pose, CLEAR)).stale and result)
+    return eventually(lambda: not (result := robot.fuse(pose, CLEAR)).stale and result)
 
 
 def first(subscription, condition):
@@ -97,50 +97,50 @@ def test_a_world_built_from_each_vector(enter, row):
         scene += f"obstacles: [{{shape: sphere, radius: 0.5, position: [{centre}, 0, 1]}}]\n"
     noise = f"{{dropout: {int(math.isnan(ghost))}}}"
     scene += f"robots: [{{name: a, sensors: [{{name: fore, max: 20, noise: {noise}}}]}}]"
-    robot = join(enter(scene), mode=row["mode"], guard=float(row["guard"] or 1))
-    robot.sense(HERE, {"fore": float(row["recent_hit"])}, time=0)
-    check_vector(robot.sense(HERE, {"fore": float(row["real"])}, time=1)["fore"], row)
+    robot = join(enter(scene), fusion=row["mode"], guard=float(row["guard"] or 1))
+    robot.fuse(HERE, {"fore": float(row["recent_hit"])}, time=0)
+    check_vector(robot.fuse(HERE, {"fore": float(row["real"])}, time=1)["fore"], row)
 
 
 def test_real_numbers_become_readings(enter):
     robot = join(enter(EMPTY_SCENE))
     zero, negative, far, close = (
-        robot.sense(HERE, {"fore": number})["fore"] for number in (0, -1, 20, -math.inf)
+        robot.fuse(HERE, {"fore": number})["fore"] for number in (0, -1, 20, -math.inf)
     )
     assert zero.invalid and negative.invalid and far.clear
     assert close.hit and close.range == 0.05
     with pytest.raises(ValueError, match="aft"):
-        robot.sense(HERE, {"aft": 1})
+        robot.fuse(HERE, {"aft": 1})
 
 
 def test_a_real_hit_is_remembered_for_two_seconds(enter):
     robot = join(enter(BALL_WORLD))
-    robot.sense(HERE, {"fore": 1}, time=10)
-    assert robot.sense(HERE, {"fore": math.nan}, time=11.9)["fore"].invalid
-    assert robot.sense(HERE, {"fore": math.nan}, time=12.1)["fore"] == virtual(2.5)
+    robot.fuse(HERE, {"fore": 1}, time=10)
+    assert robot.fuse(HERE, {"fore": math.nan}, time=11.9)["fore"].invalid
+    assert robot.fuse(HERE, {"fore": math.nan}, time=12.1)["fore"] == virtual(2.5)
 
 
 def test_the_scene_cannot_choose_the_mode(enter):
     world = enter(BALL_SCENE.replace("name: tb", "name: a, fusion: virtual"))
-    with pytest.raises(ValueError, match="mode"):
-        join(world, mode="max")
-    assert join(world).sense(HERE, {"fore": 1})["fore"] == Reading(1, "real")
+    with pytest.raises(ValueError, match="fusion"):
+        join(world, fusion="max")
+    assert join(world).fuse(HERE, {"fore": 1})["fore"] == Reading(1, "real")
 
 
 def test_a_bad_or_old_pose_gives_stale_readings(enter):
     robot = join(enter(BALL_WORLD))
     for pose, age in (Pose(math.nan), 0), (Pose(2e6), 0), (HERE, 1.5):
-        result = robot.sense(pose, {"fore": 7}, time=10, pose_time=10 - age)
+        result = robot.fuse(pose, {"fore": 7}, time=10, pose_time=10 - age)
         assert result.stale and result["fore"] == Reading(7, "stale")
-    assert robot.sense(HERE, {"fore": 7}, time=10)["fore"] == virtual(2.5)
+    assert robot.fuse(HERE, {"fore": 7}, time=10)["fore"] == virtual(2.5)
 
 
 def test_a_stale_clear_is_invalid_only_in_virtual_mode(enter):
-    bench, swimmer = join(enter(BALL_WORLD), mode="virtual"), join(enter(), "b", mode="open")
-    reading = bench.sense(Pose(math.nan), CLEAR)["fore"]
+    bench, swimmer = join(enter(BALL_WORLD), fusion="virtual"), join(enter(), "b", fusion="open")
+    reading = bench.fuse(Pose(math.nan), CLEAR)["fore"]
     assert reading.invalid and reading.source == "stale"
-    assert bench.sense(Pose(math.nan), {"fore": 7})["fore"] == Reading(7, "stale")
-    assert swimmer.sense(Pose(math.nan), CLEAR)["fore"] == Reading(math.inf, "stale")
+    assert bench.fuse(Pose(math.nan), {"fore": 7})["fore"] == Reading(7, "stale")
+    assert swimmer.fuse(Pose(math.nan), CLEAR)["fore"] == Reading(math.inf, "stale")
 
 
 @pytest.mark.parametrize(
@@ -150,11 +150,11 @@ def test_a_stale_clear_is_invalid_only_in_virtual_mode(enter):
 )
 def test_no_sweep_across_a_second_of_unusable_poses(enter, between, gap, swept):
     robot = join(enter(BALL_WORLD))
-    robot.sense(HERE, {}, time=0)
+    robot.fuse(HERE, {}, time=0)
     if between:
-        robot.sense(between, {}, time=0.9)
-    assert robot.sense(Pose(6, 0, 1), {}, time=gap).in_contact is swept
-    assert robot.sense(HERE, {}, time=10).contacts == ("ball",)
+        robot.fuse(between, {}, time=0.9)
+    assert robot.fuse(Pose(6, 0, 1), {}, time=gap).in_contact is swept
+    assert robot.fuse(HERE, {}, time=10).contacts == ("ball",)
 
 
 def test_a_sensor_with_latency_reads_from_where_it_was(enter):
@@ -163,17 +163,17 @@ def test_a_sensor_with_latency_reads_from_where_it_was(enter):
     robot = join(
         enter(f"format: 1\nobstacles: [{wall}]\nrobots: [{{name: a, sensors: {sensors}}}]")
     )
-    robot.sense(HERE, {}, time=0)
-    result = robot.sense(Pose.from_rpy(1, 0, 1, yaw=0.8), {"slow": 99, "fore": 99}, time=1)
+    robot.fuse(HERE, {}, time=0)
+    result = robot.fuse(Pose.from_rpy(1, 0, 1, yaw=0.8), {"slow": 99, "fore": 99}, time=1)
     assert result["fore"] == virtual(4 / math.cos(0.8))
     assert result["slow"] == virtual(4.25 / math.cos(0.6))
 
 
 def test_a_contact_is_told_unless_the_robot_jumped(enter):
     robot = join(enter(BALL_WORLD))
-    assert robot.sense(HERE, {}).clearance == approx(2)
-    assert not robot.sense(Pose(6, 0, 1), {}, jumped=True).in_contact
-    result = robot.sense(HERE, {})
+    assert robot.fuse(HERE, {}).clearance == approx(2)
+    assert not robot.fuse(Pose(6, 0, 1), {}, jumped=True).in_contact
+    result = robot.fuse(HERE, {})
     assert result.in_contact and result.contacts == ("ball",)
 
 
@@ -183,11 +183,11 @@ def test_a_late_world_gives_stale_readings_but_its_contacts_are_kept(server, ent
     process = server.state_of("blue")["process"]
     os.kill(process, signal.SIGSTOP)
     try:
-        late = robot.sense(Pose(6, 0, 1), {"fore": 7})
+        late = robot.fuse(Pose(6, 0, 1), {"fore": 7})
     finally:
         os.kill(process, signal.SIGCONT)
     assert late.stale and late["fore"] == Reading(7, "stale")
-    assert eventually(lambda: robot.sense(Pose(6, 0, 1), {}).contacts) == ("ball",)
+    assert eventually(lambda: robot.fuse(Pose(6, 0, 1), {}).contacts) == ("ball",)
 
 
 def test_the_pollable_form_keeps_order_and_needs_no_thread(enter):
@@ -228,7 +228,7 @@ def test_edits_show_in_the_next_reading(enter):
     robot = join(world)
 
     def fore():
-        return robot.sense(HERE, CLEAR)["fore"]
+        return robot.fuse(HERE, CLEAR)["fore"]
 
     assert world.add(BUOY) == "buoy"
     assert fore() == virtual(3.5)
@@ -261,7 +261,7 @@ def test_a_spectator_sees_everything_and_changes_nothing(server, enter):
     added = first(watching, lambda snapshot: snapshot.events)
     assert [(event.kind, event.subject) for event in added.events] == [("add", "buoy")]
     assert set(added.obstacles) == {"ball", "buoy"}
-    join(world).sense(Pose(0, 2, 1), {})
+    join(world).fuse(Pose(0, 2, 1), {})
     world.pause()
     ghost = first(watching, lambda snapshot: snapshot.paused).ghosts["a"]
     assert ghost.pose == Pose(0, 2, 1) and ghost.driver.startswith("blue/")
@@ -283,17 +283,17 @@ def test_one_agent_drives_a_robot(server, enter):
     assert refusal(bob.join, "a") is Cause.BUSY
     world = enter()
     newer = join(world)
-    eventually(lambda: older.sense(HERE, CLEAR).stale and older.problem.cause is Cause.BUSY)
-    assert newer.sense(HERE, CLEAR)["fore"] == virtual(2.5)
+    eventually(lambda: older.fuse(HERE, CLEAR).stale and older.problem.cause is Cause.BUSY)
+    assert newer.fuse(HERE, CLEAR)["fore"] == virtual(2.5)
     world.close()
-    assert join(bob).sense(HERE, CLEAR)["fore"] == virtual(2.5)
+    assert join(bob).fuse(HERE, CLEAR)["fore"] == virtual(2.5)
 
 
 def test_heartbeats_keep_an_idle_robot_and_a_forgotten_one_rejoins(enter):
     world = enter(BALL_WORLD)
     kept, forgotten = join(world), join(enter(), "b")
     world.sleep(6.5)
-    assert kept.sense(HERE, CLEAR)["fore"] == virtual(2.5)
+    assert kept.fuse(HERE, CLEAR)["fore"] == virtual(2.5)
     assert fused(forgotten, Pose(0, 5, 1))["fore"].clear
 
 
@@ -301,11 +301,11 @@ def test_it_resumes_after_the_server_is_killed(server, enter):
     world = enter(EMPTY_SCENE)
     robot, watching, descriptor = join(world), world.subscribe(), world.fileno()
     world.add(BUOY)
-    assert robot.sense(HERE, CLEAR)["fore"] == virtual(3.5)
+    assert robot.fuse(HERE, CLEAR)["fore"] == virtual(3.5)
     server.running.stop(signal.SIGKILL)
     limit = time.monotonic() + 3  # long enough for a new socket
     while time.monotonic() < limit:
-        assert robot.sense(Pose(4, 0, 1), {"fore": 7})["fore"] == Reading(7, "stale")
+        assert robot.fuse(Pose(4, 0, 1), {"fore": 7})["fore"] == Reading(7, "stale")
         world.sleep(0.05)
     assert not robot.joined and isinstance(robot.problem, ghostpool.Timeout)
     server.restart()
@@ -322,7 +322,7 @@ def test_a_revoked_key_gives_stale_readings_and_says_why(server, ada, enter):
     robot = join(enter(BALL_WORLD))
     run("revoke", ada, "--as", server.admin)
     eventually(
-        lambda: robot.sense(HERE, CLEAR).stale and isinstance(robot.problem, ghostpool.UnknownKey)
+        lambda: robot.fuse(HERE, CLEAR).stale and isinstance(robot.problem, ghostpool.UnknownKey)
     )
 
 
@@ -365,31 +365,31 @@ def test_the_guard_is_the_callers(enter):
     world, near = enter(pool_scene()), Pose(4.1, 0, 1)
     for guard in -1, math.nan, math.inf:
         with pytest.raises(ValueError, match="guard"):
-            join(world, mode="open", guard=guard)
-    assert join(world, mode="open").sense(near, {"fore": 0.9})["fore"] == Reading(0.9, "real")
-    assert join(enter(), mode="open", guard=0.8).sense(near, {"fore": 0.9})["fore"] == virtual(7.9)
+            join(world, fusion="open", guard=guard)
+    assert join(world, fusion="open").fuse(near, {"fore": 0.9})["fore"] == Reading(0.9, "real")
+    assert join(enter(), fusion="open", guard=0.8).fuse(near, {"fore": 0.9})["fore"] == virtual(7.9)
 
 
 def test_the_guard_widens_with_speed_latency_and_blindness(enter):
     sensors = "{name: fore, max: 20}, {name: blind, max: 20}, {name: slow, max: 20, latency: 1}"
-    robot = join(enter(pool_scene(sensors=sensors)), mode="open")
+    robot = join(enter(pool_scene(sensors=sensors)), fusion="open")
     for step in range(15):  # at 1 m/s, to 1.5 m from the wall
         x = step / 4
         real = {"fore": 5 - x, "slow": 6 - x, "blind": math.nan if 10 < step < 14 else 5 - x}
-        result = robot.sense(Pose(x, 0, 1), real, time=x)
+        result = robot.fuse(Pose(x, 0, 1), real, time=x)
     assert result["fore"] == virtual(8.5)  # its guard is 1.25 m
     assert result["blind"] == Reading(1.5, "real")  # 2 m
     assert result["slow"] == virtual(9.5)  # 2.25 m
-    result = robot.sense(Pose(3.875, 0, 1), {"slow": 2.125}, time=3.875)
+    result = robot.fuse(Pose(3.875, 0, 1), {"slow": 2.125}, time=3.875)
     assert result["slow"] == Reading(2.125, "real")  # 2.375 m
 
 
 @pytest.mark.parametrize("mode", fusion.RULES)
 def test_a_hidden_wall_is_warned_of(enter, mode):
-    robot, hidden = join(enter(pool_scene()), mode=mode), mode != "min"
+    robot, hidden = join(enter(pool_scene()), fusion=mode), mode != "min"
 
     def warned(x, time, **options):
-        return robot.sense(Pose(x, 0, 1), {}, time=time, **options).wall_warning
+        return robot.fuse(Pose(x, 0, 1), {}, time=time, **options).wall_warning
 
     # The hull meets the wall at x = 4.5.
     assert not warned(0, 0) and not warned(1.25, 1.25)
@@ -410,7 +410,7 @@ LOCALIZED_SCENE = pool_scene(
 
 
 def hover(robot, begin, real=TRUE_RANGES, steps=40):
-    return [robot.sense(DRIFTED, real, time=begin + step / 10) for step in range(steps)]
+    return [robot.fuse(DRIFTED, real, time=begin + step / 10) for step in range(steps)]
 
 
 def is_corrected(result):
@@ -418,7 +418,7 @@ def is_corrected(result):
 
 
 def test_the_walls_correct_the_pose_and_only_then_vanish(enter):
-    robot = join(enter(LOCALIZED_SCENE), mode="open")
+    robot = join(enter(LOCALIZED_SCENE), fusion="open")
     start, *_, result = hover(robot, 0)
     assert start.localized.lost and start["fore"] == Reading(4, "stale")
     assert is_corrected(result) and result.localized.sure
@@ -426,8 +426,8 @@ def test_the_walls_correct_the_pose_and_only_then_vanish(enter):
     assert result["fore"] == Reading(approx(11, abs=0.05), "virtual") and result["aft"].clear
     # One beam square to a wall says nothing of the heading.
     for second in range(5, 150, 10):
-        result = robot.sense(DRIFTED, {"fore": 4}, time=second)
-    assert result.localized.heading_sigma > math.radians(8) and not result.localized.sure
+        result = robot.fuse(DRIFTED, {"fore": 4}, time=second)
+    assert result.localized.yaw_sigma > math.radians(8) and not result.localized.sure
     assert result["fore"] == Reading(4, "real")
 
 
@@ -435,7 +435,7 @@ def test_the_walls_correct_the_pose_and_only_then_vanish(enter):
 def test_a_fresh_pose_drops_the_correction(enter, how):
     robot = join(enter(LOCALIZED_SCENE))
     assert is_corrected(hover(robot, 0)[-1])
-    found = robot.sense(DRIFTED, {}, **how).localized
+    found = robot.fuse(DRIFTED, {}, **how).localized
     assert found.pose == approx(DRIFTED, abs=0.05)
     assert found.position_sigma == approx(0.5, abs=0.1)
 
@@ -443,12 +443,12 @@ def test_a_fresh_pose_drops_the_correction(enter, how):
 def test_a_gap_in_the_poses_keeps_the_correction(enter):
     robot = join(enter(LOCALIZED_SCENE))
     hover(robot, 0)
-    assert robot.sense(Pose(math.nan), {}, time=5).localized is None
-    assert is_corrected(robot.sense(DRIFTED, {}, time=6))
+    assert robot.fuse(Pose(math.nan), {}, time=5).localized is None
+    assert is_corrected(robot.fuse(DRIFTED, {}, time=6))
 
 
 def test_a_lost_robot_gets_stale_readings(enter):
-    robot = join(enter(LOCALIZED_SCENE), mode="open")
+    robot = join(enter(LOCALIZED_SCENE), fusion="open")
     assert not hover(robot, 0)[-1].stale
     result = hover(robot, 4, dict.fromkeys(SIDES, 1.2), steps=150)[-1]  # fits nowhere in the pool
     assert result.localized.lost and not result.localized.sure
@@ -460,7 +460,7 @@ def test_localizing_goes_on_after_the_world_restarts(server, enter):
     before = hover(robot, 0)[-1].localized
     os.kill(server.state_of("blue")["process"], signal.SIGKILL)
     # With no hits, only the client's prior can tell the new world of the drift.
-    result = eventually(lambda: not (r := robot.sense(DRIFTED, {}, time=13.9)).stale and r)
+    result = eventually(lambda: not (r := robot.fuse(DRIFTED, {}, time=13.9)).stale and r)
     assert is_corrected(result)
     assert result.localized.position_sigma == approx(before.position_sigma + 0.2, abs=0.05)
 

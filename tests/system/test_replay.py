@@ -193,7 +193,7 @@ def test_a_server_records_what_a_python_robot_got(start):
     with ghostpool.connect(ada, "w", timeout=PATIENCE) as world:
         robot = world.join("a", deadline=5)
         for step, real in enumerate([7, 2, math.nan]):
-            robot.sense(ghostpool.Pose(0, 0, 1), {"fore": real}, time=step)
+            robot.fuse(ghostpool.Pose(0, 0, 1), {"fore": real}, time=step)
     server.running.stop()
     (path,) = Path("state/recordings").glob("*/*.mcap")
     rows = table(run("export", path, "--table").stdout)

@@ -241,12 +241,12 @@ def test_the_python_client_probes_supplies_and_fuses(server, ada):
         assert world.sea.probe(0, 0, 11).temperature == approx(15)
 
         robot = world.join(deadline=10)
-        assert (robot.sea.ctd(27).temperature, robot.sea.ctd(27).source) == (27, "stale")
-        assert robot.sense(ghostpool.Pose.from_rpy(0, 0, 1, roll=math.pi / 2), {}).stale is False
-        water, field = robot.sea.ctd(27, 0.3), robot.sea.magnetometer((1e-6, 2e-6, 3e-6))
+        assert (robot.sea.fuse_ctd(27).temperature, robot.sea.fuse_ctd(27).source) == (27, "stale")
+        assert robot.fuse(ghostpool.Pose.from_rpy(0, 0, 1, roll=math.pi / 2), {}).stale is False
+        water, field = robot.sea.fuse_ctd(27, 0.3), robot.sea.fuse_magnetometer((1e-6, 2e-6, 3e-6))
         assert (water.temperature, water.salinity, water.source) == (30, 0.3, "virtual")
         assert field.field == approx((1e-6, 2.16e-6, 3e-6), abs=1e-12)  # it lies on its side
-        robot.sense(ghostpool.Pose(900, 0, 1), {})
+        robot.fuse(ghostpool.Pose(900, 0, 1), {})
         assert robot.sea.trouble == "is outside the seabed's grid"
 
 
@@ -408,9 +408,9 @@ def test_a_replay_supplies_the_recorded_field_again(start):
     server.create(ada)
     with ghostpool.connect(ada, "w") as world:
         robot = world.join("a", deadline=10)
-        robot.sense(ghostpool.Pose(0, 0, 1), {"fore": 9})
+        robot.fuse(ghostpool.Pose(0, 0, 1), {"fore": 9})
         world.sea.supply(northward=[0.25])
-        robot.sense(ghostpool.Pose(0, 0, 1), {"fore": 9})
+        robot.fuse(ghostpool.Pose(0, 0, 1), {"fore": 9})
     server.running.stop()
     (recording,) = Path("state/recordings").rglob("*.mcap")
     server.restart()

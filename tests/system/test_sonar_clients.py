@@ -35,7 +35,7 @@ def joined(identity, **options):
 
 
 def fuse(robot, sonar, real, time=7, pose=HERE, **how):
-    robot.sense(pose, {}, time=time)
+    robot.fuse(pose, {}, time=time)
     return sonar.fuse(real, time=time, **how)
 
 
@@ -64,7 +64,7 @@ def in_c(real, *words, **how):
 def test_a_picture_is_fused_by_echo_and_shadow_alike_in_both_clients(ada, mode):
     real = real_picture()
     wide = real.astype(np.uint16) * 256 + 3
-    with joined(ada, mode=mode) as (_, robot):
+    with joined(ada, fusion=mode) as (_, robot):
         sonar = robot.sonar("fls", deadline=10)
         fused, fused_wide = (fuse(robot, sonar, each).picture for each in (real, wide))
     assert np.argmax(fused[AHEAD] > 150) == 20  # the plate
@@ -94,7 +94,7 @@ RANGES = {
 
 @pytest.mark.parametrize("mode", MODES)
 def test_ranges_follow_the_table_in_both_clients(ada, mode):
-    with joined(ada, mode=mode) as (_, robot):
+    with joined(ada, fusion=mode) as (_, robot):
         readings = fuse(robot, robot.sonar("swath", deadline=10), REAL_RANGES).readings
     assert [f"{r.range:.3f} {r.source[0]}" for r in readings] == RANGES[mode]
     lines, _ = in_c(np.array(REAL_RANGES).tobytes(), ada, "swath", mode)
@@ -102,7 +102,7 @@ def test_ranges_follow_the_table_in_both_clients(ada, mode):
 
 
 def test_the_guard_keeps_a_near_wall_and_a_blind_beam_remembers(ada):
-    with joined(ada, mode="open", guard=5.3) as (_, robot):
+    with joined(ada, fusion="open", guard=5.3) as (_, robot):
         fls, swath = (robot.sonar(name, deadline=10) for name in ("fls", "swath"))
         fused = fuse(robot, fls, real_picture()).picture
         assert fused[AHEAD, 50] == 230 and fused[0, 58] < 20
@@ -117,8 +117,8 @@ def test_a_ping_is_placed_at_its_own_time_and_may_change_its_layout(ada):
     with joined(ada) as (world, robot):
         sonar = robot.sonar(deadline=10)
         assert sonar.fuse(None, time=0).stale  # no pose yet
-        robot.sense(Pose(0, 0, 1), {}, time=0)
-        robot.sense(Pose(0.8, 0, 1), {}, time=0.8)
+        robot.fuse(Pose(0, 0, 1), {}, time=0)
+        robot.fuse(Pose(0.8, 0, 1), {}, time=0.8)
         sonar.submit(np.zeros((31, 400), np.uint8), time=0.505, start=1, end=5)
         while not (result := sonar.next_result()):
             select.select([world], [], [], world.timeout())
@@ -135,7 +135,7 @@ def test_a_localized_robots_pings_use_its_corrected_pose(server):
         sonar = robot.sonar("swath", deadline=10)
         assert fuse(robot, sonar, [math.inf] * 5, time=0).stale  # not found yet
         for step in range(40):  # it believes that it is 0.3 m ahead of where it is
-            robot.sense(Pose(0.3, 0, 1), dict(s0=5, s1=3, s2=5, s3=3), time=step / 10)
+            robot.fuse(Pose(0.3, 0, 1), dict(s0=5, s1=3, s2=5, s3=3), time=step / 10)
         assert sonar.fuse([math.inf] * 5, time=3.9).readings[2].range == approx(2.05, abs=0.05)
 
 
@@ -143,7 +143,7 @@ def test_past_the_deadline_the_real_data_goes_through(server, ada):
     real = real_picture()
     with joined(ada) as (_, robot):
         fls, swath = (robot.sonar(name, deadline=0.1) for name in ("fls", "swath"))
-        robot.sense(HERE, {}, time=7)
+        robot.fuse(HERE, {}, time=7)
         with stopped_world(server):
             late, absent = fls.fuse(real, time=7), swath.fuse(None, time=7)
         assert late.stale and (late.picture == real).all() and fls.stale_pings == 1

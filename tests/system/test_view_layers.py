@@ -172,7 +172,7 @@ def test_a_sonar_s_three_pictures_are_shown(desktop, server, start):
         times = iter(range(1, 10**6))
 
         def after_a_ping():
-            robot.sense(pose, {}, time=(time := next(times)))
+            robot.fuse(pose, {}, time=(time := next(times)))
             sonar.fuse(real, time=time)
             return bright()
 

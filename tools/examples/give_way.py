@@ -22,12 +22,12 @@ def must_wait(ranges: Mapping[str, float], before: Mapping[str, float]) -> bool:
 def cross(reckless: bool, record: str | None) -> None:
     with ghostpool.open_scene("give-way", record=record) as world:
         # A robot in the water would pass its real ranges, and leave the clock running.
-        robot = world.join(mode="virtual", deadline=5.0)
+        robot = world.join(fusion="virtual", deadline=5.0)
         x, waited, contact = -4.0, 0.0, False
         before = dict.fromkeys(robot.sensors, math.inf)
         unheard = dict.fromkeys(robot.sensors, math.nan)
         while x < FAR_END and not contact and world.fleet.time < 120:
-            result = robot.sense(ghostpool.Pose(x, 0, 1), unheard, time=world.fleet.time)
+            result = robot.fuse(ghostpool.Pose(x, 0, 1), unheard, time=world.fleet.time)
             ranges = {name: result[name].range for name in robot.sensors}
             waits = not reckless and x < FAR_END - 1 and must_wait(ranges, before)
             backs = waits and min(ranges.values()) < 0.7

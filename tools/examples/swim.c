@@ -16,7 +16,7 @@ int main(int count, char **words) {
         double real[] = {5 - pose.x}; // your sensor's reading: here, a wall at x = 5
         const gpool_result *fused = gpool_fuse(client, step * 0.1, &pose, real, 1);
         printf("x %.2f range %.3f %s\n", pose.x, fused->ranges[0],
-               fused->sources[0] == GPOOL_VIRTUAL ? "virtual" : "real");
+               fused->sources[0] == GPOOL_SOURCE_VIRTUAL ? "virtual" : "real");
         if (fused->ranges[0] < 1)
             break;
         pose.x += 0.08;

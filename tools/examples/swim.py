@@ -18,7 +18,7 @@ def swim(identity: str, name: str) -> None:
         x = 0.0
         while x < WALL:
             real = WALL - x - sensor.mount.x
-            reading = robot.sense(ghostpool.Pose(x, 0, 1), {sensor.name: real})[sensor.name]
+            reading = robot.fuse(ghostpool.Pose(x, 0, 1), {sensor.name: real})[sensor.name]
             print(f"x {x:.2f}: {reading.range:.2f} m, {reading.source}")
             if reading.range < 1:
                 break

@@ -18,7 +18,7 @@ UNPLACED = Placement(None, "virtual", 0.0, False)  # the world knows where its v
 
 
 @dataclass(frozen=True)
-class Thing:
+class SeenThing:
     """A virtual thing, as far as the fused frame shows it."""
 
     name: str
@@ -28,7 +28,7 @@ class Thing:
 
 
 @dataclass(frozen=True)
-class Frame:
+class FrameResult:
     """One frame, fused. If it is stale, the picture and the depth are the real ones."""
 
     time: float
@@ -37,7 +37,7 @@ class Frame:
     depth: Any  # of the real one's type, or float32 metres; None unless given or wanted
     virtual: Any  # True for each pixel that is
     ids: Any = None  # these two are for `labels`
-    things: tuple[Thing, ...] = ()
+    things: tuple[SeenThing, ...] = ()
 
 
 @dataclass
@@ -47,7 +47,7 @@ class _Exposure:
     limit: float
     look: vision_pb2.Look
     real: Any  # a camera_pixels.Pixels
-    result: Frame | Error | None = None
+    result: FrameResult | Error | None = None
 
 
 class Camera:
@@ -81,12 +81,12 @@ class Camera:
         self._busy_until = -math.inf  # frames never queue up behind one that is late
         session.tasks.append(self)
 
-    def fuse(self, image: Any = None, depth: Any = None, **how: Any) -> Frame:
+    def fuse(self, image: Any = None, depth: Any = None, **how: Any) -> FrameResult:
         """Like submit(), but waits for the result, no longer than the deadline."""
         self._exposure = None
         self.submit(image, depth, **how)
         result = self._session.until(self.next_result, math.inf)
-        assert result  # tend() gives one at the deadline
+        assert result  # _tend() gives one at the deadline
         return result
 
     def submit(
@@ -143,7 +143,7 @@ class Camera:
                 self._busy_until = exposure.limit + PATIENCE
         self.frames += 1
 
-    def next_result(self) -> Frame | None:
+    def next_result(self) -> FrameResult | None:
         """The result of submit(), if World.process() has settled it.
 
         Raises Refused for a frame that does not suit the camera, such as in its size.
@@ -155,18 +155,18 @@ class Camera:
             raise result
         return result
 
-    def due(self) -> float:
+    def _due(self) -> float:
         if not self._exposure:
             return math.inf
         return -math.inf if self._exposure.result else self._exposure.limit
 
-    def tend(self, now: float) -> None:
+    def _tend(self, now: float) -> None:
         if self._exposure and not self._exposure.result and now >= self._exposure.limit:
             self._settle(self._exposure, stale=True)
 
-    def connection_lost(self) -> None:
+    def _connection_lost(self) -> None:
         self._busy_until = -math.inf
-        self.tend(math.inf)
+        self._tend(math.inf)
 
     def _receive(self, exposure: _Exposure, reply: pb.Reply) -> None:
         self._busy_until = -math.inf
@@ -186,14 +186,14 @@ class Camera:
         real.fuse(ghost, guard, place.position_sigma, place.has_pool, self._memory)
         if before is not None:
             self._show(exposure.time, [before, ghost.thumbnail(), real.thumbnail()])
-        things = (Thing(*found) for found in real.things(reply.seen.things))
+        things = (SeenThing(*found) for found in real.things(reply.seen.things))
         self._settle(exposure, stale=False, things=tuple(things))
 
-    def _settle(self, exposure: _Exposure, stale: bool, things: tuple[Thing, ...] = ()) -> None:
+    def _settle(self, exposure: _Exposure, stale: bool, things: tuple[SeenThing, ...] = ()) -> None:
         self.stale_frames += stale
         real = exposure.real
         ids = real.ids() if exposure.look.wants_things else None
-        exposure.result = Frame(
+        exposure.result = FrameResult(
             exposure.time, stale, real.image, real.depth(), real.virtual, ids, things
         )
 

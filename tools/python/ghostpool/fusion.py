@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from typing import Callable, Literal
+from typing import Callable, Literal, Sequence
 
-Mode = Literal["min", "open", "virtual"]
+Fusion = Literal["min", "open", "virtual"]
 Source = Literal["real", "virtual", "stale"]
 
 TIE = 1e-6  # metres
@@ -65,6 +65,13 @@ def classify(number: float, minimum: float, maximum: float) -> float:
     return math.inf if number >= maximum else float(number)
 
 
+def fits(ghost: Sequence[float], pool: Sequence[float], beams: int) -> bool:
+    """Whether a world's answer has ranges that make sense, for so many beams."""
+    return len(ghost) == len(pool) == beams and all(
+        not own < 0 and wall >= 0 for own, wall in zip(ghost, pool)
+    )
+
+
 def _min(beam: Evidence) -> Reading:
     # A blind sensor must never become a confident "far".
     limit = min(beam.pool, beam.recent_hit) if math.isnan(beam.real) else beam.real
@@ -86,17 +93,17 @@ def _virtual(beam: Evidence) -> Reading:
 
 
 # Each name is also the wire's: "min" is FUSION_MIN.
-RULES: dict[Mode, Callable[[Evidence], Reading]] = {
+RULES: dict[Fusion, Callable[[Evidence], Reading]] = {
     "min": _min,
     "open": _open,
     "virtual": _virtual,
 }
 
 
-def fuse(mode: Mode, beam: Evidence) -> Reading:
+def fuse(mode: Fusion, beam: Evidence) -> Reading:
     return RULES[mode](beam)
 
 
-def stale(mode: Mode, real: float) -> Reading:
+def stale(mode: Fusion, real: float) -> Reading:
     # On the bench a real "clear" says nothing of the water that the robot believes it is in.
     return Reading(math.nan if mode == "virtual" and real == math.inf else real, "stale")

@@ -17,6 +17,8 @@ Handler = Callable[[pb.Reply], None]
 
 SILENCE = 2.0  # seconds without an answer before a new socket is made
 HEARTBEAT = 0.5
+LARGEST_REQUEST = 256 << 10  # a server hangs up on more
+ENCRYPTION = 64  # bytes that it adds, at most
 MOST_AWAITED = 4096  # a lost world never answers, so the oldest are forgotten
 
 
@@ -58,9 +60,12 @@ class Link:
         self._check_open()
         self._last_id += 1
         request.version, request.id = pb.PROTOCOL_VERSION, self._last_id
+        packed = request.SerializeToString()
+        if len(packed) + ENCRYPTION > LARGEST_REQUEST and self.identity.server_key:
+            raise ValueError(f"a server takes requests of up to {LARGEST_REQUEST >> 10} KiB")
         self._asking_since = min(self._asking_since, monotonic())
         try:
-            self._socket.send(request.SerializeToString(), zmq.NOBLOCK)
+            self._socket.send(packed, zmq.NOBLOCK)
         except zmq.Again:
             return False
         self._awaited[request.id] = handler

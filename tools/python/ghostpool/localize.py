@@ -18,7 +18,7 @@ class Localized:
 
     pose: Pose
     position_sigma: float  # in its worst direction
-    heading_sigma: float
+    yaw_sigma: float
     lost: bool  # the pose is a guess
     sure: bool  # enough for open fusion to hide the walls
     rotation_unobservable: bool  # about the centre of a round pool
@@ -32,7 +32,7 @@ def read_localized(sensed: sense_pb2.Sensed) -> Localized | None:
     return Localized(
         pose=from_wire(found.pose),
         position_sigma=found.correction.position_sigma,
-        heading_sigma=found.correction.heading_sigma,
+        yaw_sigma=found.correction.heading_sigma,
         lost=found.lost,
         sure=tight and not found.lost,
         rotation_unobservable=found.rotation_unobservable,

@@ -116,15 +116,15 @@ class Modem:
     def has_mail(self) -> bool:
         return bool(self._inbox)
 
-    def due(self) -> float:
+    def _due(self) -> float:
         return self._collect_at
 
-    def tend(self, now: float) -> None:
+    def _tend(self, now: float) -> None:
         if now >= self._collect_at:
             self._collect_at = now + RETRY
             self._session.send(self._request(), self._take)
 
-    def connection_lost(self) -> None:
+    def _connection_lost(self) -> None:
         pass  # the world keeps the mail until the next request says that it has come
 
     def _post(self, post: modem_pb2.Post) -> float:

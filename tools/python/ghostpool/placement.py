@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from . import sense_pb2
-from .fusion import Mode
+from .fusion import Fusion
 from .localize import SURE
 from .pose import Pose
 
@@ -12,7 +12,7 @@ from .pose import Pose
 @dataclass(frozen=True)
 class Placement:
     pose: Pose | None  # None if the world can have no part in the reading
-    mode: Mode
+    mode: Fusion
     guard: float  # before it is widened
     has_pool: bool
     speed: float = 0.0

@@ -36,6 +36,15 @@ class Pose(NamedTuple):
     def position(self) -> tuple[float, float, float]:
         return self.x, self.y, self.z
 
+    @property
+    def rpy(self) -> tuple[float, float, float]:
+        """Roll, pitch and yaw, as from_rpy() takes them."""
+        w, x, y, z = _attitude(self)
+        # Half angles, which stay exact where the nose points straight up or down.
+        plus, minus = math.atan2(z + x, w - y), math.atan2(z - x, w + y)
+        pitch = 2 * math.atan2(math.hypot(w + y, z - x), math.hypot(w - y, z + x)) - math.pi / 2
+        return math.remainder(plus - minus, math.tau), pitch, math.remainder(plus + minus, math.tau)
+
 
 def is_usable(pose: Pose) -> bool:
     return all(map(math.isfinite, pose)) and math.hypot(*pose.position) <= FARTHEST

@@ -12,7 +12,7 @@ from . import sense_pb2
 from .camera import Camera
 from .enums import enum_name
 from .errors import Error
-from .fusion import RULES, Evidence, HitMemory, Mode, Reading, classify, fuse, stale
+from .fusion import RULES, Evidence, HitMemory, Fusion, Reading, classify, fits, fuse, stale
 from .localize import Localized, Placing, read_localized
 from .placement import Placement
 from .pose import Pose, from_wire, is_usable, to_wire
@@ -24,6 +24,7 @@ from .track import Track
 from .walls import Guard, WallWarning
 
 POSE_TIMEOUT = 1.0  # seconds
+MOST_UNREAD = 1024  # results of submit()
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,10 @@ class Robot:
     """Made by World.join()."""
 
     def __init__(
-        self, session: Session, name: str, mode: Mode, guard: float, deadline: float
+        self, session: Session, name: str, mode: Fusion, guard: float, deadline: float
     ) -> None:
         if mode not in RULES:
-            raise ValueError(f"the fusion mode is one of {', '.join(RULES)}, not {mode!r}")
+            raise ValueError(f"fusion is one of {', '.join(RULES)}, not {mode!r}")
         if not 0 <= guard < math.inf:
             raise ValueError("the guard is a finite number of metres, 0 or more")
         if not 0 <= deadline < math.inf:
@@ -121,7 +122,7 @@ class Robot:
         """Why the world is not answering, if it is not."""
         return self._seat.problem
 
-    def sense(
+    def fuse(
         self,
         pose: Pose,
         real: Mapping[str, float],
@@ -136,7 +137,7 @@ class Robot:
         """
         sample = self._start(pose, real, time, pose_time, jumped)
         result = self._session.until(lambda: sample.result, math.inf)
-        assert result  # tend() gives one at the deadline
+        assert result  # _tend() gives one at the deadline
         return result
 
     def submit(
@@ -148,7 +149,9 @@ class Robot:
         pose_time: float | None = None,
         jumped: bool = False,
     ) -> int:
-        """Like sense(), but returns at once with the ticket that its result will carry."""
+        """Like fuse(), but returns at once with the ticket that its result will carry."""
+        if len(self._unread) >= MOST_UNREAD:
+            raise ValueError(f"{MOST_UNREAD} results wait; collect them with next_result()")
         self._unread.append(self._start(pose, real, time, pose_time, jumped))
         return self._tickets
 
@@ -162,17 +165,17 @@ class Robot:
 
     def sonar(self, name: str = "", *, deadline: float = 0.1) -> Sonar:
         """Opens a multibeam, imaging, side-scan or profiling sonar; by default the first."""
-        self.sonars.append(sonar := Sonar(self._session, name, self.place, deadline))
+        self.sonars.append(sonar := Sonar(self._session, name, self._place, deadline))
         self._track.keep(sonar.latency + POSE_TIMEOUT)
         return sonar
 
     def camera(self, name: str = "", *, deadline: float = 0.1) -> Camera:
         """Opens a camera; by default the first."""
-        camera = Camera(self._session, name, self.place, deadline)
+        camera = Camera(self._session, name, self._place, deadline)
         self._track.keep(camera.latency + POSE_TIMEOUT)
         return camera
 
-    def place(self, time: float) -> Placement:
+    def _place(self, time: float) -> Placement:
         """Where the ghost was at a time on the robot's clock, by the poses given so far."""
         age = max(abs(time - self._track.known_until), monotonic() - self._pose_arrived)
         pose = self._track.at(time) if self.joined and age < POSE_TIMEOUT else None
@@ -180,10 +183,10 @@ class Robot:
         placed = Placement(pose, self._mode, self._guard, self._has_pool, speed)
         return placed.corrected(self._placing.found) if self.localizes else placed
 
-    def due(self) -> float:
+    def _due(self) -> float:
         return self._waiting[0].limit if self._waiting else math.inf
 
-    def tend(self, now: float) -> None:
+    def _tend(self, now: float) -> None:
         while self._waiting:
             sample = self._waiting[0]
             if not sample.result:
@@ -192,8 +195,8 @@ class Robot:
                 self._settle(sample, None)
             self._waiting.popleft()
 
-    def connection_lost(self) -> None:
-        pass  # the seat is lost with it, so tend() settles what was waiting
+    def _connection_lost(self) -> None:
+        pass  # the seat is lost with it, so _tend() settles what was waiting
 
     def _start(
         self,
@@ -291,14 +294,12 @@ class Robot:
     def _receive(self, sample: _Sample, jumped: bool, reply: pb.Reply) -> None:
         sensed = reply.sensed
         self._contacts += sensed.contacts  # told only once, so kept even from a late reply
-        good = reply.HasField("sensed") and len(sensed.ghost) == len(sensed.pool) == len(
-            sample.real
-        )
+        good = reply.HasField("sensed") and fits(sensed.ghost, sensed.pool, len(sample.real))
         self._seat.jumped |= jumped and not good  # the world has yet to hear of the jump
         if good:  # even a late reply tells where the robot and the walls are
             sample.placing.note(sample.time, sensed)
             self._warning.note(sample.time, sensed)
-            self.sea.note(sensed.sea)
+            self.sea._note(sensed.sea)
         if not sample.result:
             self._settle(sample, sensed if good else None)
 

@@ -11,7 +11,7 @@ from typing import Iterable, Sequence
 from . import ghostpool_pb2 as pb
 from . import sea_pb2
 from .enums import enum_name
-from .fusion import Mode, Source
+from .fusion import Fusion, Source
 from .navigation import Vector
 from .session import Session
 
@@ -154,7 +154,7 @@ class Anomalies:
     """A robot's `sea`. It adds the anomaly at the last pose that the world answered, so it never
     waits; if that is over a second old, the reading is "stale"."""
 
-    def __init__(self, mode: Mode) -> None:
+    def __init__(self, mode: Fusion) -> None:
         self._mode = mode
         self._newest = sea_pb2.SeaReadings()
         self._heard = -math.inf
@@ -164,16 +164,16 @@ class Anomalies:
         """Such as "is on land", while the robot is where the scene has no data."""
         return self._newest.trouble
 
-    def note(self, readings: sea_pb2.SeaReadings) -> None:
+    def _note(self, readings: sea_pb2.SeaReadings) -> None:
         self._newest, self._heard = readings, monotonic()
 
-    def ctd(
+    def fuse_ctd(
         self, temperature: float = math.nan, salinity: float = math.nan, *, sensor: str = ""
     ) -> Ctd:
         values, source = self._fuse(sea_pb2.SeaReading.CTD, sensor, [temperature, salinity])
         return Ctd(values[0], values[1], source=source)
 
-    def magnetometer(
+    def fuse_magnetometer(
         self, field: Sequence[float] = NOWHERE, total: float = math.nan, *, sensor: str = ""
     ) -> Magnetometer:
         x, y, z = field

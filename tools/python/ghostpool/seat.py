@@ -33,15 +33,15 @@ class Seat:
         self._asking_since = min(self._asking_since, self._sent)
         return self._session.send(request, receive)
 
-    def due(self) -> float:
+    def _due(self) -> float:
         if not self.joined:
             return self._sent + RETRY
         return min(self._sent + HEARTBEAT, self._asking_since + self._patience)
 
-    def tend(self, now: float) -> None:
+    def _tend(self, now: float) -> None:
         if self.joined and now >= self._asking_since + self._patience:
             self._lose(Timeout("the world does not answer"))
-        if now < self.due():
+        if now < self._due():
             return
         if self.joined:
             self.send(pb.Request(heartbeat=pb.Empty()))
@@ -52,7 +52,7 @@ class Seat:
         join = pb.Join(robot=robot.name, description=robot, token=self._token, again=True)
         self.send(pb.Request(join=join))
 
-    def connection_lost(self) -> None:
+    def _connection_lost(self) -> None:
         if self.joined:
             self._lose(Timeout("lost the connection"))
 

@@ -13,13 +13,13 @@ RETRY = 0.25  # seconds between joins, and between subscribes
 
 
 class Task(Protocol):
-    def due(self) -> float:
-        """When tend() is next needed, on the monotonic clock."""
+    def _due(self) -> float:
+        """When _tend() is next needed, on the monotonic clock."""
 
-    def tend(self, now: float) -> None:
+    def _tend(self, now: float) -> None:
         """Does what is due."""
 
-    def connection_lost(self) -> None:
+    def _connection_lost(self) -> None:
         """No request made so far will be answered."""
 
 
@@ -37,11 +37,11 @@ class Session:
         self.link.process()
         for task in self.tasks:
             if self.link.breaks != breaks:
-                task.connection_lost()
-            task.tend(monotonic())
+                task._connection_lost()
+            task._tend(monotonic())
 
     def timeout(self) -> float:
-        return max(0, min([self.link.due(), *(task.due() for task in self.tasks)]) - monotonic())
+        return max(0, min([self.link.due(), *(task._due() for task in self.tasks)]) - monotonic())
 
     def until(self, find: Callable[[], T | None], seconds: float) -> T | None:
         limit = monotonic() + seconds

@@ -10,11 +10,11 @@ from typing import Any, Callable, Sequence
 from . import ghostpool_pb2 as pb
 from . import sonar_pb2
 from .enums import enum_name
-from .fusion import Evidence, HitMemory, Mode, Reading, classify, fuse, stale
+from .fusion import Evidence, HitMemory, Fusion, Reading, classify, fits, fuse, stale
 from .placement import Placement
 from .pose import from_wire, to_wire
 from .session import Session
-from .sonar_layout import Layout
+from .sonar_layout import SonarLayout
 from .walls import Guard
 
 
@@ -23,7 +23,7 @@ class SonarResult:
     """One ping, fused. If it is stale, the data is the real data."""
 
     time: float
-    layout: Layout
+    layout: SonarLayout
     stale: bool
     picture: Any = None  # a NumPy array like the real one, with a row for each beam
     readings: tuple[Reading, ...] = ()  # or one of these for each beam
@@ -33,8 +33,8 @@ class SonarResult:
 @dataclass
 class _Ping:
     time: float
-    layout: Layout
-    mode: Mode
+    layout: SonarLayout
+    mode: Fusion
     limit: float
     has_real: bool
     samples: Any = None
@@ -64,7 +64,7 @@ class Sonar:
         )
         self.min, self.latency, self.rate = sonar.min, sonar.latency, sonar.rate
         usual = sonar.layout
-        self.layout = Layout(tuple(usual.bearings), usual.bins, usual.start, usual.end)
+        self.layout = SonarLayout(tuple(usual.bearings), usual.bins, usual.start, usual.end)
         self.pings = self.stale_pings = 0
         self._session, self._place, self._deadline = session, place, deadline
         self._wants_real = listed.wants_real
@@ -79,7 +79,7 @@ class Sonar:
         self._ping = None
         self.submit(real, **how)
         result = self._session.until(self.next_result, math.inf)
-        assert result  # tend() gives one at the deadline
+        assert result  # _tend() gives one at the deadline
         return result
 
     def submit(
@@ -127,20 +127,20 @@ class Sonar:
     def has_result(self) -> bool:
         return bool(self._ping and self._ping.result)
 
-    def due(self) -> float:
+    def _due(self) -> float:
         return self._ping.limit if self._ping and not self._ping.result else math.inf
 
-    def tend(self, now: float) -> None:
+    def _tend(self, now: float) -> None:
         if self._ping and not self._ping.result and now >= self._ping.limit:
             self._settle_stale(self._ping)
 
-    def connection_lost(self) -> None:
+    def _connection_lost(self) -> None:
         self._busy_until = -math.inf
-        self.tend(math.inf)
+        self._tend(math.inf)
 
     def _layout_of(
         self, real: Any, bearings: Sequence[float] | None, start: float, end: float | None
-    ) -> Layout:
+    ) -> SonarLayout:
         usual = self.layout
         if bearings is None:
             beams = usual.beams if real is None else len(real)
@@ -153,7 +153,9 @@ class Sonar:
         if real is not None and len(real) != len(bearings):
             raise ValueError(f"the ping has {len(real)} beams, but {len(bearings)} bearings")
         bins = real.shape[1] if real is not None and usual.bins else usual.bins
-        layout = Layout(tuple(map(float, bearings)), bins, start, usual.end if end is None else end)
+        layout = SonarLayout(
+            tuple(map(float, bearings)), bins, start, usual.end if end is None else end
+        )
         layout.check(self.type == "sidescan", usual.bins > 0)
         return layout
 
@@ -228,7 +230,7 @@ def _fits(echo: sonar_pb2.SonarEcho, ping: _Ping) -> bool:
     count = ping.layout.beams * (ping.layout.bins or 1)
     return (
         len(echo.levels) == count
-        and len(echo.ranges) == len(echo.pool) == len(ping.ranges)
+        and fits(echo.ranges, echo.pool, len(ping.ranges))
         and (len(echo.shade) == count or bool(ping.ranges) or ping.mode == "virtual")
     )
 

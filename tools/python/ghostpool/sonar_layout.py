@@ -10,7 +10,7 @@ MOST_BEAMS, MOST_BINS, MOST_SAMPLES = 1024, 8192, 1 << 22
 
 
 @dataclass(frozen=True)
-class Layout:
+class SonarLayout:
     bearings: tuple[float, ...]  # radians about the sensor's z, clockwise from its +x
     bins: int  # 0 for a sonar that gives ranges
     start: float  # the ranges that the bins span

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import sonar_pb2
-from .sonar_layout import Layout
+from .sonar_layout import SonarLayout
 
 Array = NDArray[Any]
 
@@ -31,7 +31,7 @@ def levels_of(samples: Array) -> Array:
     return (samples >> 8).astype(np.uint8) if samples.itemsize == 2 else samples
 
 
-def from_wire(levels: bytes, layout: Layout) -> Array:
+def from_wire(levels: bytes, layout: SonarLayout) -> Array:
     return np.frombuffer(levels, np.uint8).reshape(layout.beams, layout.bins)
 
 
@@ -54,7 +54,7 @@ def ghost_alone(samples: Array | None, ghost: Array) -> Array:
     return (ghost.astype(np.uint16) * 257).astype(samples.dtype)
 
 
-def fuse(samples: Array, echo: sonar_pb2.SonarEcho, layout: Layout, guard: float) -> Array:
+def fuse(samples: Array, echo: sonar_pb2.SonarEcho, layout: SonarLayout, guard: float) -> Array:
     real = levels_of(samples)
     below = np.cumsum(np.bincount(real.ravel(), minlength=256))
     dark, water = (int(np.searchsorted(below, real.size // n, "right")) for n in (50, 10))
@@ -68,18 +68,18 @@ def fuse(samples: Array, echo: sonar_pb2.SonarEcho, layout: Layout, guard: float
     return np.where(lit == real, samples, ghost_alone(samples, lit)).astype(samples.dtype)
 
 
-def _bin_at(layout: Layout, ranges: Array) -> Array:
+def _bin_at(layout: SonarLayout, ranges: Array) -> Array:
     places = (ranges - layout.start) / (layout.end - layout.start) * layout.bins
     bins: Array = np.clip(places, 0, layout.bins).astype(int)
     return bins
 
 
-def _bin_after(layout: Layout, ranges: Array) -> Array:
+def _bin_after(layout: SonarLayout, ranges: Array) -> Array:
     bins: Array = np.minimum(_bin_at(layout, ranges) + (ranges > layout.start), layout.bins)
     return bins
 
 
-def _pool_echoes(real: Array, explained: Array, layout: Layout, water: int) -> Array:
+def _pool_echoes(real: Array, explained: Array, layout: SonarLayout, water: int) -> Array:
     bins = np.arange(layout.bins)
     past_wall, past_floor = (bins >= _bin_at(layout, explained[:, [i]]) for i in (0, 2))
     to_wall, to_floor = (bins < _bin_after(layout, explained[:, [i]]) for i in (1, 3))
@@ -90,7 +90,7 @@ def _pool_echoes(real: Array, explained: Array, layout: Layout, water: int) -> A
     return found
 
 
-def _even_floor(real: Array, floor: Array, layout: Layout) -> Array:
+def _even_floor(real: Array, floor: Array, layout: SonarLayout) -> Array:
     """A diver shares bins with the floor, so what stands out from the floor around it stays."""
     wide = np.pad(real.astype(np.int16), ((0, 0), (1, 1)), "edge")
     strength = np.maximum(

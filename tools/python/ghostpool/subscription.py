@@ -56,15 +56,15 @@ class Subscription:
             self._session.tasks.remove(self)
             self._session.link.on_snapshot = ignore
 
-    def due(self) -> float:
+    def _due(self) -> float:
         return self._renewed + RETRY if len(self._unread) < MOST_UNREAD else math.inf
 
-    def tend(self, now: float) -> None:
-        if now >= self.due():
+    def _tend(self, now: float) -> None:
+        if now >= self._due():
             self._renewed = now
             self._session.send(self._request(), self._note)
 
-    def connection_lost(self) -> None:
+    def _connection_lost(self) -> None:
         self._revision = 0
 
     def _request(self) -> pb.Request:

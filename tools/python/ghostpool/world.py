@@ -9,7 +9,7 @@ from . import ghostpool_pb2 as pb
 from .camera import Camera
 from .errors import Error
 from .fleet import Fleet
-from .fusion import Mode
+from .fusion import Fusion
 from .identity import FilePath, read_identity
 from .link import Link
 from .modem import Modem
@@ -72,15 +72,15 @@ class World:
             self._session.link.close()
 
     def join(
-        self, robot: str = "", *, mode: Mode = "min", guard: float = 1.0, deadline: float = 0.02
+        self, robot: str = "", *, fusion: Fusion = "min", guard: float = 1.0, deadline: float = 0.02
     ) -> Robot:
-        """Takes charge of a robot. Any mode but "min" can hide a real wall from it.
+        """Takes charge of a robot. Any fusion but "min" can hide a real wall from it.
 
         In "open", a real hit within `guard` metres always stays.
         """
         if self._robot:
             raise Error(f"this connection drives {self._robot.name}; connect again for another")
-        self._robot = Robot(self._session, robot, mode, guard, deadline)
+        self._robot = Robot(self._session, robot, fusion, guard, deadline)
         return self._robot
 
     @property
