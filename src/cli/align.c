@@ -180,7 +180,8 @@ const Command ALIGN_COMMAND = {
     1,
     2,
     "Finds where the robot's frame lies in the pool",
-    {ROBOT_OPTIONS,
+    {RIG_OPTIONS,
+     POSE_TIMEOUT_OPTION,
      {"duration", "SECONDS", "how long to listen (10), or how much of a log to read (30)"},
      {"dry-run", NULL, "leaves the rig as it is"}},
     run};

@@ -8,33 +8,48 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t list_options(const Command *command, const char *names[MOST_OPTIONS + 1]) {
+static const Option *find_option(const Command *command, const char *name, size_t length) {
+    for (const Option *option = command->options; option->name; option++)
+        if (strlen(option->name) == length && strncmp(option->name, name, length) == 0)
+            return option;
+    return NULL;
+}
+
+const Option *command_option(const Command *command, const char *word) {
+    return strncmp(word, "--", 2) == 0 ? find_option(command, word + 2, strcspn(word + 2, "="))
+                                       : NULL;
+}
+
+static bool refuse_option(const Command *command, const char *word, Error *error) {
+    const char *bare = word + strspn(word, "-"), *names[MOST_OPTIONS] = {0};
+    char name[64], advice[320] = "it takes none";
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(bare, "="), bare);
     size_t count = 0;
-    for (; count < MOST_OPTIONS && command->options[count].name; count++)
-        names[count] = command->options[count].name;
-    names[count] = NULL;
-    return count;
+    for (const Option *option = command->options; option->name; option++)
+        if (option->help)
+            names[count++] = option->name;
+    if (text_find(name, names) >= 0)
+        snprintf(advice, sizeof advice, "write --%s", name);
+    else if (count > 0)
+        text_suggest(name, names, advice, sizeof advice);
+    return FAIL(error, ERROR_INPUT, "%s has no option %s; %s", command->name, word, advice);
 }
 
 // Takes `--name`, `--name=value` or `--name value`, and moves `*words` to the last word used.
 static bool take_option(Arguments *arguments, char ***words, Error *error) {
     const Command *command = arguments->command;
-    const char *word = **words, *equals = strchr(word, '='), *names[MOST_OPTIONS + 1];
-    char name[64], advice[320] = "it takes none";
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(word + strspn(word, "-"), "="),
-             word + strspn(word, "-"));
-    size_t count = list_options(command, names);
-    int index = text_find(name, names);
-    if (index < 0 && count > 0)
-        text_suggest(name, names, advice, sizeof advice);
-    if (index < 0)
-        return FAIL(error, ERROR_INPUT, "%s has no option %s; %s", command->name, word, advice);
-    const char *wanted = command->options[index].value;
-    if (!wanted && equals)
-        return FAIL(error, ERROR_INPUT, "--%s takes no value", name);
-    if (wanted && !equals && !(*words)[1])
-        return FAIL(error, ERROR_INPUT, "--%s needs a value, as in --%s %s", name, name, wanted);
-    arguments->values[index] = !wanted ? "" : equals ? equals + 1 : *++*words;
+    const char *equals = strchr(**words, '='), *next = (*words)[1];
+    const Option *option = command_option(command, **words);
+    if (!option)
+        return refuse_option(command, **words, error);
+    if (!option->value && equals)
+        return FAIL(error, ERROR_INPUT, "--%s takes no value", option->name);
+    if (option->value && !equals && (!next || command_option(command, next)))
+        return FAIL(error, ERROR_INPUT, "--%s needs a value, as in --%s %s", option->name,
+                    option->name, option->value);
+    arguments->values[option - command->options] = !option->value ? ""
+                                                   : equals       ? equals + 1
+                                                                  : *++*words;
     return true;
 }
 
@@ -60,21 +75,27 @@ bool arguments_parse(Arguments *arguments, const Command *command, char **words,
     return true;
 }
 
-void command_print_help(const Command *command) {
-    printf("usage: ghostpool %s %s%s[options]\n\n%s\n\n", command->name, command->operands,
-           command->operands[0] ? " " : "", command->summary ? command->summary : "Internal.");
-    for (const Option *option = command->options; option->name; option++) {
-        int used = printf("  --%s %s", option->name, option->value ? option->value : "");
-        printf("%*s%s\n", used < 28 ? 28 - used : 1, "", option->help);
-    }
+static const Option *own_option(const Arguments *arguments, const char *name) {
+    const Option *option = find_option(arguments->command, name, strlen(name));
+    assert(option);
+    return option;
 }
 
 const char *option_text(const Arguments *arguments, const char *name) {
-    const char *names[MOST_OPTIONS + 1];
-    list_options(arguments->command, names);
-    int index = text_find(name, names);
-    assert(index >= 0);
-    return arguments->values[index];
+    return arguments->values[own_option(arguments, name) - arguments->command->options];
+}
+
+// NaN if it is not one.
+static double read_number(const Option *option, const char *text) {
+    char digits[64];
+    size_t length = strlen(text);
+    double scale = 1, number = 0;
+    if (strcmp(option->value, "SECONDS") == 0 && length > 1 && text[length - 1] == 's') {
+        scale = text[length - 2] == 'm' ? 1000 : 1;
+        length -= scale > 1 ? 2 : 1;
+    }
+    snprintf(digits, sizeof digits, "%.*s", (int)length, text);
+    return length < sizeof digits && text_to_number(digits, &number) ? number / scale : NAN;
 }
 
 bool option_choice(const Arguments *arguments, const char *name, const char *const *choices,
@@ -90,7 +111,10 @@ bool option_choice(const Arguments *arguments, const char *name, const char *con
 bool option_number(const Arguments *arguments, const char *name, double low, double high,
                    double *number, Error *error) {
     const char *text = option_text(arguments, name);
-    return !text || (text_to_number(text, number) && *number >= low && *number <= high) ||
+    if (!text)
+        return true;
+    *number = read_number(own_option(arguments, name), text);
+    return (*number >= low && *number <= high) ||
            FAIL(error, ERROR_INPUT, "--%s cannot be '%s'; give a number from %.10g to %.10g", name,
                 text, low, high);
 }
@@ -109,12 +133,7 @@ bool option_seconds(const Arguments *arguments, const char *name, double most, d
     const char *text = option_text(arguments, name);
     if (!text)
         return true;
-    char *unit = NULL;
-    *seconds = strtod(text, &unit);
-    if (strcmp(unit, "ms") == 0)
-        *seconds /= 1000;
-    else if (unit[0] && strcmp(unit, "s") != 0)
-        *seconds = NAN;
+    *seconds = read_number(own_option(arguments, name), text);
     return (*seconds > 0 && *seconds <= most) ||
            FAIL(error, ERROR_INPUT,
                 "--%s cannot be '%s'; give up to %g seconds, as in 0.05 or 50ms", name, text, most);

@@ -236,7 +236,7 @@ const Command DEMO_COMMAND = {
      {"seed", "N", "varies the start, the drift and the noise (1)"},
      {"no-fusion", NULL, "gives the robot only its real readings"},
      {"faults", NULL, "gives the robot drift, lag, noise, and lost and false echoes"},
-     {"localize", "MODE", "walls corrects the ghost's pose (none)"},
+     {"localize", "none|walls", "walls corrects the ghost's pose (none)"},
      RECORD_OPTIONS,
      {"svg", "FILE", "where the picture goes (ghostpool-demo.svg)"}},
     run};

@@ -1,26 +1,13 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "cli/command.h"
+#include "cli/help.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
-
-#define LIST_COMMAND(name) &name##_COMMAND,
-static const Command *const COMMANDS[] = {EVERY_COMMAND(LIST_COMMAND)};
-
-static void print_overview(FILE *output) {
-    fputs("usage: ghostpool COMMAND [options]\n\n"
-          "Puts a real underwater robot, swimming in a plain pool, into a virtual world.\n\n",
-          output);
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        if (COMMANDS[i]->summary)
-            fprintf(output, "  %-19s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
-    fputs("\n`ghostpool COMMAND --help` lists a command's options.\n", output);
-}
 
 static bool asks_for_help(char **words) {
     for (; *words && strcmp(*words, "--") != 0; words++)
@@ -29,49 +16,62 @@ static bool asks_for_help(char **words) {
     return false;
 }
 
-// Moves `*words` past the command's name.
-static const Command *find_command(char ***words, Error *error) {
-    const char *listed[COUNT_OF(COMMANDS) + 1] = {0}, *first = (*words)[0], *second = (*words)[1];
-    char both[128], advice[512];
-    snprintf(both, sizeof both, "%s %s", first, second ? second : "");
-    bool is_group = false;
-    for (size_t i = 0, count = 0; i < COUNT_OF(COMMANDS); i++) {
-        const char *name = COMMANDS[i]->name;
-        if (strcmp(name, first) == 0 || strcmp(name, both) == 0) {
-            *words += strcmp(name, first) == 0 ? 1 : 2;
-            return COMMANDS[i];
-        }
-        is_group |= strncmp(name, both, strlen(first) + 1) == 0;
-        if (COMMANDS[i]->summary)
-            listed[count++] = name;
-    }
-    text_suggest(is_group ? both : first, listed, advice, sizeof advice);
-    error_set(error, ERROR_INPUT, "there is no command '%s'; %s", is_group ? both : first, advice);
-    return NULL;
+static bool is_group(const char *word) {
+    for (const Command *const *each = COMMANDS; *each; each++)
+        if (command_in_group(*each, word))
+            return true;
+    return false;
+}
+
+static bool refuse_command(char **words, Error *error) {
+    size_t count = 0;
+    while (COMMANDS[count])
+        count++;
+    const char **listed = memory_new(count + 1, sizeof *listed), **next = listed;
+    bool grouped = is_group(words[0]);
+    for (const Command *const *each = COMMANDS; *each; each++)
+        if ((*each)->summary && (!grouped || command_in_group(*each, words[0])))
+            *next++ = (*each)->name;
+    char name[128], advice[512];
+    snprintf(name, sizeof name, "%s%s%s", words[0], grouped ? " " : "", grouped ? words[1] : "");
+    text_suggest(name, listed, advice, sizeof advice);
+    free(listed);
+    return FAIL(error, ERROR_INPUT, "there is no command '%s'; %s", name, advice);
+}
+
+// Without a command it lists them, which is bad usage unless it was asked to.
+static bool list_commands(const char *group, bool asked, Error *error) {
+    FILE *output = asked ? stdout : stderr;
+    if (group)
+        help_print_group(output, group);
+    else
+        help_print_overview(output);
+    *error = (Error){.kind = ERROR_INPUT};
+    return asked;
 }
 
 static bool run(char **words, Error *error) {
-    bool help = strcmp(words[0], "help") == 0;
+    bool help = words[0] && strcmp(words[0], "help") == 0;
     words += help;
-    if (!words[0] || asks_for_help((char *[]){words[0], NULL})) {
-        print_overview(stdout);
-        return true;
-    }
-    if (strcmp(words[0], "--version") == 0) {
+    help |= asks_for_help(words);
+    if (words[0] && strcmp(words[0], "--version") == 0) {
         puts("ghostpool " GHOSTPOOL_VERSION);
         return true;
     }
-    const Command *command = find_command(&words, error);
-    if (command && (help || asks_for_help(words))) {
-        command_print_help(command);
-        return true;
-    }
-    if (!command && asks_for_help(words)) { // such as `world --help`
-        print_overview(stdout);
+    if (!words[0] || (help && words[0][0] == '-'))
+        return list_commands(NULL, help, error);
+    size_t used = 0;
+    const Command *command = command_find(words[0], words[1], &used);
+    if (!command)
+        return is_group(words[0]) && (!words[1] || words[1][0] == '-')
+                   ? list_commands(words[0], help, error)
+                   : refuse_command(words, error);
+    if (help) {
+        help_print_command(command);
         return true;
     }
     Arguments arguments;
-    return command && arguments_parse(&arguments, command, words, error) &&
+    return arguments_parse(&arguments, command, words + used, error) &&
            command->run(&arguments, error);
 }
 
@@ -81,12 +81,8 @@ int main(int count, char **words) {
         if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
             return ERROR_LINK;
     prctl(PR_SET_NAME, "ghostpool"); // a child is started as /proc/self/exe
-    if (count < 2) {
-        print_overview(stderr);
-        return ERROR_INPUT;
-    }
     Error error = {0};
-    bool done = run(words + 1, &error);
+    bool done = run(words + (count > 0), &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && done)
         done = FAIL(&error, ERROR_INPUT, "cannot write the output: %s", strerror(errno));
     if (!done)

@@ -27,7 +27,7 @@ const Command NODE_COMMAND = {
     0,
     0,
     "Offers this machine to a server, to host its worlds",
-    {{"as", "IDENTITY", "from `ghostpool invite --role node`"},
+    {{"as", "IDENTITY", "the file that 'ghostpool invite --role node' wrote"},
      {"server", "tcp://HOST:PORT", "replaces the address in it, for a tunnel"},
      {"state", "DIR", "where it keeps cached files, and recordings until the server has them"},
      {"worlds", "N", "the most that it runs at once (32 a core)"}},
@@ -45,7 +45,7 @@ static bool run_manager(const Arguments *arguments, Error *error) {
     if (!setup.world)
         return FAIL(error, ERROR_INPUT, "say which world, with --world NAME");
     if (!server_read_identity(arguments, &setup.identity, error) ||
-        !option_number(arguments, "threads", 1, 256, &threads, error))
+        !option_number(arguments, "threads", 0, 256, &threads, error))
         return false;
     setup.threads = (size_t)threads;
     return manager_run(&setup, error);
@@ -58,13 +58,16 @@ const Command MANAGER_COMMAND = {"manager",
                                  "Makes a server world's camera or sonar pictures on this machine",
                                  {SERVER_OPTIONS,
                                   {"world", "NAME", "the world"},
-                                  {"threads", "N", "for each picture (one a core)"}},
+                                  {"threads", "N", "for each picture; 0 is one for each core (0)"}},
                                  run_manager};
 
 static bool run_backup(const Arguments *arguments, Error *error) {
     return backup_state(arguments->operands[0], arguments->operands[1], &NOTIFY_STDERR, error);
 }
 
-const Command BACKUP_COMMAND = {
-    "backup",         "STATE COPY", 2, 2, "Copies a server's state folder, safely while it runs",
-    .run = run_backup};
+const Command BACKUP_COMMAND = {"backup",
+                                "STATE-DIR NEW-DIR",
+                                2,
+                                2,
+                                "Copies a server's state folder, safely while it runs",
+                                .run = run_backup};

@@ -52,7 +52,7 @@ static bool find_camera(const Arguments *arguments, Overlay *self, Error *error)
     if (self->rider || !real_picture(arguments))
         self->robot.fusion = FUSION_VIRTUAL;
     self->viewing.camera =
-        camera_pick(self->own->devices, self->robot.name, option_text(arguments, "camera"), error);
+        camera_pick(self->own->devices, self->robot.name, option_text(arguments, "sensor"), error);
     return self->viewing.camera;
 }
 
@@ -189,12 +189,13 @@ const Command OVERLAY_COMMAND = {
     {{"out", "PNG", "where the fused picture goes"},
      {"depth", "PNG", "the real depth along the optical axis: 16-bit millimetres, 0 for none"},
      {"out-depth", "PNG", "where the fused depth goes, in the same form"},
-     {"labels", "FOLDER", "adds the picture, its mask and its boxes to a training set"},
-     {"camera", "NAME", "which camera (the robot's first)"},
+     {"labels", "DIR", "adds the picture, its mask and its boxes to a training set"},
+     {"sensor", "NAME", "which camera (the robot's first)"},
      {"pose", "X,Y,Z,ROLL,PITCH,YAW", "the robot's, in place of the scene's"},
      {"pan", "DEGREES", "to the right, in place of the scene's"},
      {"tilt", "DEGREES", "upwards, in place of the scene's"},
      {"time", "SECONDS", "on the world's clock, for things that move (0)"},
      {"rescale", NULL, "takes a picture of another size as the same view"},
-     ROBOT_OPTIONS},
+     RIG_OPTIONS,
+     FUSION_OPTIONS},
     run};

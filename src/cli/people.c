@@ -80,7 +80,7 @@ static bool send_invitation(const Arguments *arguments, Connection *connection, 
         connection_call(connection, ASK(NULL, INVITE, &person, INVITED), SERVER_PATIENCE, error);
     if (!reply || !reply->invited->person) {
         unlink(path);
-        return false;
+        return reply && FAIL(error, ERROR_LINK, "the server's answer is incomplete");
     }
     snprintf(guest.name, sizeof guest.name, "%s", reply->invited->person->name);
     snprintf(guest.team, sizeof guest.team, "%s", team);
@@ -106,7 +106,7 @@ const Command INVITE_COMMAND = {
     "Admits a person to a team, and writes their identity file",
     {SERVER_OPTIONS,
      {"team", "NAME", "it is made if it is new; a node with none serves every team"},
-     {"role", "ROLE", "member (the default), spectator, admin or node"},
+     {"role", "member|spectator|admin|node", "what they may do (member)"},
      {"out", "FILE", "where their identity goes"},
      {"name", "NAME", "theirs (the file's name)"},
      {"public-key", "KEY", "their own, so that the file holds no secret"}},
@@ -202,7 +202,7 @@ static bool manage_token(const Arguments *arguments, Error *error) {
 
 const Command TOKEN_COMMAND = {
     "token",
-    "[TEAM/NAME]",
+    "[TEAM/NAME|KEY|FILE]",
     0,
     1,
     "Prints your link to the server's page, or revokes one",
@@ -233,7 +233,7 @@ const Command QUOTA_COMMAND = {"quota",
                                {SERVER_OPTIONS,
                                 {"worlds", "N", "worlds, dormant ones included"},
                                 {"agents", "N", "robots and spectators at once"},
-                                {"disk", "MB", "uploaded files"},
+                                {"disk", "MB", "uploaded files and recordings"},
                                 {"cpu", "CORES", "processor time of its worlds"},
                                 {"rate", "N", "requests a second"}},
                                set_quota};

@@ -105,5 +105,5 @@ const Command PROBE_COMMAND = {"probe",
                                4,
                                "Prints the seabed and the water at a place, as JSON",
                                {{"geo", NULL, "the place is LAT LON DEPTH on the site"},
-                                {"time", "S", "seconds after the scene starts (0)"}},
+                                {"time", "SECONDS", "after the scene starts (0)"}},
                                run};

@@ -27,14 +27,18 @@ Rig *read_robot_or_vehicle_options(const Arguments *arguments, const Scene *scen
     if (rig->pose_timeout == 0)
         rig->pose_timeout = DEFAULT_POSE_TIMEOUT;
     int fusion = (int)robot->fusion, localize = (int)robot->localize;
-    if (!option_choice(arguments, "fusion", FUSION_MODE_NAMES, &fusion, error) ||
-        !option_choice(arguments, "localize", LOCALIZE_MODE_NAMES, &localize, error) ||
-        !option_number(arguments, "guard", 0, 100, &rig->guard, error) ||
+    const Command *command = arguments->command;
+    if ((command_option(command, "--fusion") &&
+         !(option_choice(arguments, "fusion", FUSION_MODE_NAMES, &fusion, error) &&
+           option_number(arguments, "guard", 0, 100, &rig->guard, error))) ||
+        (command_option(command, "--localize") &&
+         !option_choice(arguments, "localize", LOCALIZE_MODE_NAMES, &localize, error)) ||
         (localize && robot->pool.shape == POOL_NONE &&
          !FAIL(error, ERROR_INPUT,
                "'localize: walls' needs a pool; give the scene or the rig one, as in 'pool: {size: "
                "[10, 5, 1.5]}'")) ||
-        !option_seconds(arguments, "pose-timeout", 60, &rig->pose_timeout, error)) {
+        (command_option(command, "--pose-timeout") &&
+         !option_seconds(arguments, "pose-timeout", 60, &rig->pose_timeout, error))) {
         free(rig);
         return NULL;
     }

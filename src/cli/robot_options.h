@@ -1,4 +1,4 @@
-// The options that every command with a robot has.
+// The options of the commands that have a robot. Each has RIG_OPTIONS, and any of the rest.
 #ifndef GHOSTPOOL_CLI_ROBOT_OPTIONS_H
 #define GHOSTPOOL_CLI_ROBOT_OPTIONS_H
 
@@ -6,13 +6,17 @@
 #include "scene/rig.h"
 
 // clang-format off
-#define ROBOT_OPTIONS                                                                \
-    {"rig", "FILE", "the poolside's wiring, and where the robot starts"},            \
-    {"robot", "NAME", "which robot, if the scene has several"},                      \
-    {"fusion", "MODE", "min, open or virtual, in place of the scene's"},             \
-    {"localize", "MODE", "none or walls, in place of the scene's"},                  \
-    {"guard", "METRES", "open fusion hides no real hit this near (1)"},              \
-    {"pose-timeout", "SECONDS", "how long a pose stays fresh (1)"}
+#define RIG_OPTIONS                                                                    \
+    {"rig", "FILE", "the poolside's wiring, and where the robot starts"},              \
+    {"robot", "NAME", "which robot, if the scene has several"}
+#define FUSION_OPTIONS                                                                 \
+    {"fusion", "min|open|virtual", "in place of the scene's"},                         \
+    {"guard", "METRES", "open fusion hides no real hit this near (1)"}
+#define POSE_TIMEOUT_OPTION {"pose-timeout", "SECONDS", "how long a pose stays fresh (1)"}
+#define ROBOT_OPTIONS                                                                  \
+    RIG_OPTIONS, FUSION_OPTIONS,                                                       \
+    {"localize", "none|walls", "in place of the scene's"},                             \
+    POSE_TIMEOUT_OPTION
 // clang-format on
 
 // Reads the rig, or makes an empty one, and gives its robot with the options applied. Flags go

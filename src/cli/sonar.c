@@ -184,14 +184,14 @@ static bool read_options(const Arguments *arguments, Export *self, Error *error)
         return FAIL(error, ERROR_INPUT,
                     "%s already exists; choose another name or give --overwrite", self->out);
     if (option_text(arguments, "at") &&
-        (option_text(arguments, "from") || option_text(arguments, "until")))
-        return FAIL(error, ERROR_INPUT, "--at is one ping; leave out --from and --until");
+        (option_text(arguments, "from") || option_text(arguments, "to")))
+        return FAIL(error, ERROR_INPUT, "--at is one ping; leave out --from and --to");
     return option_choice(arguments, "fusion", FUSION_MODE_NAMES, &self->survey.fusion, error) &&
            option_choice(arguments, "show", PING_STAGE_NAMES, &self->stage, error) &&
            option_number(arguments, "size", 16, 8192, &self->size, error) &&
            option_number(arguments, "at", 0, 1e7, &self->survey.from, error) &&
            option_number(arguments, "from", 0, 1e7, &self->survey.from, error) &&
-           option_number(arguments, "until", self->survey.from, 1e7, &self->until, error);
+           option_number(arguments, "to", self->survey.from, 1e7, &self->until, error);
 }
 
 static bool save_picture(Export *self, Error *error) {
@@ -258,13 +258,13 @@ const Command SONAR_COMMAND = {
     {{"out", "FILE", "a .png, .ply or .xyz"},
      {"robot", "NAME", "if the scene has several"},
      {"sensor", "NAME", "if the robot has several such sonars"},
-     {"fusion", "MODE", "min, open or virtual, in place of the scene's or the recorded one"},
+     {"fusion", "min|open|virtual", "in place of the scene's or the recorded one"},
      {"at", "SECONDS", "only the ping this far into the track (a CSV of poses, or a recording)"},
      {"from", "SECONDS", "only the pings from this far into the track"},
-     {"until", "SECONDS", "only those up to here"},
+     {"to", "SECONDS", "only those up to here"},
      {"real", "PNG", "a real ping to fuse with, laid out as by --raw"},
-     {"show", "STAGE", "real, ghost or fused (the default)"},
+     {"show", "real|ghost|fused", "which of them it writes (fused)"},
      {"raw", NULL, "one ping's levels in grey, with a row for each beam"},
-     {"size", "PIXELS", "a fan's longer side, or a waterfall's width; 800 by default"},
+     {"size", "PIXELS", "a fan's longer side, or a waterfall's width (800)"},
      OVERWRITE_OPTION},
     run};

@@ -21,7 +21,7 @@ static const double LONGEST_RUN = 1e8, USUAL_TIMEOUT = 600; // seconds
 // clang-format off
 #define RUN_OPTIONS                                                                             \
     {"duration", "SECONDS", "of each run, on the world's clock"},                               \
-    {"out", "FOLDER", "for the results; the same command goes on from what is there (sweep)"},  \
+    {"out", "DIR", "for the results; the same command goes on from what is there (sweep)"},  \
     {"step", "SECONDS", "the world's fixed step (0.02)"},                                       \
     {"robot", "NAME", "the vehicle or group to judge (that of the checks, or all)"},            \
     {"timeout", "SECONDS", "kills a run that takes longer (600, or the duration if longer)"}

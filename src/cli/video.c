@@ -14,8 +14,9 @@ static bool run(const Arguments *arguments, Error *error) {
     if (path)
         execv(path, (char *[]){path, NULL});
     error_set(error, ERROR_INPUT,
-              "cannot run " VIDEO_PROGRAM ": %s; it is built beside this program where "
-              "GStreamer 1.20 or later is installed, as tools/bootstrap does",
+              "cannot run " VIDEO_PROGRAM
+              ": %s; it lies beside this program if Ghostpool was built "
+              "with GStreamer 1.20 or later, as docs/install.md tells",
               strerror(errno));
     free(path);
     return false;

@@ -1,19 +1,14 @@
 // Checks the options, and becomes the viewer, which is a program of its own.
-#include "base/file.h"
 #include "base/memory.h"
+#include "base/sibling.h"
 #include "cli/server_options.h"
 #include "cli/view_window.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
-static char *viewer_path(void) {
-    char own[PATH_MAX] = "";
-    return readlink("/proc/self/exe", own, sizeof own - 1) > 0 ? path_beside(own, "ghostpool-view")
-                                                               : string_copy("ghostpool-view");
-}
+#define VIEWER "ghostpool-view"
 
 static bool is_set(const char *variable) {
     const char *value = getenv(variable);
@@ -21,8 +16,8 @@ static bool is_set(const char *variable) {
 }
 
 bool view_is_possible(void) {
-    char *path = viewer_path();
-    bool possible = (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")) && access(path, X_OK) == 0;
+    char *path = sibling_find(VIEWER);
+    bool possible = (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")) && path;
     free(path);
     return possible;
 }
@@ -54,7 +49,7 @@ static bool run(const Arguments *arguments, Error *error) {
         return FAIL(error, ERROR_INPUT,
                     "name a scene file, a recording, or a server's world with --as IDENTITY "
                     "--world NAME");
-    char *words[2 * MOST_OPTIONS + 4] = {viewer_path()}, **word = words + 1;
+    char *words[2 * MOST_OPTIONS + 4] = {sibling_find(VIEWER)}, **word = words + 1;
     for (size_t i = 0; i < MOST_OPTIONS; i++)
         if (arguments->values[i]) {
             *word++ = (char *)arguments->command->options[i].name;
@@ -64,24 +59,25 @@ static bool run(const Arguments *arguments, Error *error) {
         *word++ = "file";
         *word = (char *)arguments->operands[0];
     }
-    execv(words[0], words);
+    if (words[0])
+        execv(words[0], words);
     error_set(error, ERROR_INPUT,
-              "cannot run the viewer, %s (%s); `tools/bootstrap demo` installs what it needs and "
-              "builds it",
-              words[0], strerror(errno));
+              "cannot run the viewer, " VIEWER ": %s; it lies beside this program if Ghostpool was "
+              "built with SDL and GLEW, as docs/install.md tells",
+              strerror(errno));
     free(words[0]);
     return false;
 }
 
 const Command VIEW_COMMAND = {
     "view",
-    "SCENE|RECORDING",
+    "[SCENE|RECORDING]",
     0,
     1,
     "Shows a world or a recording in 3D; ? lists the keys",
     {{"world", "NAME", "a world on a server, in place of a scene"},
      SERVER_OPTIONS,
-     {"camera", "MODE", "orbit (the default), fly, follow or plan"},
+     {"camera", "orbit|fly|follow|plan", "how the window starts to look at it (orbit)"},
      {"robot", "NAME", "the one that the panels show and the camera follows"},
      {"at", "SECONDS", "starts a recording there, paused"},
      {"size", "WIDTHxHEIGHT", "in pixels (1280x720)"},
@@ -90,6 +86,6 @@ const Command VIEW_COMMAND = {
      {"save-as", "FILE", "where Ctrl+S writes the scene (NAME-edited.yaml)"},
      {"screenshot", "FILE.png", "writes one picture and ends; needs no display"},
      {"measure", "SECONDS", "draws flat out for this long, and prints the frames a second"},
-     {"attach", "ADDRESS", "a bridge's own world; `bridge --view` gives this"},
-     {"farewell", "TEXT", "is shown once that bridge has stopped"}},
+     {"attach", "ADDRESS", NULL}, // a bridge's own world
+     {"farewell", "TEXT", NULL}}, // is shown once that bridge has stopped
     run};

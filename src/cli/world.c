@@ -98,7 +98,7 @@ const Command WORLD_PAUSE_COMMAND = {
     "world pause",    "NAME",     1, 1, "Stops a world's clock; robots go on getting readings",
     {SERVER_OPTIONS}, pause_clock};
 const Command WORLD_RESUME_COMMAND = {
-    "world resume",   "NAME", 1, 1, "Starts it again, also after it was set aside",
+    "world resume",   "NAME", 1, 1, "Starts a world's clock again, also after it was set aside",
     {SERVER_OPTIONS}, resume};
 const Command WORLD_RESET_COMMAND = {
     "world reset",
@@ -114,17 +114,17 @@ const Command WORLD_SHARE_COMMAND = {
     2,
     2,
     "Lets another team into a world",
-    {SERVER_OPTIONS,
-     {"role", "ROLE", "the most that they may do: member (the default) or spectator"}},
+    {SERVER_OPTIONS, {"role", "member|spectator", "the most that they may do (member)"}},
     share};
-const Command WORLD_UNSHARE_COMMAND = {"world unshare",  "NAME TEAM",  2, 2, "Shuts it out again",
-                                       {SERVER_OPTIONS}, unshare_world};
+const Command WORLD_UNSHARE_COMMAND = {
+    "world unshare",  "NAME TEAM",  2, 2, "Shuts another team out of a world again",
+    {SERVER_OPTIONS}, unshare_world};
 const Command WORLD_LOCK_COMMAND = {
     "world lock",
     "NAME",
     1,
     1,
-    "Keeps others' edits out",
+    "Keeps others' edits out of a world",
     {SERVER_OPTIONS, {"force", NULL, "takes another person's lock"}},
     lock};
 const Command WORLD_UNLOCK_COMMAND = {
@@ -132,7 +132,7 @@ const Command WORLD_UNLOCK_COMMAND = {
     "NAME",
     1,
     1,
-    "Lets them in again",
+    "Lets others edit a world again",
     {SERVER_OPTIONS, {"force", NULL, "ends another person's lock"}},
     unlock};
 const Command WORLD_DELETE_COMMAND = {

@@ -101,7 +101,8 @@ static bool link_worlds(const Arguments *arguments, Error *error) {
     bool north = option_text(arguments, "north"), east = option_text(arguments, "east");
     if (north == east)
         return FAIL(error, ERROR_INPUT,
-                    "say where the border is, with either --north M or --east M; the second world "
+                    "say where the border is, with either --north METRES or --east METRES; the "
+                    "second world "
                     "lies beyond it");
     Gpool__Frontier frontier = GPOOL__FRONTIER__INIT;
     frontier.side = north ? GPOOL__FRONTIER__SIDE__NORTH : GPOOL__FRONTIER__SIDE__EAST;
@@ -125,10 +126,14 @@ const Command WORLD_LINK_COMMAND = {
     2,
     "Gives two worlds a border that vehicles, sonar and messages cross",
     {SERVER_OPTIONS,
-     {"north", "M", "the neighbour begins this far north of the origin"},
-     {"east", "M", "or this far east of it"},
+     {"north", "METRES", "the neighbour begins this far north of the origin"},
+     {"east", "METRES", "or this far east of it"},
      RESTART_OPTION},
     link_worlds};
-const Command WORLD_UNLINK_COMMAND = {
-    "world unlink", "NAME NEIGHBOUR", 2, 2, "Parts them again", {SERVER_OPTIONS, RESTART_OPTION},
-    unlink_worlds};
+const Command WORLD_UNLINK_COMMAND = {"world unlink",
+                                      "NAME NEIGHBOUR",
+                                      2,
+                                      2,
+                                      "Parts two linked worlds",
+                                      {SERVER_OPTIONS, RESTART_OPTION},
+                                      unlink_worlds};

@@ -1,5 +1,6 @@
 // world create and world add, which send files. Meshes are read here first, to learn which other
 // files they need and to find mistakes before anything is sent.
+#include "base/text.h"
 #include "cli/server_options.h"
 #include "client/transfer.h"
 #include "geometry/mesh_import.h"
@@ -53,8 +54,10 @@ static bool send_obstacle(const Arguments *arguments, Connection *connection, Er
         ready ? connection_call(connection, ASK(arguments->operands[0], EDIT, &edit, EDITED),
                                 SERVER_PATIENCE, error)
               : NULL;
-    if (reply)
+    if (reply) {
+        text_make_printable(reply->edited->name);
         puts(reply->edited->name);
+    }
     file_list_clear(&list);
     obstacle_clear(&obstacle);
     return reply;

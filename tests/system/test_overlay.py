@@ -389,7 +389,7 @@ def test_bad_input_is_named_and_nothing_is_written():
     assert "cut-real.png: cannot read it as a PNG" in refused(plain, "cut-real.png")
     assert "cut-r.jpg: cannot read it as a JPEG" in refused(plain, "cut-r.jpg")
     assert "neither a PNG nor a JPEG" in refused(plain, "s.yaml")
-    assert "did you mean 'cam'" in refused(plain, "real.png", "--camera", "can")
+    assert "did you mean 'cam'" in refused(plain, "real.png", "--sensor", "can")
     assert "has no camera" in refused("format: 1\nrobots: [{}]")
     assert "calibrated for 640x480" in refused(scene(camera=calibrated))
     assert "another shape" in refused(scene(camera=calibrated), "wide.png", "--rescale")

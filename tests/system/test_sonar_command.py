@@ -55,7 +55,7 @@ def test_a_waterfall_has_a_row_for_each_ping_with_the_newest_on_top():
     rows, columns = np.nonzero(picture[:, 255:] == 0)
     assert set(rows) == {20 - 15, 20 - 16}  # at x = 7.54 and 8.04
     assert (columns.max() + 56) / 10 == approx(math.hypot(13.75, 5), abs=0.1)
-    sonar(BED, "side", "part.png", "track.csv", "--size", 400, "--from", 7, "--until", 9)
+    sonar(BED, "side", "part.png", "track.csv", "--size", 400, "--from", 7, "--to", 9)
     assert (read_png("part.png")[:, :, 0] == picture[2:7]).all()
     assert (
         "red is 14.00 m deep and blue 15.00 m" in sonar(BED, "swath", "d.png", "track.csv").stderr
