@@ -262,7 +262,10 @@ static bool accept_invitation(const Arguments *arguments, Error *error) {
         return FAIL(error, ERROR_INPUT, "%s is not an invitation for the key in %s", invitation,
                     key);
     memcpy(whole.secret_key, own.secret_key, KEY_TEXT_SIZE);
-    return write_identity(key, &whole, error);
+    if (!write_identity(key, &whole, error))
+        return false;
+    notify(&NOTIFY_STDERR, "%s is now the identity of %s/%s", key, whole.team, whole.name);
+    return true;
 }
 
 const Command ACCEPT_COMMAND = {"accept",

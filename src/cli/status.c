@@ -126,6 +126,8 @@ static bool show(const Arguments *arguments, Connection *connection, Error *erro
     bool only_worlds = arguments->command == &WORLD_LIST_COMMAND;
     if (!status_is_whole(status))
         return FAIL(error, ERROR_LINK, "the server's answer is incomplete");
+    if (only_worlds && status->n_worlds == 0 && !option_text(arguments, "json"))
+        notify(&NOTIFY_STDERR, "there are none; `ghostpool world create` makes one");
     if (option_text(arguments, "json"))
         print_json(only_worlds ? json_worlds(status) : json_status(status));
     else

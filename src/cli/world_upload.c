@@ -15,6 +15,8 @@ static bool send_world(const Arguments *arguments, Connection *connection, Error
     bool created =
         world && transfer_create_world(connection, arguments->operands[0], basename(scene->path),
                                        scene->text, scene->files, error);
+    if (created)
+        notify(&NOTIFY_STDERR, "created the world %s", arguments->operands[0]);
     world_free(world);
     scene_free(scene);
     return created;

@@ -111,7 +111,8 @@ void session_lose(Session *session) {
 
 void refusal_to_error(const Gpool__Refusal *refusal, Error *error) {
     bool input = refusal->cause == CAUSE(BAD_INPUT) || refusal->cause == CAUSE(MALFORMED);
-    error_set(error, input ? ERROR_INPUT : ERROR_LINK, "%s", refusal->text);
+    error_set(error, input ? ERROR_INPUT : ERROR_LINK, "%s",
+              refusal->text[0] ? refusal->text : "the server refuses, and does not say why");
 }
 
 static void take_refusal(Session *session, const Gpool__Refusal *refusal) {
