@@ -82,6 +82,7 @@ typedef struct {
     Service bridge;
     struct Bridge *running; // NULL between two runs
     struct Judge *judge;    // of that run
+    bool has_joined;        // in that run
     bool fusion_off;
     bool misplaced; // the bridge began with its pose source in the wrong frame, and cannot know
     size_t version_count;

@@ -11,10 +11,9 @@ static double draw_end(const Cast *cast) {
     return lesser(true_time() + between(0, longest), cast->times.calm);
 }
 
-static void cast_spell(const Cast *cast, Weather *weather, const char *where) {
+static void cast_spell(const Cast *cast, Weather *weather, size_t spell, const char *where) {
     static const char *const names[] = {"loss",   "delay",   "repeats", "reordering",
                                         "outage", "holding", "damage"};
-    size_t spell = pick(SPELLS);
     weather->spells[spell].until = greater(weather->spells[spell].until, draw_end(cast));
     weather->spells[spell].strength = between(0.05, 1);
     trace("%s of strength %.2f on %s until %.3f", names[spell], weather->spells[spell].strength,
@@ -22,17 +21,18 @@ static void cast_spell(const Cast *cast, Weather *weather, const char *where) {
 }
 
 static void trouble_bridges_network(Cast *cast, Site *site) {
-    cast_spell(cast, &site->bridge.machine->network, "the bridge's network");
+    cast_spell(cast, &site->bridge.machine->network, pick(DAMAGE), "the bridge's network");
 }
 
 static void trouble_peoples_network(Cast *cast, Site *site) {
-    cast_spell(cast, &(chance(0.7) ? site->desk : cast->guest_desk)->network, "a desk's network");
+    Machine *desk = chance(0.7) ? site->desk : cast->guest_desk;
+    cast_spell(cast, &desk->network, pick(DAMAGE), "a desk's network");
 }
 
 static void trouble_cable(Cast *cast, Site *site) {
     Cable *cable =
         site->robot.pose_cable && chance(0.5) ? site->robot.pose_cable : site->robot.cable;
-    cast_spell(cast, &cable->weather,
+    cast_spell(cast, &cable->weather, pick(SPELLS),
                cable == site->robot.cable ? "the robot's cable" : "the pose's cable");
 }
 

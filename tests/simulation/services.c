@@ -58,7 +58,7 @@ static Rig *rig_of(const Site *site, const Scene *scene) {
 // A bridge gives up if its first try at a world fails, and is then started again.
 static void run_to_the_end(Site *site, const BridgeSetup *setup) {
     Error error;
-    site->fusion_off = false;
+    site->has_joined = site->fusion_off = false;
     site->misplaced = site->robot.source_shift != 0;
     site->judge = judge_new(site);
     if (!(site->running = bridge_open(setup, &error))) {
@@ -67,8 +67,10 @@ static void run_to_the_end(Site *site, const BridgeSetup *setup) {
         return;
     }
     BridgeState state = BRIDGE_STARTING;
-    while (state < BRIDGE_STOPPED)
+    while (state < BRIDGE_STOPPED) {
         state = bridge_turn(site->running, NULL, &error);
+        site->has_joined = state == BRIDGE_SERVING;
+    }
     if (state == BRIDGE_FAILED)
         trace("gives up: %s", error.text);
     bridge_close(site->running);

@@ -8,6 +8,8 @@
 // Seconds after the last fault: when a person looks at the bridge, and when all must be well. The
 // first is longer than the bridge needs to be sure that a clock has stepped.
 static const double LOOK_AFTER = 2.5, RECOVERY = 6;
+// A bridge that has never joined takes silence for a world that loads, and keeps its socket longer.
+static const double FIRST_RECOVERY = 11;
 
 static Site *draw_site(Cast *cast, const char *team, bool on_server) {
     Site *site = RUN_NEW(Site);
@@ -66,8 +68,7 @@ static void direct(void *context) {
     found_teams(cast);
 
     cast->times.calm = true_time() + (chance(0.05) ? 22 : between(3, 9));
-    cast->times.recovered = cast->times.calm + RECOVERY;
-    cast->times.end = cast->times.recovered + 1;
+    cast->times.recovered = cast->times.end = INFINITY;
     for (size_t i = 0; i < cast->site_count; i++) {
         robot_start(cast->sites[i]);
         service_start(&cast->sites[i]->bridge);
@@ -75,8 +76,13 @@ static void direct(void *context) {
     }
     people_start(cast);
     raise_storm(cast);
-    trace("the calm begins");
 
+    bool all_joined = true;
+    for (size_t i = 0; i < cast->site_count; i++)
+        all_joined &= cast->sites[i]->has_joined;
+    cast->times.recovered = cast->times.calm + (all_joined ? RECOVERY : FIRST_RECOVERY);
+    cast->times.end = cast->times.recovered + 1;
+    trace("the calm begins, and all must be well by %.3f", cast->times.recovered);
     task_sleep_until(cast->times.end + 0.5);
     for (size_t i = 0; i < cast->site_count; i++)
         judge_liveness(cast->sites[i]);

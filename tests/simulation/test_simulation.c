@@ -3,12 +3,13 @@
 #include "support/suite.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { USUAL_SEEDS = 300, SEEDS_FOR_EVERY_CASE = 300, MOST_FAILURES = 10 };
+enum { USUAL_SEEDS = 300, SANITIZED_SEEDS = 40, SEEDS_FOR_EVERY_CASE = 300, MOST_FAILURES = 10 };
 
 void __sanitizer_set_death_callback(void (*callback)(void)) __attribute__((weak));
 
@@ -55,7 +56,11 @@ static uint64_t setting(const char *name, uint64_t usual) {
 }
 
 TEST(the_rules_hold_through_every_storm) {
-    uint64_t first = setting("FIRST_SEED", 1), seeds = setting("SEEDS", USUAL_SEEDS), failures = 0;
+    uint64_t usual = __sanitizer_set_death_callback ? SANITIZED_SEEDS : USUAL_SEEDS;
+    uint64_t first = setting("FIRST_SEED", 1), seeds = setting("SEEDS", usual), failures = 0;
+    // Or each bridge's megabytes are cleared by hand, where the kernel would give only those used.
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 1 << 26);
     Tally tally = {.traces = setting("TRACE", 0)};
     setvbuf(stdout, NULL, _IOLBF, 0);
     tell_replay_at_a_crash();

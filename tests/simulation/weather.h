@@ -4,6 +4,7 @@
 
 #include "simulation/kernel.h"
 
+// Only a cable knows damage.
 typedef enum { LOSS, DELAY, REPEATS, REORDERING, OUTAGE, HOLDING, DAMAGE, SPELLS } Spell;
 
 // No spell keeps a message beyond its own end.
