@@ -63,6 +63,9 @@ bool arguments_parse(Arguments *arguments, const Command *command, char **words,
             options_ended = true;
         else if (option && !take_option(arguments, &words, error))
             return false;
+        else if (!option && arguments->count == MOST_OPERANDS)
+            return FAIL(error, ERROR_INPUT, "'%s' is one word too many; a command takes %d at most",
+                        *words, MOST_OPERANDS);
         else if (!option && arguments->count == command->most_operands)
             return FAIL(error, ERROR_INPUT, "'%s' is one word too many; usage: ghostpool %s %s",
                         *words, command->name, command->operands);

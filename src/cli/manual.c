@@ -14,7 +14,7 @@ static void print_text(const char *text) {
 }
 
 static void print_entry(const char *prefix, const char *name, const char *value, const char *text) {
-    printf(".TP\n\\fB%s", prefix);
+    printf(".TP 4\n\\fB%s", prefix);
     print_text(name);
     fputs(value && value[0] ? "\\fR \\fI" : "", stdout);
     print_text(value ? value : "");

@@ -1,8 +1,10 @@
 """libghostpool, as a user's program links it."""
 
+import re
 import subprocess
 
-from harness import BUILD, ROOT
+import pytest
+from harness import BUILD, ROOT, write
 from universe import EMPTY_SCENE
 
 
@@ -63,3 +65,15 @@ def test_it_needs_little_and_exports_only_its_header():
     ]
     header = "".join(path.read_text() for path in (ROOT / "include").rglob("*.h"))
     assert len(names) > 20 and all(f"{name}(" in header for name in names)
+
+
+@pytest.mark.parametrize("compiler", ["cc -xc -std=c99", "c++ -xc++ -std=c++11"])
+def test_each_header_stands_alone_in_c99_and_cpp(compiler):
+    headers = sorted((ROOT / "include").rglob("*.h"))
+    text = "".join(path.read_text() for path in headers)
+    defaults = re.findall(r"#define (GPOOL_\w+_DEFAULTS)\s+\\?\s*{ ?sizeof\((\w+)\)", text)
+    assert len(defaults) == text.count("// set by GPOOL_") > 0
+    uses = "".join(f"{kind} a_{kind} = {macro};\n" for macro, kind in defaults)
+    sources = [write(f"{path.stem}.c", f'#include "{path}"\n{uses}') for path in headers]
+    warnings = "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror"
+    output_of(*compiler.split(), *warnings, "-fsyntax-only", *sources)

@@ -472,3 +472,15 @@ def test_the_prior_of_a_lost_robot_is_wide():
     placing.note(0, sensed)
     wide = placing.prior(1).correction
     assert (wide.x, wide.position_sigma, wide.heading_sigma) == (2, 0.5, math.radians(15))
+
+
+@pytest.mark.parametrize("rpy", [(0, 0, 0), (0.3, -1.2, 3.0), (-3.0, 0.4, -2.0)])
+def test_a_pose_gives_back_its_angles(rpy):
+    assert Pose.from_rpy(1, 2, 3, *rpy).rpy == approx(rpy)
+    roll, pitch, yaw = Pose.from_rpy(0, 0, 0, rpy[0], math.pi / 2, rpy[2]).rpy
+    assert (pitch, math.sin(yaw - roll)) == approx((math.pi / 2, math.sin(rpy[2] - rpy[0])))
+
+
+def test_a_range_that_is_negative_is_no_answer():
+    assert fusion.fits([2, math.nan, math.inf], [0, 4, math.inf], 3)
+    assert not any(fusion.fits([ghost], [pool], 1) for ghost, pool in [(-1, 4), (2, math.nan)])
