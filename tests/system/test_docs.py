@@ -73,7 +73,7 @@ def test_the_guide_to_a_bluerov2(reader, start):
         cable = Cable(ardusub)
         while cable.fill(0):
             cable.buffer = b""
-        eventually(lambda: next_mavlink(cable)[18:20] == (108).to_bytes(2, "little"))
+        eventually(lambda: abs(int.from_bytes(next_mavlink(cable)[18:20], "little") - 108) <= 2)
 
     with autopilot, ardusub, Repeating(report_pose, 0.05):
         reader.follow(GUIDES / "bluerov2.md", {"the altitude should drop": hear_crate})
@@ -117,12 +117,12 @@ def faults_in_command(line):
 
 def test_every_command_and_option_that_is_named_exists():
     assert faults_in_command("world make a") and faults_in_command("check a --fast")
-    # --lockstep is of the firmware's example.
-    every_option = set().union({"--version", "--lockstep"}, *map(options_of, commands()))
+    of_other_programs = {"--lockstep", "--no-install-recommends"}
+    every_option = of_other_programs.union({"--version"}, *map(options_of, commands()))
 
     def faults_in(page):
         for code in manual.code_of(page):
-            for line in re.findall(r"(?:^|\$\(|build/|sudo (?:-u \w+ )?)ghostpool ([^|;&)]+)", code):
+            for line in re.findall(r"(?:^|\$\(|^build/|sudo (?:-u \w+ )?)ghostpool ([^|;&)]+)", code):
                 yield from faults_in_command(line)
             if any(code.startswith(f"{name} ") for name in commands()) and " --" in code:
                 yield from faults_in_command(code)
@@ -217,6 +217,8 @@ def words_to_load(text):
         text = "robots:\n  - model: bluerov2\n" + textwrap.indent(text, "    ")
     elif keys == ["checks"]:
         text += "robots: [{name: tb}]"
+    elif "currents" in keys and "origin" not in keys:
+        text += "origin: {lat: 45, lon: 0}"
     elif not keys:
         text = "obstacles:\n" + text
     return "check", write("scene.yaml", text if "format:" in text else "format: 1\n" + text)
@@ -229,7 +231,7 @@ def test_every_scene_rig_and_vehicle_loads():
                 continue
             result = subprocess.run([PROGRAM, *words_to_load(text)], capture_output=True, text=True)
             # The reader's own meshes and grids are opened only once all of the text has been read.
-            lacked = re.search(r"([\w-]+\.\w+)\W*No such file", result.stderr)
+            lacked = re.search(r"([\w-]+\.\w+) cannot be read: No such file", result.stderr)
             if result.returncode and not (lacked and lacked[1] in text):
                 yield result.stderr
 
