@@ -16,7 +16,7 @@ import pools
 import pytest
 from cluster import Repeating
 from devices import next_mavlink
-from harness import PROGRAM, ROOT, Cable, eventually, run, write
+from harness import BUILD, PROGRAM, ROOT, Cable, eventually, run, write
 from newcomer import Newcomer
 
 GUIDES = ROOT / "docs" / "guides"
@@ -236,3 +236,13 @@ def test_every_scene_rig_and_vehicle_loads():
                 yield result.stderr
 
     no_page_has(faults_in)
+
+
+def test_the_examples_for_contributors_compile():
+    folders = ROOT / "src", ROOT / "include", ROOT / "firmware-bridge/src", BUILD / "generated"
+    embree = 4 if b"libembree4" in PROGRAM.read_bytes() else 3
+    flags = "-std=c11", "-Wall", "-Werror", "-D_GNU_SOURCE", f"-DEMBREE_MAJOR={embree}"
+    examples = manual.blocks_of(ROOT / "CONTRIBUTING.md", "c")
+    files = [write(f"example{i}.c", text) for i, text in enumerate(examples)]
+    includes = [f"-I{folder}" for folder in folders]
+    subprocess.run(["cc", "-fsyntax-only", *flags, *includes, *files], check=True)
