@@ -122,7 +122,9 @@ def test_every_command_and_option_that_is_named_exists():
 
     def faults_in(page):
         for code in manual.code_of(page):
-            for line in re.findall(r"(?:^|\$\(|^build/|sudo (?:-u \w+ )?)ghostpool ([^|;&)]+)", code):
+            for line in re.findall(
+                r"(?:^|\$\(|^build/|sudo (?:-u \w+ )?)ghostpool ([^|;&)]+)", code
+            ):
                 yield from faults_in_command(line)
             if any(code.startswith(f"{name} ") for name in commands()) and " --" in code:
                 yield from faults_in_command(code)
