@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -131,4 +132,13 @@ int signals_read(int descriptor) {
     struct signalfd_siginfo arrived;
     return read(descriptor, &arrived, sizeof arrived) == sizeof arrived ? (int)arrived.ssi_signo
                                                                         : 0;
+}
+
+void process_allow_many_files(void) {
+    const rlim_t most = 1 << 20; // the kernel's usual ceiling
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0)
+        return;
+    files.rlim_cur = files.rlim_max < most ? files.rlim_max : most;
+    setrlimit(RLIMIT_NOFILE, &files);
 }

@@ -45,4 +45,7 @@ int signals_open(void);
 // The next one's number, or 0.
 int signals_read(int descriptor);
 
+// Raises this process's limit on open files as far as it may.
+void process_allow_many_files(void);
+
 #endif

@@ -24,7 +24,8 @@ lint-python:
 	$(PYTHON) -m mypy
 
 lint-shell:
-	shellcheck tools/bootstrap tools/embed tools/debian/pack tools/debian/postinst .ci/run
+	shellcheck -s bash tools/manual/ghostpool.bash
+	shellcheck tools/bootstrap tools/embed $(addprefix tools/debian/,pack postinst try-bare) .ci/run
 
 lint-js: tests/readers/node_modules/.package-lock.json
 	tests/readers/node_modules/.bin/eslint -c tests/readers/eslint.config.js tests src/web/page

@@ -7,9 +7,12 @@ PYTHON_MESSAGES := $(PYTHON_PACKAGE)/ghostpool_pb2.py
 python: $(PYTHON_MESSAGES)
 system-test-parts lint-python: python
 
-# protoc writes imports as if the modules were not in a package.
+# Python's protobuf has one list of file names for the whole process, where another package's
+# "node.proto" would clash with ours. So they are compiled as ghostpool/NAME.proto.
 $(PYTHON_MESSAGES): $(wildcard proto/*.proto)
-	@mkdir -p $(@D)
-	@protoc --proto_path=proto --python_out=$(@D) --pyi_out=$(@D) $^
-	@sed -i -E 's/^import ([a-z]+_pb2)/from . import \1/' $(@D)/*_pb2.py $(@D)/*_pb2.pyi
+	@rm -rf $(BUILD)/python && mkdir -p $(BUILD)/python/ghostpool
+	@cp $^ $(BUILD)/python/ghostpool
+	@sed -i 's|^import "|&ghostpool/|' $(BUILD)/python/ghostpool/*.proto
+	@protoc --proto_path=$(BUILD)/python --python_out=$(@D)/.. --pyi_out=$(@D)/.. \
+	    $(BUILD)/python/ghostpool/*.proto
 	@sed -i '1i # mypy: ignore-errors' $(@D)/*_pb2.pyi
