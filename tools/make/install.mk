@@ -43,10 +43,9 @@ install-library: library
 	    $(call write_to,$(LIBDIR)/pkgconfig/ghostpool.pc)
 	@[ -n "$(DESTDIR)" ] || [ "$$(id -u)" != 0 ] || ldconfig
 
-MANUAL := $(addprefix $(BUILD)/share/,ghostpool.1 ghostpool.bash _ghostpool)
-installable: all $(MANUAL)
+installable: all manual
 system-test-parts: installable
-install-data: $(MANUAL)
+install-data: manual
 	@$(call put,644,$(DATADIR)/man/man1,$(BUILD)/share/ghostpool.1)
 	@$(call write_to,$(DATADIR)/bash-completion/completions/ghostpool) <$(BUILD)/share/ghostpool.bash
 	@$(call put,644,$(ZSHDIR),$(BUILD)/share/_ghostpool)
@@ -79,3 +78,8 @@ deb: installable python
 	    LIBDIR=/usr/lib/$$($(CC) -print-multiarch) ZSHDIR=/usr/share/zsh/vendor-completions \
 	    SYSTEMDDIR=/lib/systemd/system PYTHONDIR=/usr/lib/python3/dist-packages >/dev/null
 	@CC='$(CC)' tools/debian/pack $(BUILD)/deb $(VERSION) $(DEB_OUT)
+
+# Needs debootstrap, and about 6 GB.
+.PHONY: test-bare
+test-bare:
+	$(AS_ROOT) tools/debian/try-bare $(BUILD)/bare
