@@ -3,6 +3,8 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "bench/bench.h"
+#include "bench/children.h"
+#include "bench/race.h"
 #include "bench/robot.h"
 
 #include <arpa/inet.h>

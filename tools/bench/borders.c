@@ -1,7 +1,9 @@
 // What a neighbour costs a real robot: its vehicles are across a border, or in the robot's world.
 #include "base/memory.h"
 #include "bench/bench.h"
+#include "bench/children.h"
 #include "bench/flock.h"
+#include "bench/race.h"
 #include "bench/robot.h"
 #include "scene/fields.h"
 
@@ -31,7 +33,7 @@ BENCH_CASE(borders, "borders") {
                               {.name = "across a border", robot_round_trip, &robots[1]}};
     race("Eight ranges through a server, with 200 vehicles", contenders, COUNT_OF(contenders),
          TURNS);
-    require(robots[1].virtual_readings > robots[1].readings / 10, "the readings were fused");
+    robot_require_fused(&robots[1]);
     judge("across a border", contenders[1].median / contenders[0].median, 1.2, "x");
     stop_children();
 }

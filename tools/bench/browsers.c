@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "bench/bench.h"
+#include "bench/children.h"
 #include "bench/robot.h"
 #include "web/token.h"
 
@@ -93,7 +94,7 @@ static void compare(const char *title, Crowd *crowd) {
     }
     printf("\n%-56s %9s %9s %9s\n", title, "median", "99 %", "mean");
     for (size_t i = 0; i < 2; i++) {
-        require(robots[i].virtual_readings > robots[i].readings / 10, "the readings were fused");
+        robot_require_fused(&robots[i]);
         printf("  %-54s %6.0f us %6.0f us %6.0f us\n", i ? "100 browsers" : "no page",
                quantile(times[i], ALL, 0.5) * 1e6, quantile(times[i], ALL, 0.99) * 1e6,
                spent[i] / ALL * 1e6);

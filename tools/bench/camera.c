@@ -1,10 +1,11 @@
 // A 1280 by 720 frame that is a quarter virtual, against bare Embree on the same rays, and then the
 // same from a robot's program through a server, and as H.264 through a video tap.
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "bench/bench.h"
+#include "bench/children.h"
+#include "bench/race.h"
 #include "geometry/raycaster.h"
 #include "ghostpool.h"
 #include "managers/vision/vision.h"
@@ -195,19 +196,13 @@ static bool run_pipeline(const char *pipeline) {
 }
 
 static double frames_fused_by(pid_t bridge) {
-    char log[32];
-    snprintf(log, sizeof log, "%d.log", bridge);
-    Error error;
-    size_t size = 0;
-    char *said = memory_checked(file_read(log, 1 << 20, &size, &error));
-    const char *heading = "cam's frames: ", *totals = strstr(said, heading);
+    const char *said = said_by(bridge),
+               *heading = "cam's frames: ", *totals = strstr(said, heading);
     require(totals, said);
     printf("  %.*s\n", (int)strcspn(totals, "\n"), totals);
     char *rest = NULL;
     double first = strtod(totals + strlen(heading), &rest);
-    double fused = strncmp(rest, " fused", 6) == 0 ? first : 0;
-    free(said);
-    return fused;
+    return strncmp(rest, " fused", 6) == 0 ? first : 0;
 }
 
 // The clip is encoded beforehand, as a camera has its own chip for that.

@@ -2,7 +2,9 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "bench/bench.h"
+#include "bench/children.h"
 #include "bench/flock.h"
+#include "bench/race.h"
 #include "bench/robot.h"
 #include "ghostpool.h"
 #include "scene/fields.h"
@@ -58,7 +60,7 @@ static void paced_round_trip(void *robot, size_t turn) {
 static void judge_staleness(const char *title, const char *link) {
     Robot robot = {.descriptor = open_pty(link + sizeof "pty")};
     race(title, &(Contender){.name = "bridge, native protocol", paced_round_trip, &robot}, 1, 8000);
-    require(robot.virtual_readings > robot.readings / 10, "the readings were fused");
+    robot_require_fused(&robot);
     judge("stale", 100.0 * (double)robot.stale_readings / (double)robot.readings, 0.1, " %");
 }
 

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "bench/bench.h"
+#include "bench/children.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,6 +1,7 @@
 // Crowds of modems under `ghostpool run`, each broadcasting once a minute.
 #include "base/clock.h"
 #include "bench/bench.h"
+#include "bench/children.h"
 
 #include <math.h>
 #include <stdio.h>

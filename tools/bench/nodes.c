@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "bench/bench.h"
+#include "bench/children.h"
+#include "bench/race.h"
 #include "bench/robot.h"
 #include "client/transfer.h"
 #include "host/world_process.h"
@@ -43,7 +45,7 @@ static void open_and_compare(Site *site) {
     Contender contenders[] = {{.name = "a world on the server", robot_round_trip, &robots[0]},
                               {.name = "a world on a node", robot_round_trip, &robots[1]}};
     race("Eight ranges through a server and a node, unpinned", contenders, 2, 3000);
-    require(robots[1].virtual_readings > robots[1].readings / 10, "the readings were fused");
+    robot_require_fused(&robots[1]);
     judge("against a world on the server", contenders[1].median / contenders[0].median, 2, "x");
 }
 

@@ -1,6 +1,8 @@
 #include "bench/peer.h"
 
 #include "bench/bench.h"
+#include "bench/children.h"
+#include "bench/race.h"
 #include "world/fleet.h"
 
 #include <stdio.h>

@@ -75,6 +75,10 @@ void robot_round_trip(void *robot, size_t turn) {
     robot_receive(robot);
 }
 
+void robot_require_fused(const Robot *robot) {
+    require(robot->virtual_readings > robot->readings / 10, "the readings were fused");
+}
+
 void run_bare_bridge(const void *bare_bridge) {
     const BareBridge *setup = bare_bridge;
     void *socket = zmq_socket(zmq_ctx_new(), ZMQ_DEALER);

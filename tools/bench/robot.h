@@ -18,6 +18,8 @@ void robot_send(Robot *robot, size_t turn);
 void robot_receive(Robot *robot);
 // Both, for a Contender.
 void robot_round_trip(void *robot, size_t turn);
+// Ends the run unless a fair share of its readings were virtual.
+void robot_require_fused(const Robot *robot);
 
 // Blocks for ever, passing what comes from the pty "bare" through a ZeroMQ DEALER and back.
 typedef struct {

@@ -2,6 +2,8 @@
 #include "base/clock.h"
 #include "base/maths.h"
 #include "bench/bench.h"
+#include "bench/children.h"
+#include "bench/race.h"
 #include "bench/robot.h"
 
 #include <unistd.h>

@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/maths.h"
 #include "bench/bench.h"
+#include "bench/children.h"
+#include "bench/race.h"
 #include "bench/robot.h"
 #include "net/identity.h"
 
@@ -83,7 +85,7 @@ static void compare(bool pinned) {
     race(pinned ? "Eight ranges through a server, on one core"
                 : "Eight ranges through a server, unpinned",
          contenders, 2, 10000);
-    require(robots[1].virtual_readings > robots[1].readings / 10, "the readings were fused");
+    robot_require_fused(&robots[1]);
     judge("against the bare relay", contenders[1].median / contenders[0].median, 1.25, "x");
     if (!pinned)
         time_recovery(&robots[1], server);

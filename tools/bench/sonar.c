@@ -1,6 +1,8 @@
 // An imaging sonar over a million triangles, against bare Embree on the same rays.
 #include "base/memory.h"
 #include "bench/bench.h"
+#include "bench/children.h"
+#include "bench/race.h"
 #include "managers/sonar/aperture.h"
 #include "synth/sonar_fusion.h"
 

@@ -1,6 +1,8 @@
 // From starting a bridge on the demo scene to its first fused reading.
 #include "base/clock.h"
 #include "bench/bench.h"
+#include "bench/children.h"
+#include "bench/race.h"
 #include "bench/robot.h"
 #include "scene/fields.h"
 

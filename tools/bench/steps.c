@@ -2,8 +2,10 @@
 #include "base/memory.h"
 #include "base/width.h"
 #include "bench/bench.h"
+#include "bench/children.h"
 #include "bench/flock.h"
 #include "bench/peer.h"
+#include "bench/race.h"
 #include "host/managers.h"
 
 #include <stdalign.h>

@@ -1,6 +1,8 @@
 // What a sweep adds to its runs, and what it gains from more cores.
 #include "base/memory.h"
 #include "bench/bench.h"
+#include "bench/children.h"
+#include "bench/race.h"
 
 #include <stdio.h>
 

@@ -2,6 +2,8 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "bench/bench.h"
+#include "bench/children.h"
+#include "bench/race.h"
 #include "protocols/mavlink_messages.h"
 #include "protocols/ping.h"
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "bench/bench.h"
+#include "bench/children.h"
 
 #include <fcntl.h>
 #include <limits.h>
