@@ -1,54 +1,13 @@
-"""A network that can be cut, and a count of a world's processes, for nodes and managers."""
+"""Starts nodes, and keeps watch on a world while it moves between them."""
 
 import contextlib
 import itertools
-import socket
 import threading
 from pathlib import Path
 
 from harness import children_of, eventually, is_alive, run
 from universe import Raw, cause
-
-
-class Wire:
-    """A TCP relay. While it is cut, nothing passes and nothing closes, as when a router fails."""
-
-    def __init__(self, server):
-        self.far = "127.0.0.1", int(server.rsplit(":", 1)[1])
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.address = f"tcp://127.0.0.1:{self.listener.getsockname()[1]}"
-        self.up, self.down = threading.Event(), threading.Event()
-        self.mend()
-        threading.Thread(target=self._accept, daemon=True).start()
-
-    def cut(self, only_up=False):
-        """`up` is towards the server."""
-        self.up.clear()
-        if not only_up:
-            self.down.clear()
-
-    def mend(self):
-        self.up.set()
-        self.down.set()
-
-    def _accept(self):
-        while True:
-            near = self.listener.accept()[0]
-            with contextlib.suppress(OSError):
-                far = socket.create_connection(self.far)
-                for ends in (near, far, self.up), (far, near, self.down):
-                    ends[1].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                    threading.Thread(target=self._carry, args=ends, daemon=True).start()
-
-    @staticmethod
-    def _carry(source, sink, passable):
-        with contextlib.suppress(OSError):
-            while data := source.recv(1 << 16):
-                passable.wait()
-                sink.sendall(data)
-        passable.wait()
-        with contextlib.suppress(OSError):
-            sink.shutdown(socket.SHUT_RDWR)
+from wire import Wire  # noqa: F401
 
 
 class Repeating(threading.Thread):

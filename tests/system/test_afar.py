@@ -12,13 +12,14 @@ import devices
 import pytest
 import shapes
 from cameras import plate, scene
-from far import AT_ORIGIN, BALL_AHEAD, CLEAR, STALE, Ocean, comes_to_read, range_ahead
+from far import AT_ORIGIN, BALL_AHEAD, CLEAR, STALE, comes_to_read, range_ahead
 from harness import Cable, children_of, eventually, run, table, write
 from pools import BOX, box_range, ring_scene
 from recordings import attachments, read_mcap, values
 from test_video import Video
 from universe import BALL, BALL_WORLD, EMPTY_SCENE, ROBOTS, Raw, Server, cause
 from web import Site
+from wire import Wire
 
 CUBE = "{name: c, shape: mesh, file: ./cube.stl, position: [2.5, 0, 1]}"
 CUBE_AHEAD = "1.000,1.500,v"
@@ -31,7 +32,7 @@ def ada(server):
 
 @pytest.fixture
 def ocean(server):
-    between = Ocean(server)
+    between = Wire(server.address)
     yield between
     between.close()
 
@@ -162,7 +163,7 @@ def test_others_are_where_they_are_now_and_gone_in_an_outage(server, ada, ocean)
         return len(errors) > 30 and statistics.median(errors[-30:]) < 0.12
 
     eventually(is_kept_up_with)
-    ocean.passable.clear()
+    ocean.cut()
     comes_to_read(cable, CLEAR)
 
 
@@ -201,12 +202,12 @@ def test_an_outage_is_ridden_out_and_told(server, ada, ocean):
     words = "--local", "--record", "run.mcap", "--http", "127.0.0.1:0", *ocean.words
     running, cable = server.bridge(ada, "w", "a", *words)
     page = Site(running).watch("blue/w")
-    ocean.passable.clear()
+    ocean.cut()
     server.world(ada, "move", "w", "ball", 6, 0, 1)
     running.wait_for("OFFLINE: no news")
     page.until("status", lambda status: status["bridge"]["state"] == "OFFLINE")
     assert cable.ask(AT_ORIGIN) == BALL_AHEAD
-    ocean.passable.set()
+    ocean.mend()
     comes_to_read(cable, "1.000,5.500,v")
     page.until("status", lambda status: status["bridge"]["state"] == "fusing")
     server.running.stop(signal.SIGKILL)
@@ -222,14 +223,14 @@ def test_an_outage_is_ridden_out_and_told(server, ada, ocean):
 def test_an_edit_that_was_missed_does_not_land_on_the_robot(server, ada, ocean):
     server.create(ada)
     running, cable = server.bridge(ada, "w", "a", "--local", "--record", "run.mcap", *ocean.words)
-    ocean.passable.clear()
+    ocean.cut()
     running.wait_for("OFFLINE")
     assert cable.ask(AT_ORIGIN) == BALL_AHEAD
     server.world(ada, "move", "w", "ball", 0.6, 0, 1)
-    ocean.passable.set()
+    ocean.mend()
     running.wait_for("holding back 'ball'")
     assert cable.ask(AT_ORIGIN) == BALL_AHEAD
-    ocean.passable.clear()
+    ocean.cut()
     eventually(lambda: cable.ask("1,-1,0,1,0,0,0,inf") == "1.000,1.100,v")
     running.wait_for("no longer holding back 'ball'")
     assert running.stop() == 0 and "collision with" not in running.said

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 import shapes
-from cluster import Repeating, Wire, start_node
+from cluster import Repeating, start_node
 from ghostpool import ghostpool_pb2 as pb
 from harness import eventually, run
 from universe import Raw, cause
+from wire import Wire
 
 SCENE = """
 format: 1
