@@ -13,6 +13,7 @@
 enum {
     LARGEST_REQUEST = 256 << 10,
     LARGEST_BACKLOG = 32 << 20, // bytes of large messages on their way to one client
+    LONGEST_CLIENT_SILENCE = 15, // seconds
     GATE_DESCRIPTORS = 3,
 };
 

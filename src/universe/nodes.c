@@ -22,7 +22,7 @@ void nodes_open(Universe *universe) {
     for (size_t i = 0; i < universe->people.count; i++)
         if (universe->people.items[i]->role == ROLE(NODE)) {
             node_of(universe, universe->people.items[i]);
-            universe->old_leases_end = clock_now() + lease_span(universe);
+            universe->old_leases_end = universe->now + lease_span(universe);
         }
 }
 
@@ -133,7 +133,7 @@ static void take_report(const Errand *errand, Node *node, const Gpool__NodeRepor
         end_session(universe, node, universe->now);
         return;
     }
-    node->heard = clock_now(); // `now` may be from before the report was sent
+    node->heard = universe->now;
     node->reports++;
     node->capacity = report->capacity;
     node->cores = report->cores;
@@ -193,7 +193,6 @@ static void answer(const Errand *errand, Node *node, const Gpool__FromNode *mess
 }
 
 void take_from_node(Universe *universe, Client *client, zmq_msg_t *message) {
-    client->heard = universe->now;
     Unpacker unpacker; // the universe's own is for the reply inside
     unpacker.spilled = NULL;
     PlainReply room;

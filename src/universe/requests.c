@@ -125,7 +125,6 @@ static void carry_out(Errand *errand, const Rule *rule) {
 }
 
 void take_request(Universe *universe, Client *client, zmq_msg_t *message) {
-    client->heard = universe->now;
     PlainReply refusal;
     size_t size = zmq_msg_size(message);
     const Gpool__Request *request =

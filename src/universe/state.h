@@ -185,6 +185,18 @@ typedef struct {
     zmq_msg_t *message;
 } Errand;
 
+// state.c
+// For one that has its setup, its notifier and the time. Close it also after a failure.
+bool universe_open(Universe *universe, Error *error);
+void universe_close(Universe *universe);
+// Whatever is due, about ten times a second.
+void universe_keep(Universe *universe, double elapsed);
+
+// clients.c
+Doorman universe_doorman(Universe *universe);
+void take_message(Universe *universe, Client *client, zmq_msg_t *message);
+void keep_clients(Universe *universe);
+
 // replies.c
 void reply_send(Universe *universe, uint64_t client, uint64_t id, Gpool__Reply *reply);
 void errand_answer(const Errand *errand, Gpool__Reply *reply);
