@@ -1,5 +1,7 @@
-// What a server reads from others. The first byte picks the part.
+// What a server reads from others. A first byte of 'i' makes the rest an identity file, and 'p' a
+// browser's requests. Any other input is a script of messages.
 #include "fuzz/support/fuzz.h"
+#include "fuzz/support/script.h"
 #include "fuzz/universe/parts.h"
 #include "net/identity.h"
 
@@ -24,10 +26,19 @@ static void fuzz_identity(const uint8_t *data, size_t size) {
     REQUIRE(strcmp(text, text_again) == 0);
 }
 
+static bool is_script(const uint8_t *data, size_t size) {
+    return size == 0 || (data[0] != 'i' && data[0] != 'p');
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    return is_script(data, size) ? mutate_messages(data, size, most, seed)
+                                 : LLVMFuzzerMutate(data, size, most);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (size > 0)
-        (data[0] == 'i'   ? fuzz_identity
-         : data[0] == 'p' ? fuzz_page
-                          : fuzz_messages)(data + 1, size - 1);
+    if (is_script(data, size))
+        fuzz_messages(data, size);
+    else
+        (data[0] == 'i' ? fuzz_identity : fuzz_page)(data + 1, size - 1);
     return 0;
 }

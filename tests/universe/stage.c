@@ -231,10 +231,51 @@ void stage_request(Universe *universe, uint64_t connection, const void *bytes, s
     zmq_msg_close(&message);
 }
 
+void stage_ask(Universe *universe, uint64_t connection, const char *world,
+               Gpool__Request__BodyCase kind, void *body) {
+    Gpool__Request request = GPOOL__REQUEST__INIT;
+    request.version = GPOOL__PROTOCOL__PROTOCOL_VERSION;
+    request.id = 1;
+    request.world = (char *)world;
+    request.body_case = kind;
+    request.heartbeat = body; // the bodies share one pointer
+    uint8_t *bytes = memory_new(gpool__request__get_packed_size(&request), 1);
+    stage_request(universe, connection, bytes, gpool__request__pack(&request, bytes));
+    free(bytes);
+}
+
+HostedWorld *stage_create(Universe *universe, uint64_t connection, const char *name) {
+    char hash[HASH_TEXT_SIZE];
+    hash_text("x", hash);
+    Gpool__File file = GPOOL__FILE__INIT, *files[] = {&file};
+    file.hash = hash;
+    Gpool__Bundle bundle = GPOOL__BUNDLE__INIT;
+    bundle.n_files = 1;
+    bundle.files = files;
+    stage_ask(universe, connection, name, GPOOL__REQUEST__BODY_CREATE, &bundle);
+    HostedWorld *world = universe->worlds.items[universe->worlds.count - 1];
+    world_heard(universe, world);
+    return world;
+}
+
 void stage_reply(Universe *universe, HostedWorld *world, Badge badge, const void *bytes,
                  size_t size) {
-    if (world->run && !world->run->held)
+    const Tenancy *tenancy = world->run->tenancy;
+    if (!tenancy) {
         relay_from_world(universe, world, badge, bytes, size);
+        return;
+    }
+    Gpool__Carried carried = GPOOL__CARRIED__INIT;
+    carried.epoch = tenancy->epoch;
+    carried.badge = (ProtobufCBinaryData){sizeof badge, (uint8_t *)&badge};
+    Gpool__FromNode message = GPOOL__FROM_NODE__INIT;
+    message.body_case = GPOOL__FROM_NODE__BODY_REPLY;
+    message.reply = &carried;
+    for (size_t offset = 0; offset < size; offset += PIECE_SIZE) {
+        Gpool__Piece piece = piece_at(bytes, size, offset);
+        carried.piece = &piece;
+        stage_ask(universe, tenancy->node->client, "", GPOOL__REQUEST__BODY_NODE, &message);
+    }
 }
 
 bool stage_settle(Universe *universe) {

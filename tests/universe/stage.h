@@ -27,7 +27,12 @@ uint64_t stage_connect(Universe *universe, const char *key);
 
 // A client's packed Request. Nothing happens if its connection has ended.
 void stage_request(Universe *universe, uint64_t connection, const void *bytes, size_t size);
-// A packed Reply from the present run of a world, with the badge that its request had.
+// The same for one that is not yet packed. Its id is 1.
+void stage_ask(Universe *universe, uint64_t connection, const char *world,
+               Gpool__Request__BodyCase kind, void *body);
+// A world of one file, which loads at once.
+HostedWorld *stage_create(Universe *universe, uint64_t connection, const char *name);
+// A packed Reply from the present run of a world, here or on a node.
 void stage_reply(Universe *universe, HostedWorld *world, Badge badge, const void *bytes,
                  size_t size);
 

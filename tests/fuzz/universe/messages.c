@@ -1,8 +1,10 @@
 // Two teams, a spectator, an admin and two nodes, who may all send anything, as may their worlds.
 // The server must live, keep teams apart, and come back from its store as it was.
+#include "base/random.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "fuzz/support/fuzz.h"
+#include "fuzz/support/script.h"
 #include "fuzz/universe/parts.h"
 #include "universe/nodes.h"
 #include "universe/stage.h"
@@ -11,11 +13,15 @@
 #include <ftw.h>
 #include <string.h>
 
-enum { CAST = 6, MOST_STEPS = 200, REQUEST_ID = 7 };
+// A step's `how`, modulo ACTS, is one of these. Its `who`, modulo CAST, is the admin, ann and bob
+// (members of red and blue), sam (red's spectator), red's node or the shared one. The quotients
+// pick a reply's badge.body, and a world or a span of time.
+enum { ASK, REPLY, SETTLE, WAIT, CRASH, HANG_UP, RESTART, ACTS = 10 }; // the rest also ask
+enum { CAST = 6, MOST_STEPS = 64 };
 #define MARK "said by a world"
+#define HASH_OF_X "2d711642b726b04401627ca9fbac32f5c8530fb1903cc4db02258717921a4881"
 
 typedef struct {
-    Choices choices;
     char *folder;
     Universe *universe;
     char keys[CAST][KEY_TEXT_SIZE];
@@ -104,116 +110,24 @@ static uint64_t connection_of(Play *play, size_t actor) {
     return play->connections[actor];
 }
 
-static void start_request(Wire *wire) {
-    wire->size = 0;
-    wire_add_number(wire, 1, GPOOL__PROTOCOL__PROTOCOL_VERSION);
-    wire_add_number(wire, 2, REQUEST_ID);
-}
-
-static bool send_packed(void *context, const uint8_t *bytes, size_t size) {
-    wire_add_bytes(context, GPOOL__REQUEST__BODY_NODE, bytes, size);
-    return true;
-}
-
-static void send_from_node(Play *play, uint64_t connection, const Gpool__FromNode *message) {
-    Wire wire;
-    start_request(&wire);
-    outlet_send(&(Outlet){send_packed, &wire}, &message->base);
-    stage_request(play->universe, connection, wire.bytes, wire.size);
-}
-
-static void ask(Play *play) {
-    const ProtobufCMessageDescriptor *type = &gpool__request__descriptor;
-    size_t actor = choose(&play->choices, CAST);
-    Wire wire;
-    start_request(&wire);
-    invent_field(&play->choices, &wire, &type->fields[2], 0);
-    const ProtobufCFieldDescriptor *body =
-        actor >= 4 ? protobuf_c_message_descriptor_get_field_by_name(type, "node")
-                   : &type->fields[3 + choose(&play->choices, type->n_fields - 3)];
-    invent_field(&play->choices, &wire, body, 0);
-    stage_request(play->universe, connection_of(play, actor), wire.bytes, wire.size);
-}
-
-static void send_bytes(Play *play) {
-    Choices *choices = &play->choices;
-    uint64_t connection = connection_of(play, choose(choices, CAST));
-    size_t size = choose(choices, 256), left = (size_t)(choices->end - choices->next);
-    size = size < left ? size : left;
-    stage_request(play->universe, connection, choices->next, size);
-    choices->next += size;
-}
-
-static void report(Play *play) {
-    uint64_t connection = connection_of(play, 4 + choose(&play->choices, 2));
-    Gpool__RunReport run = GPOOL__RUN_REPORT__INIT;
-    run.epoch = choose(&play->choices, 16);
-    run.ended = choose(&play->choices, 2);
-    Gpool__NodeReport offer = GPOOL__NODE_REPORT__INIT;
-    offer.version = GHOSTPOOL_VERSION;
-    offer.capacity = 2;
-    offer.n_runs = 1;
-    offer.runs = &(Gpool__RunReport *){&run};
-    Gpool__FromNode message = GPOOL__FROM_NODE__INIT;
-    message.body_case = GPOOL__FROM_NODE__BODY_REPORT;
-    message.report = &offer;
-    send_from_node(play, connection, &message);
-}
-
-static HostedWorld *running_world(Play *play) {
+static HostedWorld *running_world(const Play *play, size_t choice) {
     size_t count = play->universe->worlds.count;
-    HostedWorld *world =
-        count > 0 ? play->universe->worlds.items[choose(&play->choices, count)] : NULL;
+    HostedWorld *world = count > 0 ? play->universe->worlds.items[choice % count] : NULL;
     return world && world->run && !world->run->held ? world : NULL;
 }
 
-static void carry_from_node(Play *play, const Tenancy *tenancy, Badge badge, const Wire *reply) {
-    Gpool__Piece piece = piece_at(reply->bytes, reply->size, 0);
-    Gpool__Carried carried = GPOOL__CARRIED__INIT;
-    carried.epoch = tenancy->epoch;
-    carried.badge = (ProtobufCBinaryData){sizeof badge, (uint8_t *)&badge};
-    carried.piece = &piece;
-    Gpool__FromNode message = GPOOL__FROM_NODE__INIT;
-    message.body_case = GPOOL__FROM_NODE__BODY_REPLY;
-    message.reply = &carried;
-    send_from_node(play, tenancy->node->client, &message);
-}
-
-static void reply(Play *play) {
-    const ProtobufCMessageDescriptor *type = &gpool__reply__descriptor;
-    Choices *choices = &play->choices;
-    HostedWorld *world = running_world(play);
-    if (!world)
-        return;
-    Badge badge = {play->connections[choose(choices, CAST)], .tick = choose(choices, 256),
-                   .body = choose(choices, 12)};
-    memset(badge.who, (int)choose(choices, 256), sizeof badge.who);
-    Wire wire;
-    wire.size = 0;
-    wire_add_bytes(&wire, 1000, MARK, strlen(MARK)); // an unknown field, which is passed on
-    wire_add_number(&wire, 1, REQUEST_ID);
-    invent_fields(choices, &wire, type, 0);
+static void reply(Play *play, HostedWorld *world, ScriptStep step) {
+    static const char mark[] = "\xc2\x3e\x0f" MARK; // an unknown field, which is passed on
+    size_t size = strlen(mark) + step.message.size;
+    uint8_t *bytes = memory_new(size + 1, 1);
+    memcpy(bytes, mark, sizeof mark);
+    memcpy(bytes + strlen(mark), step.message.bytes, step.message.size);
+    Badge badge = {play->connections[step.who % CAST], .tick = step.who, .body = step.how / ACTS};
+    memset(badge.who, step.how, sizeof badge.who);
     memcpy(play->speaker, world->full_name, sizeof play->speaker);
-    if (world->run->tenancy)
-        carry_from_node(play, world->run->tenancy, badge, &wire);
-    else
-        stage_reply(play->universe, world, badge, wire.bytes, wire.size);
+    stage_reply(play->universe, world, badge, bytes, size);
     play->speaker[0] = '\0';
-}
-
-static void crash(Play *play) {
-    HostedWorld *world = running_world(play);
-    if (world && !world->run->tenancy)
-        world_ended(play->universe, world);
-}
-
-static void hang_up(Play *play) {
-    gate_hang_up(play->universe->gate, play->connections[choose(&play->choices, CAST)]);
-}
-
-static void let_time_pass(Play *play) {
-    static const double spans[] = {0.1, 0.3, 2.5, 7, 12, 70};
-    stage_wait(play->universe, spans[choose(&play->choices, COUNT_OF(spans))]);
+    free(bytes);
 }
 
 static void settle(Play *play) {
@@ -269,17 +183,6 @@ static void restart(Play *play) {
     free(after);
 }
 
-static void create_world(Play *play, size_t actor, const char *name) {
-    Wire wire, bundle = {0}, file = {0};
-    wire_add_bytes(&file, 2, HASH_OF_X, strlen(HASH_OF_X));
-    wire_add_bytes(&bundle, 1, file.bytes, file.size);
-    start_request(&wire);
-    wire_add_bytes(&wire, 3, name, strlen(name));
-    wire_add_bytes(&wire, GPOOL__REQUEST__BODY_CREATE, bundle.bytes, bundle.size);
-    stage_request(play->universe, connection_of(play, actor), wire.bytes, wire.size);
-    world_heard(play->universe, play->universe->worlds.items[play->universe->worlds.count - 1]);
-}
-
 static void set_scene(Play *play) {
     Universe *universe = play->universe;
     stage_admit(universe, "red", "ann", ROLE(MEMBER));
@@ -289,9 +192,9 @@ static void set_scene(Play *play) {
     stage_admit(universe, "admin", "node", ROLE(NODE));
     for (size_t i = 0; i < CAST; i++)
         memcpy(play->keys[i], universe->people.items[i]->key, KEY_TEXT_SIZE);
-    create_world(play, 1, "w");
-    create_world(play, 1, "x");
-    create_world(play, 2, "w");
+    stage_create(universe, connection_of(play, 1), "w");
+    stage_create(universe, connection_of(play, 1), "x");
+    stage_create(universe, connection_of(play, 2), "w");
     settle(play);
 }
 
@@ -300,24 +203,68 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
     return remove(path);
 }
 
+static void act(Play *play, ScriptStep step) {
+    static const double spans[] = {0.1, 0.3, 2.5, 7, 12, 70};
+    HostedWorld *world = running_world(play, step.who / CAST);
+    switch (step.how % ACTS) {
+    case REPLY:
+        if (world)
+            reply(play, world, step);
+        break;
+    case SETTLE:
+        settle(play);
+        break;
+    case WAIT:
+        stage_wait(play->universe, spans[step.who / CAST % COUNT_OF(spans)]);
+        break;
+    case CRASH:
+        if (world && !world->run->tenancy)
+            world_ended(play->universe, world);
+        break;
+    case HANG_UP:
+        gate_hang_up(play->universe->gate, play->connections[step.who % CAST]);
+        break;
+    case RESTART:
+        restart(play);
+        break;
+    default:
+        stage_request(play->universe, connection_of(play, step.who % CAST), step.message.bytes,
+                      step.message.size);
+    }
+}
+
 void fuzz_messages(const uint8_t *data, size_t size) {
-    static void (*const steps[])(Play *) = {
-        ask,   ask,    ask,   ask,     ask,    ask,    reply,         reply,
-        reply, report, crash, hang_up, settle, settle, let_time_pass, send_bytes};
-    Play play = {{data, data + size},
-                 .folder = string_format("%s.state", fuzz_file("universe", "", 0))};
+    Play play = {.folder = string_format("%s.state", fuzz_file("universe", "", 0))};
     open_stage(&play);
     set_scene(&play);
-    size_t restart_at = choose(&play.choices, 256);
-    for (size_t i = 1; i < MOST_STEPS && play.choices.next < play.choices.end; i++)
-        (i == restart_at ? restart : steps[choose(&play.choices, COUNT_OF(steps))])(&play);
-    Wire wire;
-    start_request(&wire);
-    wire_add_bytes(&wire, GPOOL__REQUEST__BODY_STATUS, "", 0);
+    Bytes script = {data, size};
+    ScriptStep step;
+    for (size_t i = 0; i < MOST_STEPS && script_next(&script, &step); i++)
+        act(&play, step);
     for (size_t actor = 0; actor < 3; actor++)
-        stage_request(play.universe, connection_of(&play, actor), wire.bytes, wire.size);
+        stage_ask(play.universe, connection_of(&play, actor), "", GPOOL__REQUEST__BODY_STATUS,
+                  &(Gpool__Empty)GPOOL__EMPTY__INIT);
     settle(&play);
     stage_close(play.universe);
     nftw(play.folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     free(play.folder);
+}
+
+// A script has messages of two types, so a step that is a world's is changed by itself.
+size_t mutate_messages(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    static const char mesh[] = HASH_OF_X "/m.stl", key[] = "0000000000000000000000000000000000000001";
+    static const char *const words[] = {"w", "x", "red/w", "red/x", "blue/w", HASH_OF_X, "red", "blue", "admin", "ann", "bob", "node", key, mesh, "a.mcap", "../up", "\xff\n\x1b\"", GHOSTPOOL_VERSION, NULL};
+    Bytes rest = {data, size};
+    ScriptStep step;
+    for (size_t at = 0; script_next(&rest, &step); at = size - rest.size) {
+        if (step.how % ACTS != REPLY || random_mix(seed, at) % 6 != 0)
+            continue;
+        uint8_t *tail = memory_copy(rest.bytes, rest.size);
+        size_t changed = script_mutate(&(Grammar){&gpool__reply__descriptor, words}, data + at,
+                                       size - rest.size - at, most - rest.size - at, seed);
+        memcpy(data + at + changed, tail, rest.size);
+        free(tail);
+        return at + changed + rest.size;
+    }
+    return script_mutate(&(Grammar){&gpool__request__descriptor, words}, data, size, most, seed);
 }
