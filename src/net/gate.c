@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "net/sockets.h"
+#include "net/tcp_facts.h"
 
 #include <arpa/inet.h>
 #include <inttypes.h>
@@ -12,15 +13,37 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *const GATE_DROP_NAMES[] = {"unknown key", "multipart message", "client has gone",
-                                       "client is not reading", NULL};
+const char *const GATE_DROP_NAMES[] = {"unknown key",
+                                       "multipart message",
+                                       "client has gone",
+                                       "client is not reading",
+                                       "endless message",
+                                       "connection that never spoke",
+                                       NULL};
 
 enum { DESCRIPTOR_BITS = 24, SMALL_MESSAGE = 4096 };
+enum {
+    MOST_UNFINISHED = 2 * LARGEST_REQUEST
+}; // bytes on the wire, with no message to show for them
+enum {
+    MOST_MUTE = 4096,
+    CROWDED_SILENCE = 1
+}; // with so many yet to speak, each gets only a second
 
 // Shared with ZeroMQ's thread, which frees messages. The connection holds one byte of it.
 typedef atomic_size_t Backlog;
 
+// What is known of a connection from its acceptance on, so also before its handshake.
 typedef struct {
+    bool open, has_spoken;
+    double since;        // 0 until gate_keep sees it
+    bool spoke_lately;   // since gate_keep last looked
+    int64_t mark;        // the bytes that had come when it was first seen to be quiet; 0 until then
+    uint64_t overdue_at; // 0, or the turn by which a whole message of its would have been received
+} Vigil;
+
+typedef struct {
+    Vigil vigil;
     uint64_t serial;
     uint64_t ended_up_to; // connections on this descriptor with such serials are over
     void *client;
@@ -32,7 +55,8 @@ struct Gate {
     void *socket, *zap, *monitor;
     Doorman doorman;
     char address[ADDRESS_SIZE];
-    uint64_t serial;
+    uint64_t serial, turns;
+    size_t mute; // as gate_keep last counted
     size_t slot_count;
     Slot *slots; // by descriptor
     bool someone_left;
@@ -71,7 +95,7 @@ Gate *gate_open(void *context, const char *address, const char *secret_key, Door
     socket_set(socket, ZMQ_BACKLOG, 1024);
     socket_set(socket, ZMQ_HANDSHAKE_IVL, 10000);
     socket_set(socket, ZMQ_IPV6, strchr(address, '[') != NULL);
-    gate->monitor = monitor_open(context, socket, ZMQ_EVENT_DISCONNECTED);
+    gate->monitor = monitor_open(context, socket, ZMQ_EVENT_ACCEPTED | ZMQ_EVENT_DISCONNECTED);
     size_t size = sizeof gate->address;
     if (zmq_bind(gate->zap, "inproc://zeromq.zap.01") == 0 &&
         zmq_setsockopt(socket, ZMQ_MAXMSGSIZE, &(int64_t){LARGEST_REQUEST}, sizeof(int64_t)) == 0 &&
@@ -135,7 +159,11 @@ static Slot *slot_at(Gate *gate, int descriptor) {
 
 static void note_endings(Gate *gate) {
     for (int event = 0, descriptor = 0; monitor_next(gate->monitor, &event, &descriptor);) {
-        slot_at(gate, descriptor)->ended_up_to = gate->serial;
+        Slot *slot = slot_at(gate, descriptor);
+        slot->vigil = (Vigil){.open = event == ZMQ_EVENT_ACCEPTED};
+        if (slot->vigil.open)
+            continue;
+        slot->ended_up_to = gate->serial;
         gate->someone_left = true;
     }
 }
@@ -213,16 +241,23 @@ static void *sender_of(Gate *gate, const zmq_msg_t *message, const uint8_t *rout
             atomic_init(slot->backlog = memory_new(1, sizeof(Backlog)), 1);
         memcpy(slot->route, route, slot->route_size = (uint8_t)route_size);
     }
+    gate->slots[descriptor].vigil.spoke_lately = true;
     gate->drops[GATE_DROP_MULTIPART] += multipart;
     if (multipart || !gate->slots[descriptor].client)
         gate_hang_up(gate, id);
     return gate_find(gate, id);
 }
 
+// Connections take turns, and ZeroMQ looks for newly busy ones at every hundredth frame.
+static uint64_t turns_a_round(const Gate *gate) {
+    return gate->slot_count + 100;
+}
+
 bool gate_receive(Gate *gate, zmq_msg_t *message, void **client) {
     see_off_departed(gate);
     uint8_t route[255];
     int route_size = zmq_recv(gate->socket, route, sizeof route, ZMQ_DONTWAIT);
+    gate->turns += route_size < 0 ? turns_a_round(gate) : 1;
     if (route_size < 0)
         return false;
     bool multipart = false;
@@ -304,4 +339,47 @@ void gate_hang_up(Gate *gate, uint64_t id) {
     shutdown((int)(slot - gate->slots), SHUT_RDWR); // ZeroMQ has no call for it
     slot->ended_up_to = slot->serial;
     gate->someone_left = true;
+}
+
+static bool is_endless(const Gate *gate, Vigil *vigil, int descriptor) {
+    if (vigil->overdue_at)
+        return gate->turns >= vigil->overdue_at;
+    int64_t arrived = tcp_bytes_arrived(descriptor);
+    if (!vigil->mark)
+        vigil->mark = arrived;
+    if (arrived - vigil->mark > MOST_UNFINISHED &&
+        arrived - vigil->mark - tcp_bytes_unread(descriptor) > MOST_UNFINISHED)
+        vigil->overdue_at = gate->turns + turns_a_round(gate);
+    return false;
+}
+
+static void cut(Gate *gate, int descriptor, GateDrop cause) {
+    note_endings(gate);
+    if (gate->slots[descriptor].vigil.since == 0) // it has just ended by itself
+        return;
+    gate->slots[descriptor].vigil = (Vigil){0};
+    // ZeroMQ may tell of an acceptance after its ending, and the descriptor is then anything.
+    if (tcp_own_port(descriptor) == strtol(strrchr(gate->address, ':') + 1, NULL, 10)) {
+        gate->drops[cause]++;
+        shutdown(descriptor, SHUT_RDWR);
+    }
+}
+
+void gate_keep(Gate *gate, double now) {
+    note_endings(gate);
+    double patience = gate->mute > MOST_MUTE ? CROWDED_SILENCE : LONGEST_CLIENT_SILENCE;
+    gate->mute = 0;
+    for (size_t i = 0; i < gate->slot_count; i++) {
+        Vigil *vigil = &gate->slots[i].vigil;
+        if (!vigil->open)
+            continue;
+        vigil->since = vigil->since > 0 ? vigil->since : now;
+        gate->mute += !vigil->has_spoken;
+        if (vigil->spoke_lately)
+            *vigil = (Vigil){.open = true, .has_spoken = true, .since = vigil->since};
+        else if (!vigil->has_spoken && now > vigil->since + patience)
+            cut(gate, (int)i, GATE_DROP_MUTE);
+        else if (is_endless(gate, vigil, (int)i))
+            cut(gate, (int)i, GATE_DROP_ENDLESS);
+    }
 }

@@ -12,7 +12,7 @@
 
 enum {
     LARGEST_REQUEST = 256 << 10,
-    LARGEST_BACKLOG = 32 << 20, // bytes of large messages on their way to one client
+    LARGEST_BACKLOG = 32 << 20,  // bytes of large messages on their way to one client
     LONGEST_CLIENT_SILENCE = 15, // seconds
     GATE_DESCRIPTORS = 3,
 };
@@ -22,6 +22,8 @@ typedef enum {
     GATE_DROP_MULTIPART,
     GATE_DROP_DEPARTED, // to or from a connection that has ended
     GATE_DROP_NOT_READING,
+    GATE_DROP_ENDLESS,
+    GATE_DROP_MUTE,
     GATE_DROP_CAUSES,
 } GateDrop;
 extern const char *const GATE_DROP_NAMES[];
@@ -49,6 +51,10 @@ const char *gate_address(const Gate *gate);
 // The first is for gate_receive, as socket_descriptor. Call gate_service when another is readable.
 void gate_descriptors(const Gate *gate, int descriptors[GATE_DESCRIPTORS]);
 void gate_service(Gate *gate);
+
+// Call it several times a second. It ends connections that are silent from their start, and those
+// whose message goes on and on: ZeroMQ limits each frame, but keeps any number until the last.
+void gate_keep(Gate *gate, double now);
 
 // False if no message waits. `*client` is NULL if the message was dropped.
 bool gate_receive(Gate *gate, zmq_msg_t *message, void **client);

@@ -225,7 +225,7 @@ Gpool__Sense *draft_sense(SenseDraft *draft, const SenseRequest *request) {
 bool read_sense_message(const Gpool__Sense *message, const RobotSpec *robot,
                         SenseRequest *request) {
     if (!message || !message->pose || !read_pose_message(message->pose, &request->pose) ||
-        message->n_beams > MOST_SENSORS || (unsigned)message->fusion >= FUSION_MODES ||
+        message->n_beams > MOST_READINGS || (unsigned)message->fusion >= FUSION_MODES ||
         !isfinite(message->time))
         return false;
     request->time = message->time;
@@ -356,7 +356,7 @@ Gpool__Sensed *draft_sensed(SensedDraft *draft, const SenseReply *reply) {
 
 bool read_sensed_message(const Gpool__Reply *message, SenseReply *reply) {
     const Gpool__Sensed *sensed = message->sensed;
-    if (!sensed || sensed->n_ghost > MOST_SENSORS || sensed->n_pool != sensed->n_ghost)
+    if (!sensed || sensed->n_ghost > MOST_READINGS || sensed->n_pool != sensed->n_ghost)
         return false;
     reply->tick = message->tick;
     reply->revision = message->revision;

@@ -26,8 +26,8 @@ bool read_robot_message(const Gpool__Robot *message, RobotSpec *robot);
 
 typedef struct {
     Gpool__Sense message;
-    Gpool__Pose pose, poses[MOST_SENSORS];
-    Gpool__Beam beams[MOST_SENSORS], *beam_list[MOST_SENSORS];
+    Gpool__Pose pose, poses[MOST_READINGS];
+    Gpool__Beam beams[MOST_READINGS], *beam_list[MOST_READINGS];
     double velocity[3];
     Gpool__Prior prior;
     Gpool__Correction correction;
@@ -38,14 +38,14 @@ bool read_sense_message(const Gpool__Sense *message, const RobotSpec *robot, Sen
 
 typedef struct {
     Gpool__Sensed message;
-    double ghost[MOST_SENSORS], pool[MOST_SENSORS];
+    double ghost[MOST_READINGS], pool[MOST_READINGS];
     char *contacts[MOST_NEW_CONTACTS];
     float echo[4 * MOST_ECHO_PARTS];
-    double wall[2 * MOST_SENSORS], pool_echo[2 * MOST_POOL_ECHOES];
+    double wall[2 * MOST_READINGS], pool_echo[2 * MOST_POOL_ECHOES];
     Gpool__Localized localized;
     Gpool__Pose pose;
     Gpool__Correction correction;
-    Gpool__Pose cast[MOST_SENSORS], *cast_list[MOST_SENSORS];
+    Gpool__Pose cast[MOST_READINGS], *cast_list[MOST_READINGS];
 } SensedDraft;
 
 Gpool__Sensed *draft_sensed(SensedDraft *draft, const SenseReply *reply);

@@ -123,7 +123,8 @@ static void take_reply(Node *node, const Gpool__Reply *reply) {
     if (reply->body_case == GPOOL__REPLY__BODY_REFUSAL) {
         Error refusal;
         error_set(&refusal, ERROR_LINK, "%s", reply->refusal->text);
-        node->refused |= reply->refusal->cause != CAUSE(BUSY);
+        node->refused |=
+            reply->refusal->cause != CAUSE(BUSY) && reply->refusal->cause != CAUSE(QUOTA);
         tell_trouble(node, &refusal);
     } else if (message && message->body_case == GPOOL__TO_NODE__BODY_LEASE) {
         take_lease(node, message->lease);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "universe/store.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -96,12 +97,19 @@ static int copy_listed(void *context, int count, char **row, char **names) {
     return !done;
 }
 
-static bool query(Backup *backup, const char *path, const char *text) {
+// A newer folder may have files that would be left out.
+static int check_version(void *context, int count, char **row, char **names) {
+    (void)count, (void)names;
+    const Backup *backup = context;
+    return !store_check_version(backup->from, (int)strtol(row[0], NULL, 10), backup->error);
+}
+
+static bool query(Backup *backup, const char *path, const char *text, sqlite3_callback take_row) {
     sqlite3 *database = NULL;
     int status = sqlite3_open_v2(path, &database, SQLITE_OPEN_READWRITE, NULL);
     sqlite3_busy_timeout(database, 10000);
     if (status == SQLITE_OK)
-        status = sqlite3_exec(database, text, copy_listed, backup, NULL);
+        status = sqlite3_exec(database, text, take_row, backup, NULL);
     if (status != SQLITE_OK && status != SQLITE_ABORT)
         error_set(backup->error, ERROR_INPUT, "cannot copy %s: %s", path, sqlite3_errmsg(database));
     sqlite3_close(database);
@@ -113,11 +121,13 @@ static bool copy_all(Backup *backup) {
          *to = string_format("%s/universe.db", backup->to),
          *vacuum = memory_checked(sqlite3_mprintf("VACUUM INTO %Q", to));
     int file = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600); // it holds the server's key
-    bool done = (file >= 0 || fail_on(backup, to)) && query(backup, from, vacuum) &&
-                (fsync(file) == 0 || fail_on(backup, to)) &&
+    bool done = (file >= 0 || fail_on(backup, to)) &&
+                query(backup, from, "PRAGMA user_version", check_version) &&
+                query(backup, from, vacuum, NULL) && (fsync(file) == 0 || fail_on(backup, to)) &&
                 query(backup, to,
                       "SELECT team, hash FROM files JOIN worlds ON world = worlds.id "
-                      "UNION SELECT id, NULL FROM teams ORDER BY 2 DESC") &&
+                      "UNION SELECT id, NULL FROM teams ORDER BY 2 DESC",
+                      copy_listed) &&
                 copy_file(backup, ".", "admin.key", NULL) &&
                 copy_file(backup, ".", "audit.log", NULL);
     close(file);

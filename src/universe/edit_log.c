@@ -1,5 +1,6 @@
 // A world's stored edits: the fewest that take its scene to where it is now.
 #include "base/hash.h"
+#include "host/bundle.h"
 #include "universe/state.h"
 
 #include <stdio.h>
@@ -38,10 +39,10 @@ static void keep_files(HostedWorld *world, const Gpool__Edited *edited, Change *
         bool known = false;
         for (size_t j = 0; j < world->files.count; j++)
             known |= strcmp(world->files.items[j]->name, file->name) == 0;
-        if (known || !hash_is_valid(file->hash))
+        if (known || !hash_is_valid(file->hash) || world->files.count == MOST_BUNDLE_FILES)
             continue;
         world_add_file(world, file->name, file->hash, file->size);
-        store_file(change, world, file);
+        store_file(change, world, world->files.items[world->files.count - 1]);
     }
 }
 

@@ -1,5 +1,6 @@
 // The worlds' processes: started on demand, restarted, put to sleep, and held to their team's share
 // of the processor.
+#include "base/text.h"
 #include "universe/nodes.h"
 
 #include <signal.h>
@@ -68,6 +69,7 @@ void world_take_line(Universe *universe, HostedWorld *world, const char *line) {
     if (length + strlen(line) + 2 > sizeof run->said)
         length = 0;
     snprintf(run->said + length, sizeof run->said - length, "%s%s", length ? "\n" : "", line);
+    text_make_printable(run->said + length + (length > 0));
 }
 
 static void find_cause(const Universe *universe, HostedWorld *world) {
@@ -84,7 +86,7 @@ static void find_cause(const Universe *universe, HostedWorld *world) {
         error_set(&cause, ERROR_LINK,
                   "it needs more than the %g MB of memory that a world may have",
                   universe->setup.world_memory);
-    else if (run->process.status == ERROR_INPUT)
+    else if (run->process.status == ERROR_INPUT && last[0])
         error_set(&cause, ERROR_LINK, "%.500s", last);
     else
         error_set(&cause, ERROR_LINK, "%s%s%.300s", end, last[0] ? ": " : "", last);

@@ -219,13 +219,11 @@ void answer_false_node(const Errand *errand) {
 
 // A manager decides what robots see, so guests bring none.
 void answer_manager(const Errand *errand) {
-    Client *client = errand->client;
+    const Client *client = errand->client;
     if (client->person->team != errand->world->team && client->person->role != ROLE(ADMIN)) {
         errand_refuse(errand, CAUSE(FORBIDDEN), "only the team '%s' may run its world's managers",
                       errand->world->team->name);
         return;
     }
-    client->manages =
-        errand->request->manage->kind == GPOOL__MANAGE__KIND__SONAR ? "sonar" : "vision";
     relay_request(errand);
 }

@@ -1,4 +1,5 @@
 // Linked worlds at run time: what each is started with, and the messages between them.
+#include "base/text.h"
 #include "universe/ledger.h"
 #include "universe/links.h"
 
@@ -162,6 +163,7 @@ void region_take_dispatch(Universe *universe, HostedWorld *world, Gpool__Dispatc
     member->status = *dispatch->status;
     member->status.base.n_unknown_fields = 0;
     snprintf(member->trouble, sizeof member->trouble, "%s", dispatch->status->trouble);
+    text_make_printable(member->trouble);
     member->status.trouble = member->trouble;
     bool may_send = universe->now > member->scenery_sent + SCENERY_PERIOD;
     for (size_t i = 0; may_send && i < region->ledger.provinces && i < dispatch->n_revisions; i++)

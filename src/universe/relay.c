@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { LARGEST_WORLD_REQUEST = 64 << 10, LONGEST_DEFINITION = 16 << 10, MOST_STORED_EDITS = 10000 };
+enum { LARGEST_EDITED = 1 << 20 }; // a reply to the largest request has a quarter of this
 
 static bool send_as(Universe *universe, const HostedWorld *world, const Client *client,
                     const void *bytes, size_t size) {
@@ -31,11 +32,16 @@ void tell_world(Universe *universe, const HostedWorld *world, const Client *clie
         send_as(universe, world, client, bytes, gpool__request__pack(&request, bytes));
 }
 
+static void forget_world(Client *client) {
+    client->world = NULL;
+    client->manages = NULL;
+    client->robot[0] = '\0';
+}
+
 void client_leave_world(Universe *universe, Client *client) {
     if (client->world)
         tell_world(universe, client->world, client, GPOOL__REQUEST__BODY_LEAVE);
-    client->world = NULL;
-    client->robot[0] = '\0';
+    forget_world(client);
 }
 
 bool client_is_present(const Universe *universe, const Client *client) {
@@ -73,7 +79,7 @@ static bool enter(const Errand *errand) {
         return false;
     }
     if (client->world != errand->world)
-        client->asked = NULL;
+        client->asked.count = 0;
     client->world = errand->world;
     client->present = errand->universe->now;
     return true;
@@ -126,6 +132,13 @@ static void allow_for_loading(const Universe *universe, HostedWorld *world) {
             linked[i]->run->patient_until = universe->now + universe->setup.load_time;
 }
 
+static bool has_asked(const Client *client, const Team *team) {
+    for (size_t i = 0; i < client->asked.count; i++)
+        if (client->asked.items[i] == team)
+            return true;
+    return false;
+}
+
 void relay_request(const Errand *errand) {
     Universe *universe = errand->universe;
     HostedWorld *world = errand->world;
@@ -151,14 +164,15 @@ void relay_request(const Errand *errand) {
          kind == GPOOL__REQUEST__BODY_MANAGE) &&
         !enter(errand))
         return;
-    if (client->world != world)
-        client->asked = world->team;
+    if (kind == GPOOL__REQUEST__BODY_MANAGE)
+        client->manages =
+            errand->request->manage->kind == GPOOL__MANAGE__KIND__SONAR ? "sonar" : "vision";
+    if (!has_asked(client, world->team))
+        LIST_ADD(client->asked, world->team);
     if (client->world == world && client_is_present(universe, client))
         client->present = universe->now;
-    if (client->world == world && kind == GPOOL__REQUEST__BODY_LEAVE) {
-        client->world = NULL;
-        client->robot[0] = '\0';
-    }
+    if (client->world == world && kind == GPOOL__REQUEST__BODY_LEAVE)
+        forget_world(client);
     if (kind == GPOOL__REQUEST__BODY_EDIT && errand->request->edit->n_files > 0)
         allow_for_loading(universe, world);
     if (!send_as(universe, world, client, zmq_msg_data(errand->message),
@@ -168,6 +182,7 @@ void relay_request(const Errand *errand) {
         return;
     }
     if (kind == GPOOL__REQUEST__BODY_EDIT) {
+        world->run->edits_allowed++;
         client->editing = world;
         client->edit_request = errand->request->id;
     }
@@ -207,12 +222,43 @@ bool relay_reply(Universe *universe, zmq_msg_t *message) {
     return true;
 }
 
+// Rights may have been taken away while the world was thinking. And a team's own node can write any
+// badge, so only those who have asked that team hear it.
+static bool may_hear(const Client *client, const HostedWorld *world) {
+    return has_asked(client, world->team) && world_role_of(world, client->person);
+}
+
+static void note_totals(HostedWorld *world, const Gpool__Reply *reply) {
+    if (reply->fleet && isfinite(reply->fleet->lost)) {
+        world->fleet = *reply->fleet;
+        world->fleet.base.n_unknown_fields = 0;
+    }
+    if (reply->packets) {
+        world->packets = *reply->packets;
+        world->packets.base.n_unknown_fields = 0;
+    }
+}
+
+static void take_edited(Universe *universe, HostedWorld *world, const Client *client, Badge badge,
+                        Gpool__Reply *reply, size_t size) {
+    if (world->run->edits_allowed == 0 || size > LARGEST_EDITED) {
+        universe->drops[DROP_MALFORMED]++;
+        return;
+    }
+    world->run->edits_allowed--;
+    badge.connection = client ? client->id : 0;
+    if (client)
+        memcpy(badge.who, client->person->who, sizeof badge.who);
+    store_edit(universe, world, &badge, reply);
+}
+
 void relay_from_world(Universe *universe, HostedWorld *world, Badge badge, const uint8_t *bytes,
                       size_t size) {
     world->tick = badge.tick;
     badge.who[sizeof badge.who - 1] = '\0';
     world_heard(universe, world);
-    Client *client = gate_find(universe->gate, badge.connection);
+    Client *asker = gate_find(universe->gate, badge.connection);
+    Client *client = asker && may_hear(asker, world) ? asker : NULL;
     Gpool__Reply *reply = passes_unread(badge.body)
                               ? NULL
                               : unpack(&universe->unpacker, &gpool__reply__descriptor, bytes, size);
@@ -220,28 +266,18 @@ void relay_from_world(Universe *universe, HostedWorld *world, Badge badge, const
         region_take_dispatch(universe, world, reply->dispatch);
         return;
     }
-    if (reply && reply->fleet) {
-        world->fleet = *reply->fleet;
-        world->fleet.base.n_unknown_fields = 0;
-    }
-    if (reply && reply->packets) {
-        world->packets = *reply->packets;
-        world->packets.base.n_unknown_fields = 0;
-    }
-    if (reply && client && client->editing == world && client->edit_request == reply->id) {
-        client->editing = NULL;
+    if (reply)
+        note_totals(world, reply);
+    if (reply && asker && asker->editing == world && asker->edit_request == reply->id) {
+        asker->editing = NULL;
         if (!team_is_editing(universe, world->team))
             world->run->patient_until = 0;
     }
     if (reply && reply->body_case == GPOOL__REPLY__BODY_EDITED) {
-        store_edit(universe, world, &badge, reply);
+        take_edited(universe, world, client, badge, reply, size);
         return;
     }
-    // Rights are checked again, since they may have been taken away while the world was thinking.
-    if (!client || !world_role_of(world, client->person))
-        return;
-    // Any team can share a world unasked, and its node must have no say in another's robot.
-    if (client->world && client->world->team != world->team && client->asked != world->team)
+    if (!client)
         return;
     if (reply && reply->body_case == GPOOL__REPLY__BODY_JOINED)
         note_joined(universe, world, client, reply->joined);

@@ -174,7 +174,14 @@ bool write_admin_identity(Universe *universe, Error *error) {
     local_address(gate_address(universe->gate), local);
     choose_public_address(universe, local);
     Identity admin;
-    bool is_new = !identity_read(path, &admin, error) || !person_find(universe, admin.public_key);
+    bool is_there = access(path, F_OK) == 0;
+    if (is_there && !identity_read(path, &admin, error)) { // it may be a newer Ghostpool's
+        error_prefix(error,
+                     "the admin's identity cannot be used (delete it to have a new one made): ");
+        free(path);
+        return false;
+    }
+    bool is_new = !is_there || !person_find(universe, admin.public_key);
     if (is_new)
         found_admin(universe, &admin);
     bool written = !is_new && strcmp(admin.server, local) == 0;

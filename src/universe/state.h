@@ -83,6 +83,7 @@ typedef struct {
     double started, heard, pinged, patient_until;
     double cpu_seconds, cores; // so far, and lately
     bool throttled;
+    size_t edits_allowed;   // as many as it has been asked for, less those that it has made
     const char *killed_for; // NULL unless we ended it
     char said[2048];        // on its standard error
 } Run;
@@ -127,7 +128,8 @@ typedef struct {
     char robot[NAME_SIZE];
     const char *manages;        // NULL unless it is a manager of that world
     const HostedWorld *editing; // that has yet to answer its newest edit
-    const Team *asked;          // whose other world it last asked, since it entered `world`
+    LIST(Team) asked;           // whose worlds it has spoken to, since it last entered one
+    bool is_surplus;            // its team has too many connections, so it is only told that
     uint64_t edit_request;
 } Client;
 
@@ -144,6 +146,7 @@ typedef enum {
     DROP_SILENT,
     DROP_WORLD_BUSY,
     DROP_OLD_EPOCH,
+    DROP_SURPLUS,
     DROP_CAUSES,
 } Drop;
 
@@ -244,6 +247,7 @@ void answer_delete(const Errand *errand);
 bool errand_check_lock(const Errand *errand);
 
 // edit_log.c
+// The badge's connection, which may be 0, gets the reply once the edit is stored.
 void store_edit(Universe *universe, HostedWorld *world, const Badge *badge, Gpool__Reply *reply);
 // The files of meshes that were added and have gone again. They stay while anyone is in the world,
 // since a bridge that is recording fetches them at its end.

@@ -5,8 +5,9 @@
 #include "world/world.h"
 
 static const char *const DROP_NAMES[DROP_CAUSES] = {
-    "malformed request",     "over the request rate", "flooder cut off",
-    "silent client cut off", "world too busy",        "from a world's old epoch"};
+    "malformed request",          "over the request rate", "flooder cut off",
+    "silent client cut off",      "world too busy",        "from a world's old epoch",
+    "over the team's connections"};
 
 // Everything that the message points to, to be freed together.
 typedef LIST(void) Scraps;

@@ -104,6 +104,13 @@ static bool run_sql(Store *store, const char *text) {
     return sqlite3_exec(store->database, text, NULL, NULL, NULL) == SQLITE_OK;
 }
 
+bool store_check_version(const char *path, int version, Error *error) {
+    return (version >= 0 && version <= SCHEMA_VERSION) ||
+           FAIL(error, ERROR_INPUT,
+                "%s has schema %d, and this Ghostpool knows only %d; use a newer one", path,
+                version, SCHEMA_VERSION);
+}
+
 static bool open_database(Store *store, const char *path, Error *error) {
     int private = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600); // it holds the server's key
     if (private >= 0)
@@ -112,10 +119,8 @@ static bool open_database(Store *store, const char *path, Error *error) {
     if (sqlite3_open(path, &store->database) == SQLITE_OK &&
         !store_read(store, "PRAGMA user_version", take_version, &version, error))
         return false;
-    if (version < 0 || version > SCHEMA_VERSION)
-        return FAIL(error, ERROR_INPUT,
-                    "%s has schema %d, and this Ghostpool knows only %d; use a newer one", path,
-                    version, SCHEMA_VERSION);
+    if (!store_check_version(path, version, error))
+        return false;
     bool ready = run_sql(
         store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
     while (ready && version < SCHEMA_VERSION)
@@ -237,19 +242,25 @@ void change_add(Change *change, const char *statement, const char *types, ...) {
     va_end(values);
 }
 
+static json_t *json_printable(const char *text) {
+    char *plain = string_copy(text);
+    text_make_printable(plain);
+    json_t *string = json_string(plain);
+    free(plain);
+    return string;
+}
+
 void change_audit(Change *change, const char *who, const char *action, const char *target,
                   const char *detail) {
     char when[32];
     struct tm utc;
     strftime(when, sizeof when, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &utc));
-    char *plain = string_copy(detail);
-    text_make_printable(plain);
-    json_t *entry = json_pack("{ss ss ss ss ss}", "time", when, "who", who, "action", action,
-                              "target", target, "detail", plain);
+    json_t *entry =
+        json_pack("{ss so ss so so}", "time", when, "who", json_printable(who), "action", action,
+                  "target", json_printable(target), "detail", json_printable(detail));
     char *line = memory_checked(json_dumps(entry, 0));
     change->audit = string_format("%s\n", line);
     free(line);
-    free(plain);
     json_decref(entry);
 }
 

@@ -16,6 +16,9 @@ typedef struct Store Store;
 Store *store_open(const char *folder, Error *error);
 void store_close(Store *store);
 
+// Whether a database with this user_version can be read. Fails with ERROR_INPUT.
+bool store_check_version(const char *path, int version, Error *error);
+
 // Calls `row` for each row. Only for the start, before any change.
 bool store_read(Store *store, const char *query, void (*row)(void *context, sqlite3_stmt *columns),
                 void *context, Error *error);

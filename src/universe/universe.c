@@ -71,6 +71,7 @@ static void serve(Universe *universe, int signals) {
     do {
         universe->now = clock_now();
         if (universe->now >= chores_done + CHORE_PERIOD) {
+            gate_keep(universe->gate, universe->now);
             universe_keep(universe, universe->now - chores_done);
             chores_done = universe->now;
         }

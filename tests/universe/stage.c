@@ -215,7 +215,6 @@ uint64_t stage_connect(Universe *universe, const char *key) {
                          : NULL;
     if (!client)
         return 0;
-    client->heard = universe->now; // a real one arrives with its first message
     gate->lines = memory_reserve(gate->lines, &gate->capacity, gate->count + 1, sizeof(Line));
     gate->lines[gate->count++] = (Line){client, false};
     return gate->count;

@@ -252,8 +252,13 @@ void fuzz_messages(const uint8_t *data, size_t size) {
 
 // A script has messages of two types, so a step that is a world's is changed by itself.
 size_t mutate_messages(uint8_t *data, size_t size, size_t most, unsigned seed) {
-    static const char mesh[] = HASH_OF_X "/m.stl", key[] = "0000000000000000000000000000000000000001";
-    static const char *const words[] = {"w", "x", "red/w", "red/x", "blue/w", HASH_OF_X, "red", "blue", "admin", "ann", "bob", "node", key, mesh, "a.mcap", "../up", "\xff\n\x1b\"", GHOSTPOOL_VERSION, NULL};
+    static const char mesh[] = HASH_OF_X "/m.stl",
+                      key[] = "0000000000000000000000000000000000000001";
+    static const char *const words[] = {
+        "w",   "x",    "red/w",  "red/x", "blue/w",       HASH_OF_X,
+        "red", "blue", "admin",  "ann",   "bob",          "node",
+        key,   mesh,   "a.mcap", "../up", "\xff\n\x1b\"", GHOSTPOOL_VERSION,
+        NULL};
     Bytes rest = {data, size};
     ScriptStep step;
     for (size_t at = 0; script_next(&rest, &step); at = size - rest.size) {
