@@ -158,6 +158,9 @@ bool read_sonar_echo(const Gpool__SonarEcho *message, const SonarPing *ping, Son
         ping->fusion == FUSION_OPEN && message->n_explained == EXPLAINED_NUMBERS * layout->beams;
     *echo = (SonarEcho){message->levels.data, message->shade.data, message->ranges, message->pool,
                         explains ? (PoolEchoes *)message->explained : NULL};
+    for (size_t i = 0; i < message->n_ranges && i < message->n_pool; i++)
+        if (message->ranges[i] < 0 || !(message->pool[i] >= 0))
+            return false;
     return message->levels.len == count && (!shaded || message->shade.len == count) &&
            message->n_ranges == ranges && message->n_pool == ranges;
 }

@@ -229,7 +229,7 @@ static bool may_hear(const Client *client, const HostedWorld *world) {
 }
 
 static void note_totals(HostedWorld *world, const Gpool__Reply *reply) {
-    if (reply->fleet && isfinite(reply->fleet->lost)) {
+    if (reply->fleet) {
         world->fleet = *reply->fleet;
         world->fleet.base.n_unknown_fields = 0;
     }

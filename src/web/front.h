@@ -14,7 +14,10 @@
 #include <stdio.h>
 #include <sys/queue.h>
 
-enum { MOST_CONNECTIONS = 2000, MOST_FEEDS = 256, MOST_TOPICS = 32, TOPIC_NAME_SIZE = 32 };
+enum { MOST_STREAMS = 2000, MOST_IDLE_CALLERS = 1000 };
+// With room for those that have been hung up on, and are not yet closed.
+enum { MOST_CONNECTIONS = MOST_STREAMS + MOST_IDLE_CALLERS + 200 };
+enum { MOST_FEEDS = 256, MOST_TOPICS = 32, TOPIC_NAME_SIZE = 32 };
 
 // Whoever owns the page counts as lost after this many seconds without a word.
 #define OWNER_SILENCE 4.0
@@ -67,6 +70,13 @@ typedef struct Visitor {
 
 typedef enum { ROUTE_STATUS, ROUTE_METRICS, ROUTE_EVENTS } GuardedRoute;
 
+// A browser's connection.
+typedef struct Caller {
+    TAILQ_ENTRY(Caller) link;
+    int descriptor;
+    bool is_idle; // it carries no stream, and has not been hung up on
+} Caller;
+
 // A request that needs a token, until its response ends.
 typedef struct Exchange {
     LIST_ENTRY(Exchange) link;
@@ -105,10 +115,12 @@ typedef struct Front {
     size_t familiar_count;
     BridgeReport report;
     double reported;
+    TAILQ_HEAD(, Caller) idle_callers; // the one that came, or showed a good token, last is last
+    size_t idle_count;
     LIST_HEAD(, Visitor) visitors;
     LIST_HEAD(, Exchange) exchanges;
     LIST_HEAD(, Feed) feeds;
-    size_t feed_count;
+    size_t feed_count, stream_count;
     uint64_t last_number;
     uint64_t drops[WEB_DROP_CAUSES];
 } Front;
@@ -123,6 +135,13 @@ enum MHD_Result route_request(void *context, struct MHD_Connection *connection, 
                               size_t *upload_size, void **exchange);
 void conclude_request(void *context, struct MHD_Connection *connection, void **state,
                       enum MHD_RequestTerminationCode why);
+
+// callers.c
+// libmicrohttpd's callback. A connection too many ends the one that has been idle longest.
+void note_connection(void *context, struct MHD_Connection *connection, void **caller,
+                     enum MHD_ConnectionNotificationCode event);
+// It has shown a good token, or its stream has begun or ended.
+void caller_renew(Front *front, struct MHD_Connection *connection, bool is_idle);
 
 // streams.c
 // Replaces `*place`.

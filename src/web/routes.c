@@ -86,6 +86,8 @@ static enum MHD_Result turn_away(Front *front, struct MHD_Connection *connection
     return say(connection, MHD_HTTP_TOO_MANY_REQUESTS, line);
 }
 
+_Static_assert(MOST_STREAMS == 2000 && MOST_FEEDS == 256, "the refusals name them");
+
 static enum MHD_Result send_events(Exchange *exchange) {
     Front *front = exchange->front;
     struct MHD_Connection *connection = exchange->connection;
@@ -96,8 +98,13 @@ static enum MHD_Result send_events(Exchange *exchange) {
     if (visitor_is_over_quota(front, exchange->visitor))
         return turn_away(front, connection,
                          "your team has as many pages open as its quota has agents; close one");
+    if (front->stream_count == MOST_STREAMS)
+        return turn_away(front, connection, "2000 pages are open, which is the most; try later");
     if (world && !(exchange->feed = feed_join(front, world, folder)))
-        return turn_away(front, connection, "too many worlds are being watched; try later");
+        return turn_away(front, connection,
+                         "256 worlds are being watched, which is the most; try later");
+    front->stream_count++;
+    caller_renew(front, connection, false);
     return respond(connection, MHD_HTTP_OK, "text/event-stream", stream_open(exchange));
 }
 
@@ -118,6 +125,7 @@ static enum MHD_Result answer_judged(Exchange *exchange) {
         return refuse_token(exchange->front, connection);
     if (visitor->admission == ADMISSION_ELSEWHERE)
         return say(connection, MHD_HTTP_FORBIDDEN, "your team may not see this bridge's world");
+    caller_renew(exchange->front, connection, true);
     return exchange->route == ROUTE_EVENTS ? send_events(exchange) : send_report(exchange);
 }
 
@@ -178,12 +186,15 @@ enum MHD_Result route_request(void *context, struct MHD_Connection *connection, 
 
 void conclude_request(void *context, struct MHD_Connection *connection, void **state,
                       enum MHD_RequestTerminationCode why) {
-    (void)connection;
     Front *front = context;
     Exchange *exchange = *state;
     if (!exchange || *state == front)
         return;
     front->drops[WEB_DROP_STALLED] += why == MHD_REQUEST_TERMINATED_TIMEOUT_REACHED;
+    if (exchange->streaming) {
+        front->stream_count--;
+        caller_renew(front, connection, true);
+    }
     if (exchange->feed)
         exchange->feed->browsers--;
     value_release(exchange->sending);

@@ -22,9 +22,10 @@ static struct MHD_Daemon *start_daemon(Front *front, char *certificate, char *ke
     return MHD_start_daemon(
         MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (certificate ? MHD_USE_TLS : 0), 0, NULL, NULL,
         route_request, front, MHD_OPTION_LISTEN_SOCKET, WEB_LISTENER_DESCRIPTOR,
-        MHD_OPTION_NOTIFY_COMPLETED, conclude_request, front, MHD_OPTION_CONNECTION_LIMIT,
-        (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)STALL_SECONDS,
-        MHD_OPTION_ARRAY, certificate ? tls : &tls[COUNT_OF(tls) - 1], MHD_OPTION_END);
+        MHD_OPTION_NOTIFY_COMPLETED, conclude_request, front, MHD_OPTION_NOTIFY_CONNECTION,
+        note_connection, front, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)STALL_SECONDS, MHD_OPTION_ARRAY,
+        certificate ? tls : &tls[COUNT_OF(tls) - 1], MHD_OPTION_END);
 }
 
 static struct MHD_Daemon *open_daemon(Front *front, Error *error) {
@@ -104,6 +105,7 @@ static void take_turn(Front *front, struct MHD_Daemon *daemon, double *chores_du
 bool web_serve(Handover *handover, Error *error) {
     static Front front; // it lasts as long as the process
     front = (Front){.handover = handover, .now = clock_now(), .reported = -INFINITY};
+    TAILQ_INIT(&front.idle_callers);
     const Identity *identity = &handover->source.identity;
     struct MHD_Daemon *daemon = open_daemon(&front, error);
     if (!daemon)

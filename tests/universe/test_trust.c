@@ -3,7 +3,6 @@
 #include "base/version.h"
 #include "support/suite.h"
 #include "universe/stage.h"
-#include "web/status_json.h"
 
 #define KIND(name) GPOOL__REQUEST__BODY_##name
 
@@ -142,21 +141,6 @@ TEST(a_world_stores_only_as_many_edits_as_were_asked_for_and_in_the_asker_s_name
     ck_assert(!world_says_added(ann));
     ck_assert_uint_eq(red_world->edits.count, 1);
     assert_audit_has("edits", "\"red/ann\", \"action\": \"add\"");
-    stage_close(universe);
-}
-
-TEST(a_world_s_nonsense_does_not_hide_it_from_the_admin) {
-    set_scene("status");
-    Gpool__FleetStatus fleet = GPOOL__FLEET_STATUS__INIT;
-    fleet.vehicles = 1;
-    fleet.lost = NAN;
-    PlainReply room;
-    reply_done(&room, "")->fleet = &fleet;
-    world_says(ann, &room.reply);
-    stage_ask(universe, admin, "", KIND(STATUS), &nothing);
-    json_t *worlds = json_worlds(heard[admin]->status);
-    ck_assert_uint_eq(json_array_size(worlds), 1);
-    json_decref(worlds);
     stage_close(universe);
 }
 

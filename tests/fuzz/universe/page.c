@@ -30,10 +30,10 @@ static void take_turns(Visit *visit) {
 }
 
 static void connect_browser(Visit *visit) {
-    visit->daemon =
-        MHD_start_daemon(MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
-                         route_request, &visit->front, MHD_OPTION_NOTIFY_COMPLETED,
-                         conclude_request, &visit->front, MHD_OPTION_END);
+    visit->daemon = MHD_start_daemon(
+        MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, route_request,
+        &visit->front, MHD_OPTION_NOTIFY_COMPLETED, conclude_request, &visit->front,
+        MHD_OPTION_NOTIFY_CONNECTION, note_connection, &visit->front, MHD_OPTION_END);
     int ends[2];
     REQUIRE(visit->daemon && socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
     struct sockaddr_in6 address = {.sin6_family = AF_INET6, .sin6_addr = IN6ADDR_LOOPBACK_INIT};
@@ -48,6 +48,7 @@ void fuzz_page(const uint8_t *data, size_t size) {
     snprintf(handover.token_file, PATH_MAX, "%s", fuzz_file("token", TOKEN, strlen(TOKEN)));
     Front *front = &visit.front;
     *front = (Front){.handover = &handover, .now = 1000, .reported = 1000};
+    TAILQ_INIT(&front->idle_callers);
     visit.heard_size = 0;
     Feed feed = {.world = "w", .input = -1}; // so that none is started
     LIST_INSERT_HEAD(&front->feeds, &feed, link);
@@ -64,6 +65,7 @@ void fuzz_page(const uint8_t *data, size_t size) {
         take_turns(&visit);
     REQUIRE(LIST_EMPTY(&front->exchanges) && LIST_EMPTY(&front->visitors) && feed.browsers == 0);
     MHD_stop_daemon(visit.daemon);
+    REQUIRE(front->idle_count == 0 && front->stream_count == 0);
     close(visit.browser);
     value_release(feed.values[0]);
     if (memmem(visit.heard, visit.heard_size, "secret", 6))
