@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 import shapes
-from cluster import Census, Editor, Repeating, Wire, obstacles_of, start_node
+from cluster import Census, Editor, Repeating, obstacles_of, start_node
 from harness import eventually, free_port, is_alive, run, write
 from prometheus_client.parser import text_string_to_metric_families
 from recordings import fused_as_replies
 from universe import BALL_WORLD, Raw, Server, cause
 from web import Site, token_of
+from wire import Wire
 
 ASKED, FUSED, STALE = "1,0,0,1,0,0,0,7", "1.000,2.500,v", "1.000,7.000,s"
 MESH = "{name: wall, shape: mesh, file: wall.stl}"

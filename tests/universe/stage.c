@@ -170,6 +170,11 @@ void worker_close(Worker *worker) {
     free(worker);
 }
 
+int worker_descriptor(const Worker *worker) {
+    (void)worker;
+    return -1;
+}
+
 size_t worker_backlog(const Worker *worker) {
     return worker->backlog;
 }
