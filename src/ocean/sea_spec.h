@@ -5,7 +5,7 @@
 #include "ocean/geography.h"
 #include "ocean/siting.h"
 
-enum { MOST_LAYERS = 128, MOST_CURRENTS = 16, MOST_PLUMES = 32, MOST_DIPOLES = 128 };
+enum { MOST_LAYERS = 1024, MOST_CURRENTS = 16, MOST_PLUMES = 32, MOST_DIPOLES = 128 };
 
 // Values by depth: straight between the layers, and level beyond the first and the last.
 typedef struct {

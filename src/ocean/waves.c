@@ -3,6 +3,7 @@
 #include "base/random.h"
 
 static const double GRAVITY = 9.81;
+static const double LEAST_HEIGHT = 1e-6; // metres; a lower sea is a calm
 
 double wave_spectrum(const WaveSpec *spec, double frequency) {
     double ratio = spec->frequency / frequency, fourth = ratio * ratio * ratio * ratio;
@@ -34,7 +35,7 @@ double wave_number(double frequency, double depth) {
 void waves_make(Waves *waves, const WaveSpec *spec, uint64_t seed) {
     enum { STEPS = 4096 };
     *waves = (Waves){.depth = spec->depth};
-    if (spec->height == 0)
+    if (spec->height < LEAST_HEIGHT)
         return;
     double lowest = 0.5 * spec->frequency, step = 5.5 * spec->frequency / STEPS;
     double below[STEPS + 1] = {0};

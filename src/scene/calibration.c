@@ -23,8 +23,8 @@ static void blank_comments(char *text) {
         const char *end = at;
         if (*at == '#')
             end += strcspn(at, "\r\n");
-        else if (strncmp(at, "<!--", 4) == 0 && strstr(at, "-->"))
-            end = strstr(at, "-->") + 3;
+        else if (strncmp(at, "<!--", 4) == 0)
+            end = strstr(at, "-->") ? strstr(at, "-->") + 3 : strchr(at, '\0');
         memset(at, ' ', (size_t)(end - at));
     }
 }

@@ -1,11 +1,11 @@
 #include "scene/camera.h"
 
-#include "base/memory.h"
 #include "base/sight.h"
 #include "base/text.h"
 #include "scene/calibration.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { USUAL_WIDTH = 640, USUAL_HEIGHT = 480 };
@@ -14,18 +14,16 @@ static const double USUAL_FOV = 80, USUAL_MAX = 60;
 static const double SAME_SHAPE = 0.005;
 
 static void read_lamp(const DeviceText *text, const YamlNode *map, Lamp *lamp) {
-    double colour[3] = {255, 255, 255}, degrees = 135;
+    double degrees = 135;
     fields_allow(text->yaml, map, "a lamp",
                  WORDS("position", "rpy", "lumens", "beam", "colour", "color"));
     lamp->mount = frame_read_mount(text->frame, field_pose(text->yaml, map));
     lamp->lumens = 1500;
+    memset(lamp->colour, 255, sizeof lamp->colour);
     field_number(text->yaml, map, "lumens", (Span){0, 1e6}, &lamp->lumens);
     field_number(text->yaml, map, "beam", (Span){1, 360}, &degrees);
     lamp->beam = degrees * DEGREE;
-    field_numbers(text->yaml, map, yaml_find(map, "color") ? "color" : "colour", (Span){0, 255}, 3,
-                  3, colour);
-    for (size_t i = 0; i < 3; i++)
-        lamp->colour[i] = (uint8_t)colour[i];
+    field_colour(text->yaml, map, lamp->colour);
 }
 
 static void read_size(Yaml *yaml, const YamlNode *map, Camera *camera, double fov) {
@@ -44,18 +42,13 @@ static void read_size(Yaml *yaml, const YamlNode *map, Camera *camera, double fo
     camera->lens = lens_from_fov((size_t)width, (size_t)height, fov);
 }
 
-static void refuse_both(Yaml *yaml, const YamlNode *map, const char *key, const char *other) {
-    if (yaml_find(map, key) && yaml_find(map, other))
-        yaml_complain(yaml, field_place(map, key), "it has '%s' too; keep one of the two", other);
-}
-
 static void read_lens(Yaml *yaml, const YamlNode *map, Camera *camera) {
     Lens *lens = &camera->lens;
     double fov = USUAL_FOV, numbers[4];
-    refuse_both(yaml, map, "fov", "calibration");
-    refuse_both(yaml, map, "fov", "intrinsics");
-    refuse_both(yaml, map, "intrinsics", "calibration");
-    refuse_both(yaml, map, "distortion", "calibration");
+    fields_refuse_both(yaml, map, "fov", "calibration");
+    fields_refuse_both(yaml, map, "fov", "intrinsics");
+    fields_refuse_both(yaml, map, "intrinsics", "calibration");
+    fields_refuse_both(yaml, map, "distortion", "calibration");
     field_number(yaml, map, "fov", (Span){0.1, 175}, &fov);
     read_size(yaml, map, camera, fov * DEGREE);
     if (field_numbers(yaml, map, "intrinsics", (Span){1e-3, 1e6}, 4, 4, numbers)) {
@@ -67,12 +60,7 @@ static void read_lens(Yaml *yaml, const YamlNode *map, Camera *camera) {
                   lens->distortion);
     lens->fisheye = field_choice(yaml, map, "lens", WORDS("standard", "fisheye"), false);
     lens->flat_port = field_choice(yaml, map, "port", WORDS("dome", "flat"), false);
-    const char *name = field_text(yaml, map, "calibration");
-    if (!name)
-        return;
-    camera->calibration = string_copy(name);
-    for (char *slash; (slash = strchr(camera->calibration, '\\'));)
-        *slash = '/';
+    camera->calibration = field_path(yaml, map, "calibration");
 }
 
 static void read_camera(const DeviceText *text, Device *device) {

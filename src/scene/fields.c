@@ -1,5 +1,6 @@
 #include "scene/fields.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -18,6 +19,19 @@ static void complain_of_key(Yaml *yaml, const YamlNode *key, const char *what,
     yaml_complain(yaml, key->place, "%s has no key '%s'; %s", what, key->text, advice);
 }
 
+static void refuse_twin(Yaml *yaml, const YamlNode *map, size_t index) {
+    const YamlNode *key = map->children[index];
+    for (size_t i = 0; i < index; i += 2)
+        if (strcmp(map->children[i]->text, key->text) == 0)
+            yaml_complain(yaml, key->place, "'%s' was already given on line %d; keep one",
+                          key->text, map->children[i]->place.line);
+}
+
+void fields_refuse_twins(Yaml *yaml, const YamlNode *map) {
+    for (size_t i = 0; map && i < map->count; i += 2)
+        refuse_twin(yaml, map, i);
+}
+
 bool fields_allow(Yaml *yaml, const YamlNode *map, const char *what, const char *const *keys) {
     if (!map)
         return false;
@@ -28,10 +42,7 @@ bool fields_allow(Yaml *yaml, const YamlNode *map, const char *what, const char 
         const YamlNode *key = map->children[i];
         if (text_find(key->text, keys) < 0)
             complain_of_key(yaml, key, what, keys);
-        for (size_t j = 0; j < i; j += 2)
-            if (strcmp(map->children[j]->text, key->text) == 0)
-                yaml_complain(yaml, key->place, "'%s' was already given on line %d; keep one",
-                              key->text, map->children[j]->place.line);
+        refuse_twin(yaml, map, i);
     }
     return !yaml->failed;
 }
@@ -43,8 +54,29 @@ bool fields_require(Yaml *yaml, const YamlNode *map, const char *key, const char
     return !yaml->failed;
 }
 
-bool fields_format(Yaml *yaml, const char *what, int newest) {
+void fields_refuse_both(Yaml *yaml, const YamlNode *map, const char *key, const char *other) {
+    if (yaml_find(map, key) && yaml_find(map, other))
+        yaml_complain(yaml, field_place(map, key), "it has '%s' too; keep one of the two", other);
+}
+
+void fields_refuse(Yaml *yaml, const YamlNode *map, const char *const *keys, const char *whose) {
+    for (; *keys; keys++)
+        if (yaml_find(map, *keys))
+            yaml_complain(yaml, field_place(map, *keys), "'%s' is only for %s; take it out", *keys,
+                          whose);
+}
+
+const char *fields_spelling(Yaml *yaml, const YamlNode *map, const char *key, const char *other) {
+    fields_refuse_both(yaml, map, other, key);
+    return yaml_find(map, other) ? other : key;
+}
+
+bool fields_allow_file(Yaml *yaml, const char *what, int newest, const char *const *keys) {
+    char whole[32];
+    snprintf(whole, sizeof whole, "a %s", what);
     int format = 0;
+    if (yaml->root->kind == YAML_MAP && !yaml_find(yaml->root, "format")) // it may be misspelt
+        fields_allow(yaml, yaml->root, whole, keys);
     if (!yaml_find(yaml->root, "format"))
         yaml_complain(yaml, yaml->root->place, "'format' is missing; start a %s with 'format: %d'",
                       what, newest);
@@ -52,7 +84,7 @@ bool fields_format(Yaml *yaml, const char *what, int newest) {
         yaml_complain(yaml, field_place(yaml->root, "format"),
                       "this Ghostpool reads %ss up to format %d, not %d; use a newer one", what,
                       newest, format);
-    return !yaml->failed;
+    return fields_allow(yaml, yaml->root, whole, keys);
 }
 
 Place field_place(const YamlNode *map, const char *key) {
@@ -123,10 +155,19 @@ bool fields_vector(Yaml *yaml, const YamlNode *list, const char *key, Span span,
     return true;
 }
 
+bool field_colour(Yaml *yaml, const YamlNode *map, uint8_t colour[3]) {
+    double numbers[3] = {0};
+    const char *key = fields_spelling(yaml, map, "colour", "color");
+    size_t count = field_numbers(yaml, map, key, (Span){0, 255}, 3, 3, numbers);
+    for (size_t i = 0; i < count; i++)
+        colour[i] = (uint8_t)numbers[i];
+    return count > 0;
+}
+
 WrittenPose field_pose(Yaml *yaml, const YamlNode *map) {
     WrittenPose pose = {0};
     field_vector(yaml, map, "position", A_POSITION, &pose.position);
-    field_vector(yaml, map, "rpy", (Span){-3600, 3600}, &pose.degrees);
+    field_vector(yaml, map, "rpy", AN_ANGLE, &pose.degrees);
     return pose;
 }
 
@@ -135,6 +176,17 @@ const char *field_text(Yaml *yaml, const YamlNode *map, const char *key) {
     if (node && !node->text[0])
         yaml_complain(yaml, node->place, "'%s' needs some text; write it after the colon", key);
     return node && !yaml->failed ? node->text : NULL;
+}
+
+char *with_forward_slashes(char *path) {
+    for (char *slash = path; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    return path;
+}
+
+char *field_path(Yaml *yaml, const YamlNode *map, const char *key) {
+    const char *text = field_text(yaml, map, key);
+    return text ? with_forward_slashes(string_copy(text)) : NULL;
 }
 
 bool field_name(Yaml *yaml, const YamlNode *map, const char *key, char name[NAME_SIZE]) {

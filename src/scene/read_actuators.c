@@ -79,8 +79,8 @@ static void read_name(Yaml *yaml, const YamlNode *map, Actuator *actuator) {
     if (strlen(name) >= ACTUATOR_NAME_SIZE)
         yaml_complain(yaml, field_place(map, "name"),
                       "this name is too long; keep it under %d bytes", ACTUATOR_NAME_SIZE);
-    if (text_find(name, WORDS("surge", "sway", "heave", "roll", "pitch", "yaw", "depth", "heading",
-                              "speed")) >= 0)
+    if (text_find(name, AXIS_NAMES) >= 0 ||
+        text_find(name, WORDS("depth", "heading", "speed")) >= 0)
         yaml_complain(yaml, field_place(map, "name"),
                       "'%s' is the name of a force or an autopilot; choose another", name);
     snprintf(actuator->name, sizeof actuator->name, "%s", name);

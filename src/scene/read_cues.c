@@ -13,8 +13,6 @@ static const CueKind *const KINDS[] = {
 };
 // clang-format on
 
-#define A_TIME ((Span){0, 1e9})
-
 static void read_setting(Yaml *yaml, const YamlNode *map, const char *key, Order *order) {
     Setting *setting = &order->settings[order->setting_count++];
     *setting = (Setting){string_copy(key), 0, field_place(map, key)};
@@ -24,9 +22,11 @@ static void read_setting(Yaml *yaml, const YamlNode *map, const char *key, Order
 static void read_settings(Yaml *yaml, const YamlNode *map, Order *order) {
     const YamlNode *set = yaml_find(map, "set");
     if (set && (set->kind != YAML_MAP || set->count >= 2 * MOST_SETTINGS)) {
-        yaml_complain(yaml, set->place, "'set' takes a few names and numbers; write {speed: 1}");
+        yaml_complain(yaml, set->place, "'set' takes up to %d names and numbers; write {speed: 1}",
+                      MOST_SETTINGS - 1);
         return;
     }
+    fields_refuse_twins(yaml, set);
     order->settings = memory_new(1 + (set ? set->count / 2 : 0), sizeof(Setting));
     for (size_t i = 0; set && i < set->count; i += 2)
         read_setting(yaml, set, set->children[i]->text, order);

@@ -14,11 +14,8 @@ enum { LONGEST_SUFFIX = 8 };
 static void read_model(Yaml *yaml, const YamlNode *map, Group *group) {
     const char *model = field_text(yaml, map, "model");
     group->model_place = field_place(map, "model");
-    if (model && strcmp(model, "kinematic") != 0) {
-        group->model = string_copy(model);
-        for (char *slash = group->model; (slash = strchr(slash, '\\'));)
-            *slash = '/';
-    }
+    if (model && strcmp(model, "kinematic") != 0)
+        group->model = field_path(yaml, map, "model");
     group->motion = (Motion)field_choice(yaml, map, "motion", MOTION_NAMES,
                                          group->model ? MOTION_FORCES : MOTION_KINEMATIC);
     if (!group->model && group->motion == MOTION_FORCES)

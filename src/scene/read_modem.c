@@ -7,20 +7,11 @@
 static const double SIDE_LOBE_LEVEL = 190;
 
 #define A_LEVEL ((Span){0, 250})
-#define A_TIME ((Span){0, 1e9})
 
 #define ACOUSTIC_KEYS                                                                              \
     "preset", "frequency", "bandwidth", "source_level", "spreading", "modulation", "margin",       \
         "shipping", "doppler", "usbl", "beacons", "range_error", "sound_speed"
 #define ANTENNA_KEYS "surface", "outages"
-
-static void refuse_keys(Yaml *yaml, const YamlNode *map, const char *const *keys,
-                        const char *whose) {
-    for (; *keys; keys++)
-        if (yaml_find(map, *keys))
-            yaml_complain(yaml, field_place(map, *keys), "'%s' is only for %s; take it out", *keys,
-                          whose);
-}
 
 static void read_names(Yaml *yaml, const YamlNode *map, const char *key, size_t most,
                        NameList *names) {
@@ -83,8 +74,8 @@ static void read_acoustic(Yaml *yaml, const YamlNode *map, ModemSpec *modem) {
     field_number(yaml, map, "spreading", (Span){1, 2}, &modem->spreading);
     field_number(yaml, map, "doppler", (Span){0, 1000}, &modem->doppler);
     if (!budget->applies)
-        refuse_keys(yaml, map, WORDS("modulation", "margin", "shipping"),
-                    "a modem with a 'source_level' or a 'preset'");
+        fields_refuse(yaml, map, WORDS("modulation", "margin", "shipping"),
+                      "a modem with a 'source_level' or a 'preset'");
     budget->modulation = (Modulation)field_choice(yaml, map, "modulation", MODULATION_NAMES,
                                                   (int)budget->modulation);
     field_number(yaml, map, "margin", (Span){-100, 100}, &budget->margin);
@@ -120,11 +111,11 @@ static void read_modem(const DeviceText *text, Device *device) {
                        "beam", "obeys", ACOUSTIC_KEYS, ANTENNA_KEYS));
     Medium medium = (Medium)field_choice(yaml, map, "medium", MEDIUM_NAMES, MEDIUM_ACOUSTIC);
     if (medium != MEDIUM_ACOUSTIC)
-        refuse_keys(yaml, map, WORDS(ACOUSTIC_KEYS), "an acoustic modem");
+        fields_refuse(yaml, map, WORDS(ACOUSTIC_KEYS), "an acoustic modem");
     if (medium != MEDIUM_RADIO && medium != MEDIUM_SATELLITE)
-        refuse_keys(yaml, map, WORDS(ANTENNA_KEYS), "a radio or satellite modem");
+        fields_refuse(yaml, map, WORDS(ANTENNA_KEYS), "a radio or satellite modem");
     if (medium != MEDIUM_OPTICAL)
-        refuse_keys(yaml, map, WORDS("beam"), "an optical modem");
+        fields_refuse(yaml, map, WORDS("beam"), "an optical modem");
     int preset = field_choice(yaml, map, "preset", MODEM_PRESET_NAMES, -1);
     *modem = preset < 0 ? modem_default(medium) : modem_preset(preset);
     if (yaml_find(map, "latency"))

@@ -1,8 +1,8 @@
 #include "base/memory.h"
+#include "scene/order.h"
 #include "scene/parts.h"
 
 #include <stdio.h>
-#include <string.h>
 
 const char *const SHAPE_NAMES[] = {"sphere", "box", "cylinder", "mesh", NULL};
 
@@ -11,12 +11,7 @@ const char *const SHAPE_NAMES[] = {"sphere", "box", "cylinder", "mesh", NULL};
         "repeat"
 
 static void read_mesh_file(Yaml *yaml, const YamlNode *map, MeshFile *mesh) {
-    const char *name = field_text(yaml, map, "file");
-    if (!name)
-        return;
-    *mesh = (MeshFile){string_copy(name), 1, field_place(map, "file")};
-    for (char *slash; (slash = strchr(mesh->name, '\\'));)
-        *slash = '/';
+    *mesh = (MeshFile){field_path(yaml, map, "file"), 1, field_place(map, "file")};
     field_number(yaml, map, "scale", (Span){1e-9, 1e6}, &mesh->scale);
 }
 
@@ -39,8 +34,7 @@ static void read_cylinder(Yaml *yaml, const YamlNode *map, Obstacle *obstacle) {
     fields_allow(yaml, map, "a cylinder", WORDS(COMMON_KEYS, "radius", "radii", "height"));
     if (!field_numbers(yaml, map, "radii", A_SIZE, 2, 2, radii))
         fields_require(yaml, map, "radius", "0.5");
-    else if (yaml_find(map, "radius"))
-        yaml_complain(yaml, field_place(map, "radius"), "it has 'radii' too; keep one of the two");
+    fields_refuse_both(yaml, map, "radius", "radii");
     if (field_number(yaml, map, "radius", A_SIZE, &radii[0]))
         radii[1] = radii[0];
     fields_require(yaml, map, "height", "1.5");
@@ -55,7 +49,7 @@ static void read_mesh(Yaml *yaml, const YamlNode *map, Obstacle *obstacle) {
 }
 
 static void read_waypoints(Yaml *yaml, const YamlNode *map, Frame frame, Obstacle *obstacle) {
-    const YamlNode *list = field_list(yaml, map, "waypoints", 1000);
+    const YamlNode *list = field_list(yaml, map, "waypoints", MOST_ROUTE_POINTS);
     Waypoints *way = &obstacle->waypoints;
     if (list->count == 0) {
         if (yaml_find(map, "speed") || yaml_find(map, "repeat"))
@@ -81,7 +75,8 @@ void read_obstacle(Yaml *yaml, const YamlNode *map, Frame frame, size_t number,
                    Obstacle *obstacle) {
     static void (*const readers[])(Yaml *, const YamlNode *,
                                    Obstacle *) = {read_sphere, read_box, read_cylinder, read_mesh};
-    *obstacle = (Obstacle){.place = map->place, .reflectivity = DEFAULT_REFLECTIVITY};
+    *obstacle = (Obstacle){
+        .place = map->place, .colour = {230, 159, 0}, .reflectivity = DEFAULT_REFLECTIVITY};
     if (!yaml_find(map, "shape")) {
         fields_allow(yaml, map, "an obstacle",
                      WORDS(COMMON_KEYS, "radius", "radii", "height", "size", "file", "scale"));
@@ -94,11 +89,7 @@ void read_obstacle(Yaml *yaml, const YamlNode *map, Frame frame, size_t number,
     obstacle->pose = frame_read_pose(frame, field_pose(yaml, map));
     read_waypoints(yaml, map, frame, obstacle);
     field_number(yaml, map, "reflectivity", A_SHARE, &obstacle->reflectivity);
-    double colour[3] = {230, 159, 0};
-    obstacle->has_colour = field_numbers(yaml, map, yaml_find(map, "color") ? "color" : "colour",
-                                         (Span){0, 255}, 3, 3, colour);
-    for (size_t i = 0; i < 3; i++)
-        obstacle->colour[i] = (uint8_t)colour[i];
+    obstacle->has_colour = field_colour(yaml, map, obstacle->colour);
 }
 
 void read_pool(Yaml *yaml, const YamlNode *map, Frame frame, PoolSpec *pool, MeshFile *mesh) {
@@ -123,7 +114,7 @@ void read_pool(Yaml *yaml, const YamlNode *map, Frame frame, PoolSpec *pool, Mes
     }
     double position[3] = {0}, yaw = 0;
     field_numbers(yaml, map, "position", A_POSITION, 2, 3, position);
-    field_number(yaml, map, "yaw", (Span){-3600, 3600}, &yaw);
+    field_number(yaml, map, "yaw", AN_ANGLE, &yaw);
     if (position[2] != 0 && pool->shape != POOL_MESH)
         yaml_complain(yaml, field_place(map, "position"),
                       "the water's surface is always at z = 0; give only [x, y]");

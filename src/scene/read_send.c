@@ -7,15 +7,18 @@
 
 #define IMPLIED_NAME "modem"
 
+static const uint8_t ZEROS[LARGEST_PAYLOAD + 1]; // for every send that only says how many bytes
+
 static void read_hex(Yaml *yaml, const YamlNode *map, const char *text, Send *send) {
-    send->bytes = memory_new(strlen(text) / 2 + 1, 1);
+    uint8_t *bytes = memory_new(strlen(text) / 2 + 1, 1);
+    send->bytes = bytes;
     for (; *(text += strspn(text, " ")); text += 2) {
         if (!isxdigit((unsigned char)text[0]) || !isxdigit((unsigned char)text[1])) {
             yaml_complain(yaml, field_place(map, "hex"),
                           "'hex' is two hexadecimal digits a byte; write \"01 2c ff\"");
             return;
         }
-        send->bytes[send->size++] = (uint8_t)strtoul((char[]){text[0], text[1], 0}, NULL, 16);
+        bytes[send->size++] = (uint8_t)strtoul((char[]){text[0], text[1], 0}, NULL, 16);
     }
 }
 
@@ -40,7 +43,7 @@ static void read_payload(Yaml *yaml, const YamlNode *map, Send *send) {
         read_hex(yaml, map, hex, send);
     } else if (field_whole(yaml, map, "bytes", (Span){0, 1e9}, &size)) {
         send->size = (size_t)size;
-        send->bytes = memory_new(size > LARGEST_PAYLOAD ? 1 : send->size + 1, 1);
+        send->bytes = ZEROS;
     }
 }
 
@@ -69,13 +72,15 @@ static void read_send(const DeviceText *text, const Devices *devices, void *sett
     send->to_place = field_place(map, "to");
     field_name(yaml, map, "to", send->to);
     field_name(yaml, map, "modem", send->modem);
-    field_number(yaml, map, "jitter", (Span){0, 1e9}, &send->jitter);
+    field_number(yaml, map, "jitter", A_TIME, &send->jitter);
     read_payload(yaml, map, send);
     read_when(yaml, yaml_find(map, "when"), send);
 }
 
 static void clear_send(void *settings) {
-    free(((Send *)settings)->bytes);
+    const Send *send = settings;
+    if (send->bytes != ZEROS)
+        free((uint8_t *)send->bytes);
 }
 
 const CueKind SEND_CUE = {"send", sizeof(Send), read_send, clear_send};

@@ -32,7 +32,7 @@ static void read_siting(Yaml *yaml, const YamlNode *map, Frame frame, Siting *si
         factors[1] = factors[0];
     siting->scale = (Vec3){factors[0], factors[0], factors[1]};
     field_in_world(yaml, map, "shift", (Span){-1e5, 1e5}, frame, &siting->place.position);
-    field_number(yaml, map, "yaw", (Span){-3600, 3600}, &yaw);
+    field_number(yaml, map, "yaw", AN_ANGLE, &yaw);
     siting->place.attitude = quat_from_rpy(frame_convert(frame, (Vec3){0, 0, yaw * DEGREE}));
 }
 
@@ -47,8 +47,7 @@ static void copy_text(Yaml *yaml, const YamlNode *node, const char *key, char *t
 
 static void read_file_name(Yaml *yaml, const YamlNode *node, GridSource *source) {
     copy_text(yaml, node, "file", source->file, sizeof source->file);
-    for (char *slash; (slash = strchr(source->file, '\\'));)
-        *slash = '/';
+    with_forward_slashes(source->file);
 }
 
 static void read_grid_cover(Yaml *yaml, const YamlNode *map, const char *what, Cover *cover) {

@@ -111,8 +111,8 @@ static TapSpec *tap_to_join(Rig *rig, const YamlNode *map) {
 
 static void refuse_unless(Yaml *yaml, const YamlNode *map, const char *key, bool allowed,
                           const char *whose) {
-    if (!allowed && yaml_find(map, key))
-        yaml_complain(yaml, field_place(map, key), "'%s' is only for %s; take it out", key, whose);
+    if (!allowed)
+        fields_refuse(yaml, map, WORDS(key), whose);
 }
 
 static void read_tap(Reader *self, const YamlNode *map) {
@@ -205,9 +205,8 @@ static void read_start(Reader *self, const YamlNode *map) {
     Rig *rig = self->rig;
     rig->has_start = true;
     rig->start_has_depth =
-        field_numbers(&self->yaml, map, "position", (Span){-WORLD_REACH / 2, WORLD_REACH / 2}, 2, 3,
-                      place) == 3;
-    field_number(&self->yaml, map, "yaw", (Span){-3600, 3600}, &yaw);
+        field_numbers(&self->yaml, map, "position", A_POSITION, 2, 3, place) == 3;
+    field_number(&self->yaml, map, "yaw", AN_ANGLE, &yaw);
     rig->start = pose_compose(
         rig->origin, frame_read_pose(self->scene->frame,
                                      (WrittenPose){{place[0], place[1], place[2]}, {0, 0, yaw}}));
@@ -225,7 +224,7 @@ static void read_alignment(Reader *self, const YamlNode *map) {
     double place[2] = {0}, yaw = 0;
     rig->has_alignment = fields_allow(&self->yaml, map, "the alignment", WORDS("position", "yaw"));
     field_numbers(&self->yaml, map, "position", A_POSITION, 2, 2, place);
-    field_number(&self->yaml, map, "yaw", (Span){-3600, 3600}, &yaw);
+    field_number(&self->yaml, map, "yaw", AN_ANGLE, &yaw);
     Frame frame = self->scene->frame;
     Pose written = frame_read_pose(frame, (WrittenPose){{place[0], place[1], 0}, {0, 0, yaw}});
     rig->alignment = pose_compose(rig->origin, read_frame_place(frame, written));
@@ -276,9 +275,7 @@ static void read_rig(Reader *self, const char *robot_name) {
     const char *const *keys =
         WORDS("format", "robot", "guard", "allow", "pose_timeout", "deadline", "link", "protocol",
               "pose", "start", "taps", "pool", "alignment");
-    if (root->kind == YAML_MAP && !yaml_find(root, "format")) // it may be misspelt
-        fields_allow(yaml, root, "a rig", keys);
-    if (!fields_format(yaml, "rig", RIG_FORMAT) || !fields_allow(yaml, root, "a rig", keys))
+    if (!fields_allow_file(yaml, "rig", RIG_FORMAT, keys))
         return;
     Error error;
     const char *name = robot_name ? robot_name : field_text(yaml, root, "robot");

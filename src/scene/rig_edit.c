@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "scene/yaml_write.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -59,12 +60,32 @@ static void add_key(FILE *output, const char *text, const YamlNode *root, Vec3 w
     free(entry);
 }
 
-static bool has_alignment(const char *path, const char *text) {
-    Yaml yaml;
+// All that a rig says but its alignment, for the caller to free.
+static char *other_values(const YamlNode *root) {
+    YamlNode rest = {YAML_MAP, .children = memory_new(root->count, sizeof(YamlNode *))};
+    for (size_t i = 0; i < root->count; i++)
+        if (strcmp(root->children[i - i % 2]->text, "alignment") != 0)
+            rest.children[rest.count++] = root->children[i];
+    char *text = yaml_to_text(&rest);
+    free(rest.children);
+    return text;
+}
+
+// An alias may share the alignment's numbers with another key.
+static bool changes_only_alignment(const char *path, const char *old, const char *text) {
+    Yaml before, after = {0};
     Error error;
-    bool has = yaml_parse(&yaml, path, text, &error) && yaml_find(yaml.root, "alignment");
-    yaml_free(&yaml);
-    return has;
+    bool only = yaml_parse(&before, path, old, &error) && yaml_parse(&after, path, text, &error) &&
+                yaml_find(after.root, "alignment");
+    if (only) {
+        char *was = other_values(before.root), *is = other_values(after.root);
+        only = strcmp(was, is) == 0;
+        free(was);
+        free(is);
+    }
+    yaml_free(&before);
+    yaml_free(&after);
+    return only;
 }
 
 // `text` has no byte-order mark.
@@ -94,8 +115,8 @@ bool rig_write_alignment(const char *path, Vec3 written, Error *error) {
     fclose(output);
     char *target = realpath(path, NULL); // a link to the rig stays a link
     struct stat status;
-    if (done && has_alignment(path, text + mark) && target && stat(target, &status) == 0 &&
-        S_ISREG(status.st_mode))
+    if (done && changes_only_alignment(path, old + mark, text + mark) && target &&
+        stat(target, &status) == 0 && S_ISREG(status.st_mode))
         done = file_replace(target, text, new_size, status.st_mode & 0777, error);
     else
         done = FAIL(

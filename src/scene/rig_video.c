@@ -29,9 +29,7 @@ static void keep_path(const Entry *entry, const char *key, const char *name,
                       char kept[VIDEO_TEXT_SIZE]) {
     if (!name)
         return;
-    char *path = path_beside(entry->yaml->path, name);
-    for (char *slash; (slash = strchr(path, '\\'));)
-        *slash = '/';
+    char *path = with_forward_slashes(path_beside(entry->yaml->path, name));
     keep(entry, key, name[0] ? path : "", kept);
     free(path);
 }

@@ -41,9 +41,7 @@ static void read_scene(Yaml *yaml, Scene *scene) {
     const YamlNode *root = yaml->root;
     const char *const *keys =
         WORDS("format", "name", "frame", "seed", SEA_KEYS, "pool", "obstacles", "robots", "checks");
-    if (root->kind == YAML_MAP && !yaml_find(root, "format")) // it may be misspelt
-        fields_allow(yaml, root, "a scene", keys);
-    if (!fields_format(yaml, "scene", SCENE_FORMAT) || !fields_allow(yaml, root, "a scene", keys))
+    if (!fields_allow_file(yaml, "scene", SCENE_FORMAT, keys))
         return;
     const char *file = basename(scene->path);
     if (!field_name(yaml, root, "name", scene->name))
@@ -84,10 +82,7 @@ Scene *scene_parse(const char *path, const char *text, Error *error) {
 }
 
 const char *scene_built_in(const char *name) {
-    const BuiltIn *scene = BUILT_IN_SCENES;
-    while (scene->name && strcmp(name, scene->name) != 0)
-        scene++;
-    return scene->text;
+    return built_in_text(BUILT_IN_SCENES, name);
 }
 
 char *scene_read_text(const char *path, Error *error) {

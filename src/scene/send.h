@@ -21,9 +21,9 @@ typedef struct {
     Purpose purpose;
     bool is_text;
     size_t size;
-    uint8_t *bytes; // with a zero after them
-    double jitter;  // each time, it waits a random part of this many seconds
-    When when;      // it waits until the water at the sender is so
+    const uint8_t *bytes; // with a zero after them
+    double jitter;        // each time, it waits a random part of this many seconds
+    When when;            // it waits until the water at the sender is so
     double threshold;
 } Send;
 

@@ -30,8 +30,7 @@ typedef struct SiteSpec {
     Cover bed, ice;
     size_t field_count;
     FieldFile fields[MOST_FIELD_FILES];
-    double
-        start; // when the world's clock reads zero, in seconds since 1970; NaN for the first time
+    double start; // of the world's clock, in seconds since 1970; NaN for the fields' first time
     Place start_place;
 } SiteSpec;
 

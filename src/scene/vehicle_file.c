@@ -12,24 +12,15 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const AXIS_NAMES[] = {"surge", "sway", "heave", "roll", "pitch", "yaw", NULL};
-
-static char *with_forward_slashes(const char *name) {
-    char *copy = string_copy(name);
-    for (char *slash; (slash = strchr(copy, '\\'));)
-        *slash = '/';
-    return copy;
-}
-
 static void read_hull_mesh(Yaml *yaml, const YamlNode *map, Manifest *files, Hull *hull) {
     fields_allow(yaml, map, "a mesh", WORDS("shape", "file", "scale"));
     fields_require(yaml, map, "file", "hull.stl");
     hull->scale = 1;
     field_number(yaml, map, "scale", (Span){1e-9, 1e6}, &hull->scale);
-    const char *written = field_text(yaml, map, "file");
-    if (!written)
+    char *relative = field_path(yaml, map, "file");
+    if (!relative)
         return;
-    char *relative = with_forward_slashes(written), *name = path_beside(yaml->path, relative);
+    char *name = path_beside(yaml->path, relative);
     Mesh mesh = {0};
     Error error = {.text = "a mesh cannot be read here, or its name is too long"};
     if (files && strlen(name) < sizeof hull->file &&
@@ -112,8 +103,8 @@ static void read_buoyancy(Yaml *yaml, const YamlNode *map, VehicleModel *model) 
         yaml_complain(yaml, map->place, "keep one of 'volume', 'net' and 'waterplane'");
     field_number(yaml, map, "volume", (Span){-1e6, 1e6}, &model->volume);
     field_number(yaml, map, "net", A_FIGURE, &model->net_buoyancy);
-    field_vector(yaml, map, "centre", ON_BOARD, &model->buoyancy_centre);
-    field_vector(yaml, map, "center", ON_BOARD, &model->buoyancy_centre);
+    field_vector(yaml, map, fields_spelling(yaml, map, "centre", "center"), ON_BOARD,
+                 &model->buoyancy_centre);
     if (yaml_find(map, "waterplane"))
         read_waterplane(yaml, yaml_find(map, "waterplane"), model);
 }
@@ -194,11 +185,10 @@ static void read_handling(Yaml *yaml, const YamlNode *map, VehicleModel *model) 
 
 static void read_vehicle(Yaml *yaml, Manifest *files, VehicleModel *model) {
     const YamlNode *root = yaml->root;
-    if (!fields_format(yaml, "vehicle", VEHICLE_FORMAT) ||
-        !fields_allow(yaml, root, "a vehicle",
-                      WORDS("format", "name", "density", "hull", "mass", "centre", "center",
-                            "inertia", "added_mass", "munk", "buoyancy", "drag", "lift",
-                            "actuators", "battery", "handling")) ||
+    if (!fields_allow_file(yaml, "vehicle", VEHICLE_FORMAT,
+                           WORDS("format", "name", "density", "hull", "mass", "centre", "center",
+                                 "inertia", "added_mass", "munk", "buoyancy", "drag", "lift",
+                                 "actuators", "battery", "handling")) ||
         !fields_require(yaml, root, "hull", "{shape: sphere, radius: 0.2}") ||
         !fields_require(yaml, root, "mass", "10") ||
         !fields_require(yaml, root, "inertia", "[0.2, 0.2, 0.2]"))
@@ -214,8 +204,8 @@ static void read_vehicle(Yaml *yaml, Manifest *files, VehicleModel *model) {
         yaml_complain(yaml, field_place(root, "mass"),
                       "the mass matrix of '%s' is not positive definite; 'mass' must be above zero",
                       model->name);
-    field_vector(yaml, root, "centre", ON_BOARD, &model->gravity_centre);
-    field_vector(yaml, root, "center", ON_BOARD, &model->gravity_centre);
+    field_vector(yaml, root, fields_spelling(yaml, root, "centre", "center"), ON_BOARD,
+                 &model->gravity_centre);
     read_matrix(yaml, "inertia", 3, (double *)model->inertia);
     read_matrix(yaml, "added_mass", AXES, (double *)model->added);
     model->munk = field_switch(yaml, root, "munk", true);
@@ -248,10 +238,7 @@ VehicleModel *vehicle_parse(Manifest *files, const char *name, const char *text,
 }
 
 const char *vehicle_built_in(const char *name) {
-    const BuiltIn *vehicle = BUILT_IN_VEHICLES;
-    while (vehicle->name && strcmp(name, vehicle->name) != 0)
-        vehicle++;
-    return vehicle->text;
+    return built_in_text(BUILT_IN_VEHICLES, name);
 }
 
 static void refuse_unknown(const char *name, int cause, Error *error) {
@@ -269,7 +256,7 @@ static void refuse_unknown(const char *name, int cause, Error *error) {
 VehicleModel *vehicle_load(Manifest *files, const char *name, Error *error) {
     if (vehicle_built_in(name))
         return vehicle_parse(NULL, name, vehicle_built_in(name), error);
-    char *file = with_forward_slashes(name);
+    char *file = with_forward_slashes(string_copy(name));
     const char *path = files ? manifest_find(files, file) : NULL;
     if (!path)
         refuse_unknown(file, files ? errno : ENOENT, error);

@@ -4,15 +4,18 @@
 #include "base/memory.h"
 
 #include <libfyaml.h>
+#include <search.h>
 #include <stdarg.h>
 #include <string.h>
+
+// Readers copy a text each time that an alias names it, so a long one weighs as many values.
+enum { BYTES_A_VALUE = 32, MOST_MERGED_KEYS = 256 };
 
 typedef struct {
     Yaml *yaml;
     YamlNode *open[YAML_DEEPEST]; // the lists and maps being filled
     size_t depth;
-    YamlNode **anchors;
-    size_t anchor_count, anchor_capacity;
+    void *anchors; // a tree for tsearch, of the latest node with each
     size_t weight;
 } Builder;
 
@@ -43,8 +46,9 @@ bool yaml_is_null(const YamlNode *node) {
 
 static YamlNode *new_node(Yaml *yaml, YamlKind kind, Place place, const char *text) {
     YamlNode *node = memory_new(1, sizeof *node);
-    *node = (YamlNode){.kind = kind, .place = place, .weight = 1, .older = yaml->newest};
+    *node = (YamlNode){.kind = kind, .place = place, .older = yaml->newest};
     node->text = string_copy(text ? text : "");
+    node->weight = 1 + strlen(node->text) / BYTES_A_VALUE;
     return yaml->newest = node;
 }
 
@@ -52,11 +56,9 @@ static void append(YamlNode *parent, YamlNode *child) {
     parent->children =
         memory_reserve(parent->children, &parent->capacity, parent->count + 1, sizeof(YamlNode *));
     parent->children[parent->count++] = child;
-    parent->weight += child->weight;
 }
 
 static void merge(Yaml *yaml, YamlNode *map, const YamlNode *source) {
-    enum { MOST_MERGED_KEYS = 256 };
     for (size_t i = 0; source->kind == YAML_LIST && i < source->count; i++)
         merge(yaml, map, source->children[i]);
     if (source->kind == YAML_SCALAR || map->count + source->count > (size_t)2 * MOST_MERGED_KEYS) {
@@ -71,17 +73,41 @@ static void merge(Yaml *yaml, YamlNode *map, const YamlNode *source) {
     }
 }
 
-static void resolve_merge(Yaml *yaml, YamlNode *map) {
-    for (size_t i = 0; map->kind == YAML_MAP && i + 1 < map->count; i += 2) {
-        if (strcmp(map->children[i]->text, "<<") == 0) {
-            const YamlNode *source = map->children[i + 1];
-            map->count -= 2;
-            memmove(&map->children[i], &map->children[i + 2],
-                    (map->count - i) * sizeof(YamlNode *));
-            merge(yaml, map, source);
-            return;
+static void resolve_merges(Yaml *yaml, YamlNode *map) {
+    for (size_t i = 0; map->kind == YAML_MAP && i + 1 < map->count && !yaml->failed;) {
+        if (!map->children[i]->plain || strcmp(map->children[i]->text, "<<") != 0) {
+            i += 2;
+            continue;
         }
+        const YamlNode *source = map->children[i + 1];
+        map->count -= 2;
+        memmove(&map->children[i], &map->children[i + 2], (map->count - i) * sizeof(YamlNode *));
+        merge(yaml, map, source);
     }
+}
+
+static void measure(YamlNode *parent) {
+    parent->height = 1;
+    for (size_t i = 0; i < parent->count; i++) {
+        parent->weight += parent->children[i]->weight;
+        if (parent->children[i]->height >= parent->height)
+            parent->height = parent->children[i]->height + 1;
+    }
+}
+
+static bool has_room_below(Builder *builder, size_t levels, Place place) {
+    if (builder->depth + levels > YAML_DEEPEST)
+        yaml_complain(builder->yaml, place, "this is nested too deeply; the limit is %d levels",
+                      YAML_DEEPEST);
+    return !builder->yaml->failed;
+}
+
+static int compare_anchors(const void *left, const void *right) {
+    return strcmp(((const YamlNode *)left)->anchor, ((const YamlNode *)right)->anchor);
+}
+
+static void leave_node(void *node) {
+    (void)node;
 }
 
 static void attach(Builder *builder, YamlNode *node) {
@@ -95,23 +121,20 @@ static void attach(Builder *builder, YamlNode *node) {
 
 // An anchor is known only once its node is whole, so nothing can contain itself.
 static void finish(Builder *builder, YamlNode *node) {
-    if (node->anchor) {
-        builder->anchors = memory_reserve(builder->anchors, &builder->anchor_capacity,
-                                          builder->anchor_count + 1, sizeof(YamlNode *));
-        builder->anchors[builder->anchor_count++] = node;
-    }
+    if (node->anchor)
+        *(YamlNode **)memory_checked(tsearch(node, &builder->anchors, compare_anchors)) = node;
     attach(builder, node);
 }
 
 static void follow_alias(Builder *builder, const char *name, Place place) {
-    for (size_t i = builder->anchor_count; i-- > 0; builder->weight++) {
-        if (strcmp(builder->anchors[i]->anchor, name) == 0) {
-            builder->weight += builder->anchors[i]->weight;
-            attach(builder, builder->anchors[i]);
-            return;
-        }
+    YamlNode *const *found =
+        tfind(&(YamlNode){.anchor = (char *)name}, &builder->anchors, compare_anchors);
+    if (!found) {
+        yaml_complain(builder->yaml, place, "*%s has no anchor; write &%s before it", name, name);
+    } else if (has_room_below(builder, (*found)->height, place)) {
+        builder->weight += (*found)->weight;
+        attach(builder, *found);
     }
-    yaml_complain(builder->yaml, place, "*%s has no anchor; write &%s before it", name, name);
 }
 
 static Place place_of(const Builder *builder, struct fy_event *event) {
@@ -128,7 +151,7 @@ static YamlNode *start_node(Builder *builder, struct fy_event *event, YamlKind k
     node->plain = kind == YAML_SCALAR && (!value || fy_token_scalar_style(value) == FYSS_PLAIN);
     struct fy_token *anchor = fy_event_get_anchor_token(event);
     node->anchor = anchor ? string_copy(fy_token_get_text0(anchor)) : NULL;
-    builder->weight++;
+    builder->weight += node->weight;
     return node;
 }
 
@@ -141,15 +164,13 @@ static void take_event(Builder *builder, struct fy_event *event) {
     } else if (event->type == FYET_MAPPING_START || event->type == FYET_SEQUENCE_START) {
         YamlNode *node =
             start_node(builder, event, event->type == FYET_MAPPING_START ? YAML_MAP : YAML_LIST);
-        if (builder->depth == YAML_DEEPEST)
-            yaml_complain(yaml, node->place, "this is nested too deeply; the limit is %d levels",
-                          YAML_DEEPEST);
-        else
+        if (has_room_below(builder, 1, node->place))
             builder->open[builder->depth++] = node;
     } else if ((event->type == FYET_MAPPING_END || event->type == FYET_SEQUENCE_END) &&
                builder->depth > 0) {
         YamlNode *node = builder->open[--builder->depth];
-        resolve_merge(yaml, node);
+        resolve_merges(yaml, node);
+        measure(node);
         finish(builder, node);
     }
     if (builder->weight > YAML_MOST_NODES)
@@ -200,7 +221,7 @@ bool yaml_parse(Yaml *yaml, const char *path, const char *text, Error *error) {
         report_syntax(yaml, diagnostics);
     if (!yaml->root)
         yaml->root = new_node(yaml, YAML_SCALAR, (Place){1, 1}, "");
-    free(builder.anchors);
+    tdestroy(builder.anchors, leave_node);
     fy_parser_destroy(parser);
     fy_diag_destroy(diagnostics);
     free(plain);

@@ -9,7 +9,7 @@
 
 enum {
     YAML_LARGEST_FILE = 16 << 20,
-    YAML_MOST_NODES = 2000000, // with every alias written out
+    YAML_MOST_NODES = 2000000, // these two with every alias written out
     YAML_DEEPEST = 32,
 };
 
@@ -27,7 +27,7 @@ typedef struct YamlNode {
     size_t count;               // of children; a map has a key, then its value, and so on
     struct YamlNode **children; // an alias shares its anchor's node, and `<<` is already merged
     // Private.
-    size_t capacity, weight;
+    size_t capacity, weight, height;
     char *anchor;
     struct YamlNode *older;
 } YamlNode;

@@ -5,17 +5,26 @@
 #include <ctype.h>
 #include <string.h>
 
+// Others, such as "-" or "...", may mean something to YAML.
+static bool is_bare_word(const char *text) {
+    for (const char *at = text; *at; at++)
+        if (!isalnum((unsigned char)*at) && !strchr("_.+-/~ ", *at))
+            return false;
+    return !text[0] || !strchr(" ", text[strspn(text, ".-")]);
+}
+
 void yaml_write_scalar(FILE *output, const char *text, bool plain) {
-    for (const char *at = text; plain && *at; at++)
-        plain = isalnum((unsigned char)*at) || strchr("_.+-/~ ", *at);
-    if (plain) {
+    if (plain && is_bare_word(text)) {
         fputs(text[0] ? text : "~", output);
         return;
     }
     fputc('"', output);
     for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        if (*at < ' ')
+        if (*at < ' ' || *at == 0x7f)
             fprintf(output, "\\x%02x", *at);
+        else if (at[0] == 0xc2 && at[1] >= 0x80 &&
+                 at[1] <= 0xa0) // controls, and the no-break space
+            fprintf(output, "\\u%04x", *++at);
         else
             fprintf(output, *at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
     fputc('"', output);

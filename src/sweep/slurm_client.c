@@ -14,7 +14,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_PRINTED = 16 << 20, MOST_WORDS = 128, USUAL_ARRAY_LIMIT = 1001 };
+enum {
+    MOST_PRINTED = 16 << 20,
+    MOST_OPTIONS = 64,
+    MOST_WORDS = 2 * MOST_OPTIONS,
+    USUAL_ARRAY_LIMIT = 1001
+};
+
+static const char BLANKS[] = " \t\n";
 
 static char *take_text(int descriptor) {
     char path[64];
@@ -111,11 +118,21 @@ static char *log_option(const char *folder) {
     return option;
 }
 
+static size_t count_words(const char *text) {
+    size_t count = 0;
+    for (; text && *(text += strspn(text, BLANKS)); text += strcspn(text, BLANKS))
+        count++;
+    return count;
+}
+
 bool slurm_submit(const SlurmArray *array, unsigned long *job, Error *error) {
     if (strchr(array->folder, '\\'))
         return FAIL(error, ERROR_LINK,
                     "Slurm cannot write logs in %s; give --out a path with no backslash",
                     array->folder);
+    if (count_words(array->options) > MOST_OPTIONS)
+        return FAIL(error, ERROR_LINK, "--sbatch has too many words; the limit is %d",
+                    MOST_OPTIONS);
     char *log = log_option(array->folder);
     char *options = string_copy(array->options ? array->options : ""), *rest = options, tasks[64];
     int length = snprintf(tasks, sizeof tasks, "--array=0-%zu", array->tasks - 1);
@@ -125,7 +142,7 @@ bool slurm_submit(const SlurmArray *array, unsigned long *job, Error *error) {
     const char *words[MOST_WORDS] = {"sbatch", log};
     const char *ours[] = {"--parsable", tasks, "--job-name", array->name, "--chdir", array->folder};
     size_t count = 2;
-    while (count < MOST_WORDS / 2 && (words[count] = strtok_r(NULL, " \t\n", &rest)))
+    while ((words[count] = strtok_r(NULL, BLANKS, &rest)))
         count++;
     for (size_t i = 0; i < COUNT_OF(ours); i++)
         words[count++] = ours[i];

@@ -13,11 +13,10 @@ static bool can_move(const VehicleModel *model, Axis axis) {
 }
 
 const char *helm_input_name(const VehicleModel *model, int input) {
-    static const char *const pushes[] = {"surge", "sway", "heave", "roll", "pitch", "yaw"};
     if (input >= 0 && (size_t)input < model->actuator_count)
         return model->actuators[input].name;
     if (input >= INPUT_PUSH && input < INPUT_DEPTH)
-        return model->thrusts[input - INPUT_PUSH] ? pushes[input - INPUT_PUSH] : NULL;
+        return model->thrusts[input - INPUT_PUSH] ? AXIS_NAMES[input - INPUT_PUSH] : NULL;
     if (input == INPUT_DEPTH && !model->boat && (model->thrusts[HEAVE] || can_move(model, PITCH)))
         return "depth";
     if (input == INPUT_HEADING && can_move(model, YAW))

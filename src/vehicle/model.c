@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+const char *const AXIS_NAMES[] = {"surge", "sway", "heave", "roll", "pitch", "yaw", NULL};
+
 static const double LONGEST_STEP = 0.0301;
 
 // Gauss-Jordan without pivoting, which meets only positive pivots if and only if a symmetric
@@ -59,14 +61,13 @@ bool vehicle_model_is_solid(const VehicleModel *model) {
 }
 
 static bool check_masses(VehicleModel *model, Error *error) {
-    static const char *const names[] = {"surge", "sway", "heave", "roll", "pitch", "yaw"};
     for (int i = 0; i < AXES; i++)
         for (int j = 0; j < i; j++)
             if (fabs(model->total[i][j] - model->total[j][i]) > 1e-9 * model->mass)
                 return FAIL(error, ERROR_INPUT,
                             "the mass matrix of '%s' is not symmetric between %s and %s; give "
                             "both entries the same value",
-                            model->name, names[j], names[i]);
+                            model->name, AXIS_NAMES[j], AXIS_NAMES[i]);
     int row = invert(model->rigid, model->inverse);
     if (row < 0)
         row = invert(model->total, model->inverse);
@@ -74,7 +75,7 @@ static bool check_masses(VehicleModel *model, Error *error) {
         return FAIL(error, ERROR_INPUT,
                     "the mass matrix of '%s' is not positive definite in %s; check 'inertia' and "
                     "'added_mass', whose diagonals are written as positive numbers",
-                    model->name, names[row]);
+                    model->name, AXIS_NAMES[row]);
     return true;
 }
 

@@ -9,10 +9,11 @@
 
 #define GRAVITY 9.81
 
-enum { MOST_ACTUATORS = 12, MOST_CURVE_POINTS = 48, ACTUATOR_NAME_SIZE = 32 };
+enum { MOST_ACTUATORS = 12, MOST_CURVE_POINTS = 256, ACTUATOR_NAME_SIZE = 32 };
 
 // The order of every list of six: forces then moments, or velocities then rates of turn.
 typedef enum { SURGE, SWAY, HEAVE, ROLL, PITCH, YAW, AXES } Axis;
+extern const char *const AXIS_NAMES[]; // ends with NULL
 
 typedef enum {
     ACTUATOR_CURVE,     // a thruster with a measured curve; its level is its thrust
@@ -31,13 +32,14 @@ typedef struct {
     double ahead, astern, slip, torque, torque_slip;
     double lift;  // a fin: newtons for a radian at 1 m/s
     double watts; // a thruster draws this times thrust^1.5
-    size_t curve_count;
-    double curve[MOST_CURVE_POINTS][2]; // command and thrust, neither ever falling
     // Derived.
     double quickness;          // 1 / lag, or INFINITY
     double weakest, strongest; // a thruster's limits in newtons, at a standstill
     double effect[AXES];       // of one newton
     double share[AXES];        // the newtons asked of it for a unit of force or moment on each axis
+    // Not derived, but last, since a step reads all else and seldom this.
+    size_t curve_count;
+    double curve[MOST_CURVE_POINTS][2]; // command and thrust, neither ever falling
 } Actuator;
 
 // A boat's stiffness about its waterline, in place of a volume.
@@ -81,8 +83,8 @@ typedef struct {
     // Drag on an axis is (linear e + quadratic |v|) v, where e is exp(-fade U) if `fades`, else 1.
     double linear[AXES], quadratic[AXES], fade;
     bool fades[AXES];
-    double strip_drag,
-        strip_length; // cross-flow: newtons on each strip at 1 m/s; the hull's length
+    double strip_drag;                          // cross-flow: newtons on each strip at 1 m/s
+    double strip_length;                        // of the hull
     double lift_slope, hull_drag, induced_drag; // hull lift; newtons at 1 m/s, and for each radian
     Vec3 windage;                               // newtons at 1 m/s of wind along each axis
 

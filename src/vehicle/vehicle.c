@@ -60,9 +60,9 @@ static inline Six accelerate(const VehicleModel *model, Six flow, Six force, dou
     double energy = six_dot(six_add(momentum, force, seconds), next); // both are doubled
     if (gained > 0 && gained < energy)
         next = six_add((Six){0}, next, sqrt(1 - gained / energy));
+    // A velocity that decays for long enough would turn subnormal, which is slow.
     UNROLLED
-    for (int i = 0; i < AXES;
-         i++) { // a velocity that decays for long enough would turn subnormal, which is slow
+    for (int i = 0; i < AXES; i++) {
         next.on[i] = fabs(next.on[i]) < 1e-30 ? 0 : next.on[i];
     }
     return next;

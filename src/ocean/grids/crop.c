@@ -11,7 +11,8 @@ static size_t period_of(const Ruler *columns) {
     double step =
         (columns->values[columns->count - 1] - columns->values[0]) / (double)(columns->count - 1);
     double period = round(360 / step);
-    return step > 0 && period <= (double)columns->count && fabs(period * step - 360) < step / 10
+    return step > 0 && period >= 1 && period <= (double)columns->count &&
+                   fabs(period * step - 360) < step / 10
                ? (size_t)period
                : 0;
 }
@@ -34,9 +35,11 @@ static Extent nodes_round(const Ruler *axis, Extent extent) {
 // At least two, so that a cell's size is known.
 static bool clip(Extent nodes, size_t count, size_t *first, size_t *kept) {
     double last = (double)count - 1;
+    if (!(nodes.high >= 0 && nodes.low <= last))
+        return false;
     *first = (size_t)clamp(nodes.low, 0, last - 1);
     *kept = (size_t)clamp(nodes.high, (double)*first + 1, last) - *first + 1;
-    return nodes.high >= 0 && nodes.low <= last;
+    return true;
 }
 
 Crop crop_about_origin(const GridFile *file, const Projection *projection, Vec3 size) {
@@ -65,6 +68,8 @@ Crop crop_about_origin(const GridFile *file, const Projection *projection, Vec3 
     Extent across = nodes_round(&file->columns, columns);
     bool overlaps =
         clip(nodes_round(&file->rows, rows), file->rows.count, &window->first_row, &window->rows);
+    if (!(fabs(across.low) + fabs(across.high) < 1e15))
+        crop.period = 0;
     if (crop.period > 0) {
         double period = (double)crop.period;
         window->first_column = (size_t)(across.low - period * floor(across.low / period));

@@ -13,21 +13,26 @@ typedef struct {
     double no_data;
 } Reader;
 
-static bool read_block(const GridFile *file, uint32_t top, uint32_t left, double *values,
-                       const GridSink *sink, Error *error) {
+static bool read_block(const GridFile *file, uint32_t top, uint32_t left, GridWindow window,
+                       double *values, const GridSink *sink, Error *error) {
     Reader *reader = file->reader;
     TiffBand *heights = &reader->heights, *mask = reader->mask.file ? &reader->mask : NULL;
     size_t rows = (size_t)lesser(heights->block_height, (double)(file->rows.count - top));
     if (!tiff_band_read(heights, top, left, rows, error) ||
         (mask && !tiff_band_read(mask, top, left, rows, error)))
         return false;
+    size_t first = window.first_column > left ? window.first_column - left : 0;
+    size_t end =
+        (size_t)lesser(heights->block_width, (double)(window.first_column + window.columns - left));
     for (size_t row = 0; row < rows; row++) {
-        for (size_t i = 0; i < heights->block_width; i++) {
+        if (top + row - window.first_row >= window.rows)
+            continue;
+        for (size_t i = first; i < end; i++) {
             double value = tiff_band_sample(heights, row, i);
             bool is_masked = mask && !(tiff_band_sample(mask, row, i) > 0);
-            values[i] = is_masked || (float)value == (float)reader->no_data ? NAN : value;
+            values[i - first] = is_masked || (float)value == (float)reader->no_data ? NAN : value;
         }
-        sink->take(sink->context, top + row, left, values, heights->block_width);
+        sink->take(sink->context, top + row, left + first, values, end - first);
     }
     return true;
 }
@@ -37,13 +42,13 @@ static bool read_window(GridFile *file, size_t time, size_t level, GridWindow wi
     (void)time, (void)level;
     const Reader *reader = file->reader;
     size_t width = reader->heights.block_width, height = reader->heights.block_height;
-    double *values = memory_new(width, sizeof *values);
+    double *values = memory_new(window.columns, sizeof *values);
     bool read = true;
     for (size_t top = window.first_row / height * height;
          read && top < window.first_row + window.rows; top += height)
         for (size_t left = window.first_column / width * width;
              read && left < window.first_column + window.columns; left += width)
-            read = read_block(file, (uint32_t)top, (uint32_t)left, values, sink, error);
+            read = read_block(file, (uint32_t)top, (uint32_t)left, window, values, sink, error);
     free(values);
     return read;
 }
@@ -109,14 +114,15 @@ static bool read_placing(GridFile *file, GTIF *keys, uint32_t width, uint32_t he
     double centre = key_of(keys, GTRasterTypeGeoKey) == RasterPixelIsPoint ? 0 : 0.5;
     Vec3 first = {centre, centre, 0}, across = {centre + width, centre, 0};
     Vec3 down = {centre, centre + height, 0};
-    if (!tiff.GTIFImageToPCS(keys, &first.x, &first.y) ||
-        !tiff.GTIFImageToPCS(keys, &across.x, &across.y) ||
-        !tiff.GTIFImageToPCS(keys, &down.x, &down.y))
-        return FAIL(error, ERROR_INPUT, "does not say where it lies; export it as a GeoTIFF");
+    file->is_unplaced = !tiff.GTIFImageToPCS(keys, &first.x, &first.y) ||
+                        !tiff.GTIFImageToPCS(keys, &across.x, &across.y) ||
+                        !tiff.GTIFImageToPCS(keys, &down.x, &down.y);
     across = vec_sub(across, first);
     down = vec_sub(down, first);
     if (fabs(across.y) > 1e-9 * fabs(across.x) || fabs(down.x) > 1e-9 * fabs(down.y))
-        return FAIL(error, ERROR_INPUT, "is a rotated grid; make it north-up, as with gdalwarp");
+        return FAIL(error, ERROR_INPUT, ROTATED_GRID);
+    if (file->is_unplaced)
+        first = (Vec3){0, 0, 0};
     file->columns = ruler_even(width, first.x, across.x / width);
     file->rows = ruler_even(height, first.y, down.y / height);
     file->crs = read_crs(keys);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text_file.h"
 #include "ocean/grids/grid_values.h"
+#include "ocean/grids/world_file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -34,18 +35,25 @@ static bool open_by_content(const GridRequest *request, GridFile *file, Error *e
     return is_tiff ? geotiff_open(file, path, error) : esri_ascii_open(file, path, error);
 }
 
-// The .prj file of the same name, for the caller to free; or NULL.
-static char *read_companion(const GridRequest *request) {
+// The first file of the same name with one of these endings, for the caller to free; or NULL.
+static char *read_companion(const GridRequest *request, const char *const *endings) {
     const char *name = request->source->file, *dot = strrchr(name, '.');
     int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - name) : strlen(name));
     char *text = NULL;
-    for (int upper = 0; upper < 2 && !text; upper++) {
-        char *companion = string_format("%.*s.%s", stem, name, upper ? "PRJ" : "prj");
+    for (; *endings && !text; endings++) {
+        char *companion = string_format("%.*s.%s", stem, name, *endings);
         const char *path = manifest_find(request->files, companion);
         text = path ? text_file_read_all(path, 1 << 16, &(Error){0}) : NULL;
         free(companion);
     }
     return text;
+}
+
+static bool place_by_companion(const GridRequest *request, GridFile *file, Error *error) {
+    char *text = read_companion(request, (const char *[]){"tfw", "TFW", "tifw", "wld", NULL});
+    bool placed = world_file_place(text, file, error);
+    free(text);
+    return placed;
 }
 
 static bool may_be_degrees(const GridFile *file) {
@@ -104,9 +112,11 @@ static bool locate(const GridRequest *request, GridFile *file, Grid *grid, Error
     if (file->rows.count < 2 || file->columns.count < 2)
         return FAIL(error, ERROR_INPUT, "is %zu by %zu cells; a grid needs at least 2 by 2",
                     file->columns.count, file->rows.count);
+    if (file->is_unplaced && !place_by_companion(request, file, error))
+        return false;
     char *crs = request->source->crs[0] ? string_copy(request->source->crs)
                 : file->crs             ? string_copy(file->crs)
-                                        : read_companion(request);
+                            : read_companion(request, (const char *[]){"prj", "PRJ", NULL});
     if (crs || (crs = guess_crs(request, file, error)))
         grid->projection = projection_open(crs, file->metres_per_unit, request->sea->origin, error);
     free(crs);

@@ -12,6 +12,8 @@ enum { LONGEST_AXIS = 4000000 };
 #define CRS_DEGREES "degrees" // longitude and latitude on WGS 84
 #define CRS_LOCAL "local"     // metres east and north of the origin
 
+#define ROTATED_GRID "is a rotated grid; make it north-up, as with gdalwarp"
+
 typedef struct {
     size_t first_row, rows, first_column, columns;
 } GridWindow;
@@ -37,6 +39,7 @@ typedef struct GridFile {
     bool is_sense_a_guess;
     bool is_absent;     // it failed only because it holds no such quantity of the water
     bool is_along_axes; // a current counts along the rows or columns, wherever north is
+    bool is_unplaced;   // its rows and columns only count from 0: see world_file.h
     bool is_thickness;  // of ice, in place of its draft
     bool (*read)(struct GridFile *file, size_t time, size_t level, GridWindow window,
                  const GridSink *sink, Error *error);

@@ -2,13 +2,11 @@
 
 #include "base/text.h"
 #include "ocean/grids/hdf5_links.h"
+#include "ocean/grids/netcdf_classic.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 NetcdfLibrary netcdf;
 
@@ -71,70 +69,14 @@ double attribute_number(const Variable *variable, const char *name, double other
     return attribute_numbers(variable, name, &number, 1) ? number : otherwise;
 }
 
-static double size_of(int file, nc_type type) {
-    size_t size = 0;
-    netcdf.nc_inq_type(file, type, NULL, &size);
-    return (double)size;
-}
-
-static double padded(double size) {
-    return 4 * ceil(size / 4);
-}
-
-static double size_of_attributes(int file, int id) {
-    int count = 0;
-    double sum = 0;
-    netcdf.nc_inq_varnatts(file, id, &count);
-    for (int i = 0; i < count; i++) {
-        char name[NC_MAX_NAME + 1] = "";
-        nc_type type = NC_CHAR;
-        size_t length = 0;
-        netcdf.nc_inq_attname(file, id, i, name);
-        netcdf.nc_inq_att(file, id, name, &type, &length);
-        sum += 12 + padded((double)strlen(name)) + padded((double)length * size_of(file, type));
-    }
-    return sum;
-}
-
-// The library reads the missing end of a classic file as zeros. This is the least that one takes.
-static double least_size(int file) {
-    int format = 0;
-    netcdf.nc_inq_format(file, &format);
-    if (format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC)
-        return 0;
-    double sum = 32 + size_of_attributes(file, NC_GLOBAL);
-    char name[NC_MAX_NAME + 1];
-    for (int id = 0; netcdf.nc_inq_dim(file, id, name, NULL) == NC_NOERR; id++)
-        sum += 8 + padded((double)strlen(name));
-    Variable variable;
-    for (int id = 0; variable_by_number(file, id, &variable); id++) {
-        double size = size_of(file, variable.type);
-        for (int i = 0; i < variable.rank && i < MOST_DIMENSIONS; i++)
-            size *= (double)variable.lengths[i];
-        sum += size + (format == NC_FORMAT_CLASSIC ? 28 : 32) +
-               padded((double)strlen(variable.name)) + 4 * variable.rank +
-               size_of_attributes(file, id);
-    }
-    return sum;
-}
-
 bool netcdf_file_open(const char *path, int *file, Error *error) {
     const char *libraries[] = {"libnetcdf.so", "libnetcdf.so.19", "libnetcdf.so.22", NULL};
     if (!load_on_demand("libnetcdf-dev", libraries,
                         (const char *[]){NETCDF_FUNCTIONS(DEMAND_NAME) NULL}, &netcdf, error) ||
-        !hdf5_stands_alone(libraries, path, error))
+        !netcdf_classic_is_whole(path, error) || !hdf5_stands_alone(libraries, path, error))
         return false;
     char *whole = realpath(path, NULL); // so that the library cannot take it for a URL
     int status = whole ? netcdf.nc_open(whole, NC_NOWRITE, file) : errno;
     free(whole);
-    if (status != NC_NOERR)
-        return netcdf_refuse(status, error);
-    struct stat facts;
-    double needed = least_size(*file);
-    if (stat(path, &facts) != 0 || (double)facts.st_size >= needed)
-        return true;
-    netcdf.nc_close(*file);
-    return FAIL(error, ERROR_INPUT,
-                "has %.0f of its %.0f bytes, so it is cut short; copy or export it again",
-                (double)facts.st_size, needed);
+    return status == NC_NOERR || netcdf_refuse(status, error);
 }

@@ -8,9 +8,8 @@
 
 // clang-format off
 #define NETCDF_FUNCTIONS(X) \
-    X(nc_open) X(nc_close) X(nc_strerror) X(nc_inq_format) X(nc_inq_nvars) X(nc_inq_varid) \
-    X(nc_inq_varname) X(nc_inq_vartype) X(nc_inq_varndims) X(nc_inq_vardimid) X(nc_inq_varnatts) \
-    X(nc_inq_dim) X(nc_inq_att) X(nc_inq_attname) X(nc_inq_type) X(nc_inq_var_chunking) \
+    X(nc_open) X(nc_close) X(nc_strerror) X(nc_inq_varid) X(nc_inq_varname) X(nc_inq_vartype) \
+    X(nc_inq_varndims) X(nc_inq_vardimid) X(nc_inq_dim) X(nc_inq_att) X(nc_inq_var_chunking) \
     X(nc_get_att_text) X(nc_get_att_string) X(nc_free_string) X(nc_get_att_double) \
     X(nc_get_var_double) X(nc_get_vara_double)
 // clang-format on

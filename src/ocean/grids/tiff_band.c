@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "ocean/grids/grid.h"
 #include "ocean/grids/grid_file.h"
 
 #include <string.h>
@@ -63,11 +64,14 @@ static bool read_blocks(TiffBand *band, Error *error) {
     double size = (double)bytes_a_row(band) * band->block_height;
     if (size == 0 || size > LARGEST_BLOCK || greater(band->width, band->height) > LONGEST_AXIS ||
         band->block_width > LONGEST_AXIS)
-        return FAIL(
-            error, ERROR_INPUT,
-            "is %u by %u cells in blocks of %.0f MB, which is too large; export a part, in tiles",
-            band->width, band->height, size / 1e6);
-    return true;
+        return FAIL(error, ERROR_INPUT,
+                    "is %u by %u cells in blocks of %.0f MB, which is too large: the limits are %d "
+                    "a side and %.0f MB; export a part, in tiles",
+                    band->width, band->height, size / 1e6, LONGEST_AXIS, LARGEST_BLOCK / 1e6);
+    return grid_fits_memory(size, error) ||
+           FAIL(error, ERROR_INPUT,
+                "is in blocks of %.0f MB, which there is no memory for; export it in tiles",
+                size / 1e6);
 }
 
 static bool open_file(TiffBand *band, const char *path, Error *error) {
