@@ -1,5 +1,5 @@
-# A stock BlueROV2 on its tether, with the bridge on the topside computer. docs/poolside.md says
-# what to set in BlueOS first. It suits the scenes bluerov2, gates, pipeline and quay-wall.
+# A stock BlueROV2 on its tether, with the bridge on the topside computer. docs/guides/bluerov2.md
+# says what to set in BlueOS first. It suits the scenes bluerov2, gates, pipeline and quay-wall.
 format: 1
 robot: bluerov2
 pose: {protocol: mavlink, link: "udpin:0.0.0.0:14551"}

@@ -1,6 +1,7 @@
 #include "geometry/mesh_import.h"
 
 #include "base/memory.h"
+#include "geometry/mesh_screen.h"
 #include "geometry/skin_import.h"
 
 #include <assimp/cfileio.h>
@@ -12,23 +13,29 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
+
+enum { LARGEST_FILE_MIB = 4096 };
 
 typedef struct {
     const char *ending;
     bool y_up;            // as assimp delivers it: it turns DAE files y-up, whatever they declare
     bool linear, faceted; // as in SkinImport
+    MeshScreen *screen;   // may be NULL
 } Format;
 
-static const Format FORMATS[] = {{".stl", false, false, true},  {".obj", false, false, false},
-                                 {".ply", false, false, false}, {".dae", true, false, false},
-                                 {".gltf", true, true, false},  {".glb", true, true, false}};
+static const Format FORMATS[] = {{".stl", .faceted = true, .screen = mesh_screen_stl},
+                                 {".obj", .y_up = false},
+                                 {".ply", .screen = mesh_screen_ply},
+                                 {".dae", .y_up = true},
+                                 {".gltf", .y_up = true, .linear = true},
+                                 {".glb", .y_up = true, .linear = true}};
 
 typedef struct {
     Manifest *files;
     const char *name;
     const struct aiScene *scene;
     const Format *format;
+    size_t size; // of the file, without its padding
     double scale;
     Mesh *mesh;
     Error *error;
@@ -43,12 +50,29 @@ static const Format *format_of(const char *path) {
     return NULL;
 }
 
+typedef struct {
+    struct aiFile calls;
+    FILE *stream;
+    size_t size;
+    bool is_obj;
+} OpenFile;
+
 static FILE *stream_of(struct aiFile *file) {
-    return (FILE *)file->UserData;
+    return ((OpenFile *)file)->stream;
 }
 
+// After a byte-order mark assimp would skip an OBJ file's first vertex, and so renumber the rest.
 static size_t read_file(struct aiFile *file, char *bytes, size_t size, size_t count) {
-    return fread(bytes, size, count, stream_of(file));
+    bool may_have_mark = ((OpenFile *)file)->is_obj && ftell(stream_of(file)) == 0;
+    size_t read = fread(bytes, size, count, stream_of(file));
+    if (may_have_mark && read * size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0)
+        memset(bytes, '\n', 3);
+    return read;
+}
+
+static size_t size_of(FILE *stream) {
+    struct stat status;
+    return fstat(fileno(stream), &status) == 0 ? (size_t)status.st_size : 0;
 }
 
 static size_t tell_file(struct aiFile *file) {
@@ -56,8 +80,7 @@ static size_t tell_file(struct aiFile *file) {
 }
 
 static size_t measure_file(struct aiFile *file) {
-    struct stat status;
-    return fstat(fileno(stream_of(file)), &status) == 0 ? (size_t)status.st_size : 0;
+    return ((OpenFile *)file)->size;
 }
 
 static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin origin) {
@@ -70,13 +93,18 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
     (void)mode;
     const Import *import = (const Import *)io->UserData;
     const char *ending = strrchr(name, '.');
-    bool allowed = strcmp(name, import->name) == 0 ||
-                   (ending && (strcasecmp(ending, ".mtl") == 0 || strcasecmp(ending, ".bin") == 0));
+    bool is_mesh = strcmp(name, import->name) == 0;
+    bool allowed =
+        is_mesh || (ending && (strcasecmp(ending, ".mtl") == 0 || strcasecmp(ending, ".bin") == 0));
     const char *path = allowed ? manifest_find(import->files, name) : NULL;
     FILE *stream = path ? fopen(path, "rbe") : NULL;
-    struct aiFile file = {read_file, NULL, tell_file,     measure_file,
-                          seek_file, NULL, (char *)stream};
-    return stream ? memory_copy(&file, sizeof file) : NULL;
+    if (!stream)
+        return NULL;
+    OpenFile file = {{read_file, NULL, tell_file, measure_file, seek_file, NULL, NULL},
+                     stream,
+                     is_mesh ? import->size : size_of(stream),
+                     is_mesh && strcmp(import->format->ending, ".obj") == 0};
+    return memory_copy(&file, sizeof file);
 }
 
 static void close_file(struct aiFileIO *io, struct aiFile *file) {
@@ -88,10 +116,6 @@ static void close_file(struct aiFileIO *io, struct aiFile *file) {
 static bool add_part(const Import *import, const struct aiMesh *part,
                      const struct aiMatrix4x4 *transform) {
     Mesh *mesh = import->mesh;
-    if (mesh->triangle_count + part->mNumFaces > MOST_TRIANGLES ||
-        mesh->vertex_count + part->mNumVertices > (size_t)3 * MOST_TRIANGLES)
-        return FAIL(import->error, ERROR_INPUT, "it has over %d triangles; simplify it",
-                    MOST_TRIANGLES);
     uint32_t base = (uint32_t)mesh->vertex_count;
     for (unsigned i = 0; i < part->mNumVertices; i++) {
         struct aiVector3D read = part->mVertices[i];
@@ -126,17 +150,44 @@ static bool add_node(const Import *import, const struct aiNode *node,
     return true;
 }
 
+// A part counts each time that it is placed, and for no less than a third of its vertices.
+static double count_triangles(const struct aiScene *scene, const struct aiNode *node) {
+    double count = 0;
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *part = scene->mMeshes[node->mMeshes[i]];
+        count += greater(part->mNumFaces, part->mNumVertices / 3.0);
+    }
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        count += count_triangles(scene, node->mChildren[i]);
+    return count;
+}
+
+static bool screen_file(Import *import) {
+    const char *path = manifest_find(import->files, import->name);
+    if (!path && !import->files->beside)
+        return FAIL(import->error, ERROR_INPUT, "it is not among the uploaded files");
+    FILE *stream = path ? fopen(path, "rbe") : NULL;
+    if (!stream)
+        return FAIL(import->error, ERROR_INPUT,
+                    "%s; paths are relative to the file that names them", strerror(errno));
+    import->size = size_of(stream);
+    MeshScreen *screen = import->format->screen;
+    bool passed =
+        ((double)import->size <= 0x1p20 * LARGEST_FILE_MIB ||
+         FAIL(import->error, ERROR_INPUT, "it is too large, and the limit is %d MiB; simplify it",
+              LARGEST_FILE_MIB)) &&
+        (!screen || screen(stream, &import->size, import->error));
+    fclose(stream);
+    return passed;
+}
+
 static bool read_triangles(Import *import) {
     import->format = format_of(import->name);
     if (!import->format)
         return FAIL(import->error, ERROR_INPUT,
                     "its type is not known; use .stl, .obj, .ply, .dae, .gltf or .glb");
-    const char *path = manifest_find(import->files, import->name);
-    if (!path && !import->files->beside)
-        return FAIL(import->error, ERROR_INPUT, "it is not among the uploaded files");
-    if (!path || access(path, R_OK) != 0)
-        return FAIL(import->error, ERROR_INPUT,
-                    "%s; paths are relative to the file that names them", strerror(errno));
+    if (!screen_file(import))
+        return false;
     import->scene =
         aiImportFileEx(import->name, aiProcess_Triangulate | aiProcess_ValidateDataStructure,
                        &(struct aiFileIO){open_file, close_file, (char *)import});
@@ -150,7 +201,10 @@ static bool read_triangles(Import *import) {
     *import->skin = (SkinImport){import->files,  import->name,    import->scene, format->y_up,
                                  format->linear, format->faceted, import->mesh,  {0}};
     skin_import_start(import->skin);
-    bool read = !has_geometry || add_node(import, import->scene->mRootNode, identity);
+    const struct aiNode *root = import->scene->mRootNode;
+    bool read = !has_geometry ||
+                (mesh_check_triangles(count_triangles(import->scene, root), import->error) &&
+                 add_node(import, root, identity));
     aiReleaseImport(import->scene);
     if (read && import->mesh->triangle_count == 0)
         return FAIL(import->error, ERROR_INPUT, "it has no triangles; export it with its faces");

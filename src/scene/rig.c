@@ -160,14 +160,36 @@ static void read_tap(Reader *self, const YamlNode *map) {
 static bool read_sea_tap(Reader *self, const YamlNode *map) {
     _Static_assert((int)COLUMNS_LINK_SIZE == (int)LINK_TEXT_SIZE, "read_link fills them");
     Rig *rig = self->rig;
-    const char *robot = rig->vehicle[0] ? rig->vehicle : rig->robot->name;
-    ColumnsSpec *spec = read_columns_tap(&self->yaml, map, self->scene->frame,
-                                         scene_devices(self->scene, robot), &rig->columns);
+    ColumnsSpec *spec =
+        read_columns_tap(&self->yaml, map, self->scene->frame,
+                         scene_devices(self->scene, rig->robot->name), &rig->columns);
     if (spec) {
         read_link(self, map, "device", "columns", true, spec->device);
         read_link(self, map, "client", "columns", true, spec->client);
     }
     return spec;
+}
+
+static void refuse_vehicles_device(Reader *self, const YamlNode *map) {
+    const YamlNode *protocol = yaml_find(map, "protocol");
+    if (protocol && text_find(protocol->text, WORDS("video", "columns")) >= 0)
+        yaml_complain(&self->yaml, protocol->place,
+                      "a %s tap is for a real robot; read a virtual vehicle's sensor with a client "
+                      "library",
+                      protocol->text);
+}
+
+static void read_taps(Reader *self, const YamlNode *list) {
+    Rig *rig = self->rig;
+    for (size_t i = 0; i < list->count; i++) {
+        const YamlNode *map = list->children[i];
+        if (rig->vehicle[0])
+            refuse_vehicles_device(self, map);
+        if (!read_video_tap(&self->yaml, map, self->scene, rig->robot->name, self->check,
+                            &rig->videos) &&
+            !read_sea_tap(self, map))
+            read_tap(self, map);
+    }
 }
 
 static void read_pose(Reader *self, const YamlNode *root) {
@@ -288,12 +310,7 @@ static void read_rig(Reader *self, const char *robot_name) {
     read_link(self, root, "link", "robot", true, rig->link);
     refuse_unless(yaml, root, "protocol", rig->link[0], "a rig with a 'link' to the robot");
     rig->protocol = (RobotProtocol)field_choice(yaml, root, "protocol", ROBOT_PROTOCOL_NAMES, 0);
-    const YamlNode *taps = field_list(yaml, root, "taps", MOST_TAPS);
-    for (size_t i = 0; i < taps->count; i++)
-        if (!read_video_tap(yaml, taps->children[i], self->scene, rig->robot->name, self->check,
-                            &rig->videos) &&
-            !read_sea_tap(self, taps->children[i]))
-            read_tap(self, taps->children[i]);
+    read_taps(self, field_list(yaml, root, "taps", MOST_TAPS));
     if (rig->vehicle[0]) // the rest says where a real robot is
         return;
     read_pose(self, root);

@@ -95,10 +95,19 @@ static void measure(YamlNode *parent) {
     }
 }
 
+static void refuse_depth(Yaml *yaml, Place place) {
+    yaml_complain(yaml, place, "this is nested too deeply; the limit is %d levels", YAML_DEEPEST);
+}
+
+static void refuse_weight(Yaml *yaml, Place place) {
+    yaml_complain(yaml, place,
+                  "with its aliases written out the file is too large; the limit is %d values",
+                  YAML_MOST_NODES);
+}
+
 static bool has_room_below(Builder *builder, size_t levels, Place place) {
     if (builder->depth + levels > YAML_DEEPEST)
-        yaml_complain(builder->yaml, place, "this is nested too deeply; the limit is %d levels",
-                      YAML_DEEPEST);
+        refuse_depth(builder->yaml, place);
     return !builder->yaml->failed;
 }
 
@@ -174,9 +183,7 @@ static void take_event(Builder *builder, struct fy_event *event) {
         finish(builder, node);
     }
     if (builder->weight > YAML_MOST_NODES)
-        yaml_complain(yaml, place_of(builder, event),
-                      "with its aliases written out the file is too large; the limit is %d values",
-                      YAML_MOST_NODES);
+        refuse_weight(yaml, place_of(builder, event));
 }
 
 static void report_syntax(Yaml *yaml, struct fy_diag *diagnostics) {
@@ -200,8 +207,26 @@ static char *with_plain_spaces(const char *text) {
     return plain;
 }
 
+// libfyaml holds all that is in brackets before it gives any of it, at 250 bytes a token. This
+// counts those in quotes and comments too, so it stops only what is far past a limit.
+static void screen_brackets(Yaml *yaml, const char *text) {
+    enum { FAR_TOO_DEEP = 100000 };
+    size_t depth = 0, items = 0;
+    for (Place place = {1, 1}; *text && !yaml->failed; text++) {
+        bool opens = *text == '[' || *text == '{', closes = *text == ']' || *text == '}';
+        depth = depth + opens - (closes && depth > 0);
+        items += opens || *text == ',';
+        if (depth > FAR_TOO_DEEP)
+            refuse_depth(yaml, place);
+        if (items > YAML_MOST_NODES)
+            refuse_weight(yaml, place);
+        place = *text == '\n' ? (Place){place.line + 1, 1} : (Place){place.line, place.column + 1};
+    }
+}
+
 bool yaml_parse(Yaml *yaml, const char *path, const char *text, Error *error) {
     *yaml = (Yaml){.path = path, .error = error};
+    screen_brackets(yaml, text);
     struct fy_diag_cfg quiet;
     fy_diag_cfg_default(&quiet);
     quiet.fp = NULL;

@@ -138,3 +138,11 @@ TEST(a_degree_is_as_long_as_on_wgs_84) {
     const Vec3 far = {-300e3, 400e3, 0};
     ASSERT_NEAR(vec_distance(geo_to_local(origin, geo_from_local(origin, far)), far), 0, 1e-6);
 }
+
+TEST(a_vanishing_wind_raises_no_waves) {
+    WaveSpec spec = {.depth = INFINITY};
+    wave_spec_from_wind(&spec, 1e-100);
+    Waves waves;
+    waves_make(&waves, &spec, 1);
+    ck_assert(waves_lift(&waves, (Vec3){3, 4, 0}, 5) == 0);
+}

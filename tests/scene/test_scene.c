@@ -44,6 +44,10 @@ TEST(mistakes_name_their_place_and_the_cure) {
         {"format: 1\nname: a\nname: b", "s.yaml:3:1:", "line 2"},
         {"format: 1\npool: {radius: 2}", "s.yaml:2:7:", "'depth' is missing"},
         {"format: 1\npool: {size: [1, 2, 3\nname: x", "s.yaml:4:", "not valid YAML"},
+        {"format: 1\nobstacles: [{shape: box, size: [1, 1, 1], colour: [0, 0, 0], color: 1}]",
+         "s.yaml:2:", "keep one of the two"},
+        {"format: 1\nrobots: [{model: otter, commands: [{set: {left: 1, left: 2}}]}]",
+         "s.yaml:2:", "already given"},
         {"format: 1\npool: *nothing", "s.yaml:2:", "no anchor"},
         {"format: 1\n---\nformat: 1", "s.yaml:3:1:", "second document"},
     };
@@ -76,6 +80,16 @@ TEST(anchors_and_merges_fill_in_what_is_not_given) {
     const SensorSpec *second = &scene->robots[0].sensors[1];
     ck_assert_str_eq(second->name, "b");
     ck_assert(second->max == 7 && second->height == 25 * DEGREE);
+    scene_free(scene);
+}
+
+TEST(each_sensor_may_merge_the_one_before_and_more) {
+    char text[4096] = "format: 1\nrobots:\n- sensors:\n  - &wide {beam: 9}\n  - &s1 {max: 7}\n";
+    for (int i = 2; i < MOST_SENSORS; i++)
+        snprintf(text + strlen(text), 100, "  - &s%d {<<: *s%d, <<: *wide}\n", i, i - 1);
+    Scene *scene = accepted(text);
+    const SensorSpec *last = &scene->robots[0].sensors[MOST_SENSORS - 1];
+    ck_assert(last->max == 7 && last->width == 9 * DEGREE);
     scene_free(scene);
 }
 

@@ -48,3 +48,13 @@ TEST(an_array_is_held_to_the_lower_of_slurms_two_limits) {
                                "SchedulerParameters     = defer,max_array_tasks=20\n"),
         20);
 }
+
+TEST(no_option_for_sbatch_is_dropped) {
+    char options[200] = "";
+    for (size_t i = 0; i < 65; i++)
+        memcpy(options + 3 * i, "-H ", 4);
+    Error error = {0};
+    SlurmArray array = {"name", "/", options, 1, 0, (const char *[]){NULL}};
+    ck_assert(!slurm_submit(&array, &(unsigned long){0}, &error));
+    ASSERT_CONTAINS(error.text, "the limit is 64");
+}

@@ -76,6 +76,12 @@ def test_only_the_numbers_change_and_a_link_stays_a_link(rig):
     assert os.stat("real.yaml").st_mode & 0o777 == 0o640
 
 
+def test_numbers_that_the_start_shares_are_left_alone():
+    rig = f"format: 1\npose: fixed\n{START.replace('{', '&mark {')}\nalignment: *mark\n"
+    assert "alignment" in align(rig, status=2)
+    assert Path("rig.yaml").read_text() == rig
+
+
 def test_a_round_pool_leaves_the_rotation_open():
     def reach(x, y, degrees):
         along = x * math.cos(math.radians(degrees)) + y * math.sin(math.radians(degrees))

@@ -1,6 +1,7 @@
 """`ghostpool check`, mesh files, and the command line."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -97,6 +98,53 @@ def test_a_bad_mesh_is_named_with_its_line(name, content, cause):
     result = run("check", scene, status=2)
     assert result.stderr.startswith("s.yaml:3:25: ") and result.stdout == ""
     assert name in result.stderr and cause in result.stderr
+
+
+FACET = (
+    "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n"
+)
+
+
+def cube_file(name):
+    (shapes.write_ply if name.endswith("ply") else shapes.write_stl)(
+        name, shapes.box([0] * 3, [1] * 3)
+    )
+    return Path(name).read_bytes()
+
+
+def binary_ply():
+    fields = "".join(f"property float {axis}\n" for axis in "xyz")
+    faces = "element face 2\nproperty list uchar uchar vertex_indices\n"
+    head = f"ply\nformat binary_little_endian 1.0\nelement vertex 3\n{fields}{faces}end_header\n"
+    return head.encode() + np.eye(3, dtype="<f4").tobytes() + bytes([3, 0, 1, 2] * 2)
+
+
+@pytest.mark.parametrize(
+    "name, whole, kept",
+    [
+        ("header.ply", cube_file, 30),
+        ("faces.ply", cube_file, -20),
+        ("binary.ply", lambda _: binary_ply(), -1),
+        ("binary.stl", cube_file, -70),
+        ("text.stl", lambda _: f"solid a\n{FACET * 3}endsolid a\n".encode(), -100),
+    ],
+)
+def test_a_mesh_that_is_cut_short_is_not_taken_for_whole(name, whole, kept):
+    scene = write("s.yaml", f"format: 1\nobstacles: [{{shape: mesh, file: {name}}}]")
+    content = whole(name)
+    Path(name).write_bytes(content)
+    run("check", scene)
+    Path(name).write_bytes(content[:kept])
+    assert "cut short" in run("check", scene, status=2).stderr
+
+
+def test_padding_and_a_byte_order_mark_change_no_mesh():
+    Path("padded.stl").write_bytes(cube_file("padded.stl") + bytes(2))
+    write("marked.obj", "\ufeffv 0 0 0\nv 1 0 0\nv 0 1 0\nv 5 5 5\nf 1 2 3\n")
+    found = check(
+        "format: 1\nobstacles: [{shape: mesh, file: padded.stl}, {shape: mesh, file: marked.obj}]"
+    )
+    assert [each["area"] for each in found["obstacles"]] == [6, 0.5]
 
 
 def test_primitives_have_the_bounds_that_geometry_gives():

@@ -171,11 +171,20 @@ def test_the_check_compares_walls(rigged, millimetres, status):
         (rig(more="allow: [opne]"), "did you mean 'open'"),
         (rig(more="robot: other"), "there is no robot 'other'"),
         ("format: 1\n", "'pose' is missing"),
+        ("format: 2\nnovelty: 1", "reads rigs up to format 1, not 2"),
     ],
 )
 def test_a_wrong_rig_is_explained(text, complaint):
     words = write("s.yaml", scene(EMPTY, "name: s")), "--rig", write("rig.yaml", text)
     assert complaint in run("bridge", *words, status=2).stderr
+
+
+def test_a_virtual_vehicle_s_camera_has_no_tap():
+    vehicle = write(
+        "s.yaml", "format: 1\nrobots: [{model: otter, sensors: [{name: c, type: camera}]}]"
+    )
+    wiring = write("rig.yaml", "format: 1\ntaps: [{sensor: c, protocol: video, record: a.ts}]")
+    assert "for a real robot" in run("bridge", vehicle, "--rig", wiring, status=2).stderr
 
 
 @pytest.mark.parametrize("name", ["bluerov2", "gates", "pipeline", "quay-wall"])

@@ -33,6 +33,18 @@ def test_heights_are_in_the_unit_of_their_vertical_system(name):
     assert probe(HERE + f"seabed: {{file: {name}, units: m}}", 0, 0, 0)["seabed"] == 100
 
 
+def test_a_plain_tiff_lies_where_its_world_file_says():
+    north, east = np.mgrid[15:-17:-1, -16:16] * 10 + 5
+    esri("survey.asc", -50 - north / 10 - east / 20, -160, -160, 10)
+    gdal("gdal_translate", "-co PROFILE=BASELINE -co TFW=YES survey.asc bed.tif")
+    scene = "seabed: {file: bed.tif}"
+    assert probe(scene, 30, -40, 0)["seabed"] == approx(50 + 3 - 2)
+    write("bed.tfw", "10\n1\n1\n-10\n0\n0\n")
+    assert "rotated" in refusal(scene)
+    Path("bed.tfw").unlink()
+    assert "put its .tfw file beside it" in refusal(scene)
+
+
 @pytest.mark.parametrize("name", ["bed.tif", "bed.nc"])
 def test_a_system_of_depths_counts_down_though_some_of_the_grid_dries(name):
     esri("chart.asc", [[7, 7, 7], [7, 7, 7], [7, 7, -1]], -20.15, 9.85, 0.1)

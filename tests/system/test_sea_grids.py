@@ -3,6 +3,7 @@
 import json
 import math
 import resource
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -308,6 +309,27 @@ def test_bad_grids_are_refused_with_the_cause():
     assert "too short for its 90000 rows" in cause()
     netcdf("bed", {**PLAIN, "temp": ("float", "lat, lon", DEPTHS, ['units = "Réaumur"'])})
     assert "unknown unit 'Réaumur'" in refusal(HERE + "water: {fields: bed}")
+
+
+@pytest.mark.parametrize("kind", ["classic", "64-bit-offset", "cdf5"])
+def test_a_classic_netcdf_file_must_be_whole_to_its_last_byte(kind):
+    times = {"time": ("double", "time", [0, 1], ['units = "days since 2000-01-01"'])}
+    salt = {"so": ("float", "time, lat, lon", np.full((2, *DEPTHS.shape), 35), [])}
+    netcdf("whole.nc", {**PLAIN, **times, **salt})
+    text = subprocess.check_output(["ncdump", "whole.nc"], text=True)
+    text = text.replace("time = 2 ;", "time = UNLIMITED ;")
+    subprocess.run(["ncgen", "-k", kind, "-o", "sea.nc"], input=text, text=True, check=True)
+    scene = HERE + "water: {fields: sea.nc}"
+    assert probe(scene, 0, 0, 1)["salinity"] == 35
+    cut("sea.nc", -1)
+    assert "cut short" in refusal(scene)
+
+
+def test_a_netcdf_name_that_is_longer_than_any_may_be_is_refused():
+    netcdf("bed.nc", {**PLAIN, **bed(name="deep")})
+    longer = Path("bed.nc").read_bytes().replace(b"\0\0\0\4deep", b"\0\0\x20\0" + b"n" * 0x2000)
+    Path("bed.nc").write_bytes(longer)
+    assert "damaged or cut short in its header" in refusal(HERE + "seabed: {file: bed.nc}")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -60,7 +60,8 @@ static const char *text_tag(TIFF *file, uint32_t tag) {
     char *text = NULL;
     if (field && !tiff.TIFFFieldPassCount(field))
         tiff.TIFFGetField(file, tag, &text);
-    else if (field && tiff.TIFFGetField(file, tag, &count, &text) && !memchr(text, 0, count))
+    else if (field && tiff.TIFFGetField(file, tag, &count, &text) && text &&
+             !memchr(text, 0, count))
         return "";
     return text ? text : "";
 }
@@ -145,6 +146,11 @@ static void close_reader(void *context) {
     free(reader);
 }
 
+// Or libgeotiff would print it.
+static void ignore_complaint(GTIF *keys, int level, const char *format, ...) {
+    (void)keys, (void)level, (void)format;
+}
+
 bool geotiff_open(GridFile *file, const char *path, Error *error) {
     Reader *reader = file->reader = memory_new(1, sizeof *reader);
     TiffBand *heights = &reader->heights;
@@ -153,7 +159,7 @@ bool geotiff_open(GridFile *file, const char *path, Error *error) {
     if (!tiff_band_open(heights, path, error) ||
         !tiff_band_open_mask(&reader->mask, heights, path, error))
         return false;
-    GTIF *keys = tiff.GTIFNew(heights->file);
+    GTIF *keys = tiff.GTIFNewEx(heights->file, ignore_complaint, NULL);
     if (!keys)
         return tiff_refuse_as_damaged(error);
     read_packing(file, reader);

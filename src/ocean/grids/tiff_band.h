@@ -14,8 +14,8 @@
     X(TIFFGetFieldDefaulted) X(TIFFFindField) X(TIFFFieldPassCount) X(TIFFIsTiled) \
     X(TIFFComputeTile) X(TIFFComputeStrip) X(TIFFReadEncodedTile) X(TIFFReadEncodedStrip) \
     X(TIFFReadDirectory) X(TIFFGetStrileOffsetWithErr) \
-    X(GTIFNew) X(GTIFFree) X(GTIFKeyGetSHORT) X(GTIFImageToPCS) X(GTIFAllocDefn) X(GTIFFreeDefn) \
-    X(GTIFGetDefn) X(GTIFGetProj4Defn) X(GTIFFreeMemory)
+    X(GTIFNewEx) X(GTIFFree) X(GTIFKeyGetSHORT) X(GTIFImageToPCS) X(GTIFAllocDefn) \
+    X(GTIFFreeDefn) X(GTIFGetDefn) X(GTIFGetProj4Defn) X(GTIFFreeMemory)
 // clang-format on
 
 typedef struct {
