@@ -198,9 +198,9 @@ static void explain_no_header(const CsvHeader *header, const CsvRecord *record, 
         used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", i ? "," : "",
                                  header->columns[i].name);
     error_set(error, ERROR_INPUT,
-              "%s:1:1: there is no header; start with a row that names the columns, separated by "
-              "commas, semicolons or tabs: %s",
-              text_file_name(record->file), names);
+              "%s:1:1: there is no header in the first %d rows; start with a row that names the "
+              "columns, separated by commas, semicolons or tabs: %s",
+              text_file_name(record->file), MOST_ROWS_ABOVE, names);
 }
 
 // Excel's "sep=;", which may be quoted. Returns the separator, or 0.

@@ -12,7 +12,7 @@ char *line_reader_take(LineReader *reader, uint8_t byte) {
     }
     bool whole = (byte == '\n' || byte == '\r') && reader->length > 0;
     if (reader->overlong) {
-        reader->text[0] = '?';
+        reader->text[0] = OVERLONG_LINE[0];
         reader->length = 1;
     }
     reader->text[reader->length] = '\0';

@@ -6,7 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { LONGEST_LINE = 1024 };
+enum { LONGEST_LINE = 1024 }; // bytes
+
+// Stands for a longer one. No true line has this character.
+#define OVERLONG_LINE "\x18"
 
 // A zeroed one is ready.
 typedef struct {
@@ -16,8 +19,8 @@ typedef struct {
 } LineReader;
 
 // Returns the line, which the caller may change, when this byte ends one that is not empty. Text
-// has no control characters, so a byte of line noise starts the line afresh. An overlong line comes
-// back as "?".
+// has no control characters, so a byte of line noise starts the line afresh. It may be
+// OVERLONG_LINE.
 char *line_reader_take(LineReader *reader, uint8_t byte);
 
 // The XOR of the bytes, as NMEA 0183 has it.

@@ -1,4 +1,4 @@
-// MAVLink 1 and 2: frames, and the logs that hold them. A `frame` here is one that MAVLINK_FRAMING
+// MAVLink 1 and 2: frames. A `frame` here is one that MAVLINK_FRAMING
 // has found.
 #ifndef GHOSTPOOL_PROTOCOLS_MAVLINK_H
 #define GHOSTPOOL_PROTOCOLS_MAVLINK_H

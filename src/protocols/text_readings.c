@@ -40,6 +40,8 @@ void text_cells_sample(const TextLayout *layout, const Cell *cells, Sample *samp
 }
 
 LineStatus text_read_line(const TextLayout *layout, char *line, Sample *sample, bool *checksummed) {
+    if (line[0] == OVERLONG_LINE[0])
+        return LINE_TOO_LONG;
     line = text_trim(line);
     line += line[0] == '$';
     char *star = strchr(line, '*');

@@ -1,5 +1,5 @@
 // Readings as text: `t,x,y,z,roll,pitch,yaw` and a range for each `range` sensor, on a link or in a
-// CSV file. docs/links.md has the format.
+// CSV file. docs/bridge.md has the format.
 #ifndef GHOSTPOOL_PROTOCOLS_TEXT_READINGS_H
 #define GHOSTPOOL_PROTOCOLS_TEXT_READINGS_H
 
@@ -33,7 +33,13 @@ WrittenPose text_cells_pose(const Cell *cells);
 // With no number among its six cells, a sample has no pose.
 void text_cells_sample(const TextLayout *layout, const Cell *cells, Sample *sample);
 
-typedef enum { LINE_OK, LINE_BAD_CHECKSUM, LINE_BAD_COUNT, LINE_BAD_NUMBER } LineStatus;
+typedef enum {
+    LINE_OK,
+    LINE_BAD_CHECKSUM,
+    LINE_BAD_COUNT,
+    LINE_BAD_NUMBER,
+    LINE_TOO_LONG
+} LineStatus;
 
 // Cuts the line up. `checksummed` says whether it ended in `*XX`.
 LineStatus text_read_line(const TextLayout *layout, char *line, Sample *sample, bool *checksummed);

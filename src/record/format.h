@@ -8,7 +8,11 @@
 
 enum { RECORDING_FORMAT = 1 };
 
+// The reader takes a larger message for a gap. The recorder's queue holds none so large.
+enum { LARGEST_RECORD = 8 << 20 };
+
 #define RUN_METADATA "ghostpool.run"
+#define CLOCK_METADATA "ghostpool.clock" // its "step" is the seconds in a tick
 #define SCENE_ATTACHMENT "scene.yaml"
 #define MESSAGES_TOPIC "/messages" // of gpool.Fate
 #define FILE_ATTACHMENT "files/"   // and then its name in the scene

@@ -66,24 +66,16 @@ void mcap_output_take_back(McapOutput *output) {
     }
 }
 
-// A power cut can lose a new file whole unless its folder is synced too.
-static void sync_folder(const char *path) {
-    char *folder = path_beside(path, ".");
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor >= 0) {
-        fsync(descriptor);
-        close(descriptor);
-    }
-    free(folder);
-}
-
 bool mcap_output_sync(McapOutput *output, Error *error) {
     if (!output->unsynced)
         return true;
     if (fdatasync(output->descriptor) != 0 && errno != EINVAL) // a pipe has nothing to sync
         return FAIL(error, ERROR_INPUT, "cannot write %s: %s", output->path, strerror(errno));
-    if (!output->name_synced)
-        sync_folder(output->path);
+    if (!output->name_synced) { // or a power cut could lose a new file whole
+        char *folder = path_beside(output->path, ".");
+        folder_sync(folder);
+        free(folder);
+    }
     output->name_synced = true;
     output->unsynced = false;
     return true;

@@ -194,10 +194,12 @@ static void read_data_end(McapReader *reader, McapRecord *record, McapItem *item
     }
 }
 
-static const char *record_name(McapFrame frame) {
-    return frame.opcode == MCAP_OP_CHUNK        ? "a chunk"
-           : frame.opcode == MCAP_OP_ATTACHMENT ? "an attachment"
-                                                : "a record";
+static const char *record_name(const McapRecord *record) {
+    _Static_assert(MCAP_LARGEST_CHUNK == 256 << 20, "the text below names it");
+    return record->too_large                            ? "a chunk over the limit of 256 MiB"
+           : record->frame.opcode == MCAP_OP_CHUNK      ? "a chunk"
+           : record->frame.opcode == MCAP_OP_ATTACHMENT ? "an attachment"
+                                                        : "a record";
 }
 
 static bool read_in_file(McapReader *reader, McapItem *item, Error *error) {
@@ -217,7 +219,7 @@ static bool read_in_file(McapReader *reader, McapItem *item, Error *error) {
                     "it to zstd",
                     reader->path);
     if (verdict != MCAP_RECORD_GOOD) {
-        skip_damage(reader, item, record_name(frame), mcap_scan_recover(scanner, frame, verdict));
+        skip_damage(reader, item, record_name(&record), mcap_scan_recover(scanner, frame, verdict));
         return true;
     }
     pass->position = frame.body + frame.length;

@@ -92,8 +92,9 @@ static McapVerdict check_chunk(McapScanner *scanner, McapRecord *record) {
         return MCAP_RECORD_SPOILT;
     if (head.lz4)
         return MCAP_RECORD_LZ4;
-    if (!(head.plain || head.zstd) || head.packed_size > MCAP_LARGEST_CHUNK ||
-        head.unpacked_size > MCAP_LARGEST_CHUNK)
+    record->too_large =
+        head.packed_size > MCAP_LARGEST_CHUNK || head.unpacked_size > MCAP_LARGEST_CHUNK;
+    if (!(head.plain || head.zstd) || record->too_large)
         return MCAP_RECORD_SPOILT;
     McapCursor body = mcap_input_view(&scanner->input, head.packed_start, (size_t)head.packed_size);
     if (head.zstd) {

@@ -28,6 +28,7 @@ typedef enum {
 typedef struct {
     McapFrame frame;
     uint64_t known_end; // where the fields that we understand end
+    bool too_large;     // a chunk that is spoilt by passing MCAP_LARGEST_CHUNK
     McapCursor body;    // of a schema, channel, message or data end; or a chunk's records, unpacked
     McapAttachment attachment;
     McapMetadata metadata;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "net/messages.h"
+#include "protocols/payload.h"
 #include "record/mcap_bytes.h"
 #include "record/mcap_repair.h"
 #include "record/spool.h"
@@ -25,7 +26,8 @@ enum { MOST_RETRIES = 2, LARGEST_SAMPLE_BUT_PING = 16 << 10 };
 
 typedef struct {
     char *topic, *robot; // the robot's description, or ""
-    uint16_t channel;
+    const ProtobufCMessageDescriptor *type;
+    uint16_t channel; // 0 until the queue has had room for it
     uint32_t sequence;
 } Topic;
 
@@ -34,8 +36,9 @@ struct Recorder {
     char *path;
     const Scene *scene;
     Notifier notifier;
-    bool robot_clock, lacks_files, is_new, waits;
-    double started, now, chores_due, warning_due;
+    RecorderSetup setup; // without its path
+    bool lacks_files;
+    double step, started, now, chores_due, warning_due;
     uint64_t utc, time;                                   // nanoseconds, at the start and now
     uint64_t drops, failures, messages, lost_attachments; // as last seen
     unsigned retries;
@@ -95,7 +98,17 @@ static void attach_file(Recorder *self, const char *name, const char *path) {
     free(full_name);
 }
 
-static void describe_run(Recorder *self, const RecorderSetup *setup) {
+void recorder_note_step(Recorder *recorder, double step) {
+    if (!recorder || !(step > 0))
+        return;
+    char seconds[NUMBER_TEXT_SIZE];
+    snprintf(seconds, sizeof seconds, "%.17g", recorder->step = step);
+    spool_add_metadata(recorder->spool,
+                       &(McapMetadata){CLOCK_METADATA, &(McapPair){"step", seconds}, 1});
+}
+
+static void describe_run(Recorder *self) {
+    const RecorderSetup *setup = &self->setup;
     char format[16], date[32], seed[24], run_seed[24];
     time_t seconds = (time_t)(self->utc / 1000000000);
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &(struct tm){0}));
@@ -107,10 +120,8 @@ static void describe_run(Recorder *self, const RecorderSetup *setup) {
                               {"scene", self->scene->name}, {"seed", seed},
                               {"run_seed", run_seed}};
     spool_add_metadata(self->spool, &(McapMetadata){RUN_METADATA, pairs, COUNT_OF(pairs)});
+    recorder_note_step(self, self->step);
     attach_scene(self);
-    const Manifest *files = self->scene->files;
-    for (size_t i = 0; i < files->count; i++)
-        recorder_attach(self, files->files[i].name, files->files[i].path);
 }
 
 Recorder *recorder_open(const RecorderSetup *setup, const Scene *scene, Notifier notifier,
@@ -126,19 +137,14 @@ Recorder *recorder_open(const RecorderSetup *setup, const Scene *scene, Notifier
     struct timespec today;
     clock_gettime(CLOCK_REALTIME, &today);
     Recorder *self = memory_new(1, sizeof *self);
-    *self = (Recorder){spool,
-                       path,
-                       scene,
-                       notifier,
-                       setup->robot_clock,
-                       .started = now,
-                       .now = now,
-                       .waits = setup->waits,
-                       .is_new = !setup->overwrite && !setup->descriptor,
-                       .attached = manifest_new("")};
+    *self = (Recorder){spool,  path,           scene,      notifier,
+                       *setup, .started = now, .now = now, .attached = manifest_new("")};
+    self->setup.path = NULL;
     self->time = self->utc = (uint64_t)today.tv_sec * 1000000000 + (uint64_t)today.tv_nsec;
     manifest_seal(self->attached);
-    describe_run(self, setup);
+    describe_run(self);
+    for (size_t i = 0; i < scene->files->count; i++)
+        recorder_attach(self, scene->files->files[i].name, scene->files->files[i].path);
     notify(&notifier, "recording to %s", path);
     return self;
 }
@@ -148,23 +154,28 @@ static size_t find_topic(Recorder *self, const char *topic, const char *robot,
     for (size_t i = 0; i < self->topic_count; i++)
         if (strcmp(self->topics[i].topic, topic) == 0 && strcmp(self->topics[i].robot, robot) == 0)
             return i;
-    char format[16];
-    snprintf(format, sizeof format, "%d", RECORDING_FORMAT);
-    const McapPair pairs[] = {{FORMAT_KEY, format}, {ROBOT_KEY, robot}};
-    McapSchema schema = {type->name, "protobuf", RECORD_SCHEMAS, RECORD_SCHEMAS_SIZE};
-    McapChannel channel = {topic, "protobuf", schema, pairs, robot[0] ? 2 : 1};
     self->topics =
         memory_reserve(self->topics, &self->topic_capacity, self->topic_count + 1, sizeof(Topic));
-    self->topics[self->topic_count] = (Topic){string_copy(topic), string_copy(robot),
-                                              spool_add_channel(self->spool, &channel), 0};
+    self->topics[self->topic_count] = (Topic){string_copy(topic), string_copy(robot), type, 0, 0};
     return self->topic_count++;
+}
+
+static void add_channel(Recorder *self, Topic *topic) {
+    char format[16];
+    snprintf(format, sizeof format, "%d", RECORDING_FORMAT);
+    const McapPair pairs[] = {{FORMAT_KEY, format}, {ROBOT_KEY, topic->robot}};
+    McapSchema schema = {topic->type->name, "protobuf", RECORD_SCHEMAS, RECORD_SCHEMAS_SIZE};
+    McapChannel channel = {topic->topic, "protobuf", schema, pairs, topic->robot[0] ? 2 : 1};
+    topic->channel = spool_add_channel(self->spool, &channel);
 }
 
 // The sequence also counts what is dropped, so that a reader sees the hole.
 static void put(Recorder *self, size_t index, const McapBuffer *bytes) {
     Topic *topic = &self->topics[index];
-    if (self->waits)
+    if (self->setup.waits)
         spool_wait_for_room(self->spool);
+    if (!topic->channel)
+        add_channel(self, topic);
     spool_add_message(self->spool, &(McapMessage){topic->channel, ++topic->sequence, self->time,
                                                   self->time, bytes->bytes, bytes->size});
 }
@@ -191,8 +202,7 @@ size_t recorder_add_robot(Recorder *recorder, const RobotSpec *robot) {
     RobotDraft draft;
     recorder_message(recorder, "/robots", &draft_robot(&draft, robot)->base);
     char *hex = memory_new(2 * recorder->packed.size + 1, 1);
-    for (size_t i = 0; i < recorder->packed.size; i++)
-        snprintf(hex + 2 * i, 3, "%02x", recorder->packed.bytes[i]);
+    payload_as_hex(recorder->packed.bytes, recorder->packed.size, hex);
     char plain[NAME_SIZE], topic[NAME_SIZE + 16];
     name_make_plain(plain, robot->name, "-");
     snprintf(topic, sizeof topic, "/%s/samples", plain);
@@ -209,7 +219,7 @@ static void set_time(Recorder *self, double seconds) {
 void recorder_sample(Recorder *recorder, size_t robot, const Result *result) {
     if (!recorder)
         return;
-    if (recorder->robot_clock)
+    if (recorder->setup.robot_clock)
         set_time(recorder, result->time);
     MomentDraft draft;
     // Measuring it first would double the cost.
@@ -275,7 +285,7 @@ static void attach_again(Recorder *self, const SpoolStatus *status) {
         return;
     self->lost_attachments = status->lost_attachments;
     self->retries++;
-    attach_scene(self);
+    describe_run(self);
     for (size_t i = 0; i < self->attached->count; i++)
         attach_file(self, self->attached->files[i].name, self->attached->files[i].path);
 }
@@ -285,16 +295,21 @@ static void note_drops(Recorder *self) {
     if (status.messages > self->messages)
         attach_again(self, &status);
     self->messages = status.messages;
-    if (count_drops(&status) == self->drops)
-        return;
+    bool dropped = count_drops(&status) > self->drops, failed = status.failures > self->failures;
     char count[24];
     snprintf(count, sizeof count, "%" PRIu64, self->drops = count_drops(&status));
     const McapPair pairs[] = {{"cause", "dropped"}, {"total", count}};
-    spool_add_metadata(self->spool, &(McapMetadata){MCAP_LOSS_METADATA, pairs, COUNT_OF(pairs)});
-    if (self->now < self->warning_due)
+    if (dropped)
+        spool_add_metadata(self->spool,
+                           &(McapMetadata){MCAP_LOSS_METADATA, pairs, COUNT_OF(pairs)});
+    if (!(dropped || failed) || self->now < self->warning_due)
         return;
-    notify(&self->notifier, "warning: the recording has dropped %s records: %s", count,
-           status.failures > self->failures ? status.error.text : "the disk is too slow");
+    if (self->drops == 0) // it took the bytes, and failed later
+        notify(&self->notifier, "warning: part of the recording may not be on the disk: %s",
+               status.error.text);
+    else
+        notify(&self->notifier, "warning: the recording has dropped %s records: %s", count,
+               failed ? status.error.text : "the disk is too slow");
     self->failures = status.failures;
     self->warning_due = self->now + WARNING_PERIOD;
 }
@@ -303,7 +318,7 @@ void recorder_advance(Recorder *recorder, double now) {
     if (!recorder)
         return;
     recorder->now = now;
-    if (!recorder->robot_clock)
+    if (!recorder->setup.robot_clock)
         set_time(recorder, now - recorder->started);
     if (now < recorder->chores_due)
         return;
@@ -331,9 +346,12 @@ bool recorder_close(Recorder *recorder) {
     recorder_event(recorder, "end", "", ""); // without it, a reader knows that the tail is lost
     SpoolStatus status;
     Error error;
-    bool finished = spool_close(recorder->spool, CLOSING_PATIENCE, &status, &error);
+    bool finished = spool_close(
+        recorder->spool, recorder->setup.waits ? INFINITY : CLOSING_PATIENCE, &status, &error);
     if (!finished)
         notify(&recorder->notifier, "warning: the recording is cut short: %s", error.text);
+    else if (status.failures > recorder->failures)
+        notify(&recorder->notifier, "warning: the recording may have a gap: %s", status.error.text);
     notify(&recorder->notifier, "recorded %" PRIu64 " messages to %s (%.1f MB); dropped %" PRIu64,
            status.messages, recorder->path, (double)status.bytes / 1e6, count_drops(&status));
     for (size_t i = 0; i < recorder->topic_count; i++) {
@@ -346,13 +364,13 @@ bool recorder_close(Recorder *recorder) {
     free(recorder->edits.bytes);
     free(recorder->path);
     free(recorder);
-    return finished && count_drops(&status) == 0;
+    return finished && status.failures == 0 && count_drops(&status) == 0;
 }
 
 void recorder_discard(Recorder *recorder) {
     if (!recorder)
         return;
-    if (recorder->is_new)
+    if (!recorder->setup.overwrite && !recorder->setup.descriptor)
         unlink(recorder->path);
     recorder->notifier = (Notifier){0};
     recorder_close(recorder);

@@ -11,7 +11,7 @@ typedef struct {
     const char *path; // of the file, or of a folder in which to name one; NULL for no recording
     bool overwrite;
     int descriptor;     // if not 0, an empty file to take over; the path is then only its name
-    const char *origin; // the command that records
+    const char *origin; // the command that records; it must outlive the recorder
     uint64_t seed;      // the command's own, apart from the scene's
     bool robot_clock;   // times follow the samples', for a run that is faster than life
     bool waits;         // for the disk after all, since no robot does
@@ -23,13 +23,18 @@ typedef struct Recorder Recorder;
 Recorder *recorder_open(const RecorderSetup *setup, const Scene *scene, Notifier notifier,
                         double now, Error *error);
 
-// Waits a few seconds at most, and tells how it went. False if the recording has a gap.
+// Waits while the disk takes what is queued, but only a few seconds for one that does not, unless
+// it `waits`. Tells how it went. False if the recording has a gap.
 bool recorder_close(Recorder *recorder);
 // For a run that never began: closes it, and removes a file that it made.
 void recorder_discard(Recorder *recorder);
 
 // Sets the time of what follows, and tells of drops. Call it each turn.
 void recorder_advance(Recorder *recorder, double now);
+
+// The seconds in a tick of the world, so that a reader can tell where moving things were. 0 is the
+// usual.
+void recorder_note_step(Recorder *recorder, double step);
 
 // For one that is made from a log with a gap.
 void recorder_note_gap(Recorder *recorder);

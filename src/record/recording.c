@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "net/messages.h"
+#include "protocols/lines.h"
 #include "record/mcap_attachment.h"
 #include "record/mcap_bytes.h"
 #include "record/mcap_repair.h"
@@ -18,6 +19,8 @@
 #include <unistd.h>
 
 #define OWN_FILE "/proc/self/fd/"
+#define TAILLESS "the recording's tail is missing"
+#define SENSELESS "the recording has a message that makes no sense"
 
 struct RecordedChannel {
     bool seen;
@@ -37,6 +40,7 @@ static const struct {
              {&gpool__recorded_ping__descriptor, RECORD_OTHER},
              {&gpool__traffic__descriptor, RECORD_OTHER},
              {&gpool__navigation_reading__descriptor, RECORD_OTHER},
+             {&gpool__sea_reading__descriptor, RECORD_OTHER},
              {&gpool__nearby__descriptor, RECORD_OTHER},
              {&gpool__fate__descriptor, RECORD_OTHER},
              {&gpool__supply__descriptor, RECORD_OTHER},
@@ -63,29 +67,42 @@ static const char *value_of(const McapPair *pairs, size_t count, const char *key
     return "";
 }
 
+static void note_gap(Recording *self, const char *why) {
+    if (self->gap)
+        return;
+    notify(&self->losses, "%s: %s", self->path, why);
+    self->gap = why;
+}
+
 static bool add_robot(Recording *self, const char *hex, size_t *index) {
-    size_t size = strlen(hex) / 2;
+    _Static_assert(MOST_ROBOTS == 1000, "the text below names it");
+    if (self->robot_count == MOST_ROBOTS) {
+        note_gap(self, "the recording has over 1000 robots, and only the first 1000 are read");
+        return false;
+    }
+    size_t size = strnlen(hex, LARGEST_RECORD) / 2;
     uint8_t *bytes = memory_new(size + 1, 1);
     for (size_t i = 0; i < size; i++)
-        bytes[i] = (uint8_t)strtoul((char[]){hex[2 * i], hex[2 * i + 1], 0}, NULL, 16);
+        bytes[i] = (uint8_t)line_read_hex(hex + 2 * i);
     RecordedRobot robot = {0};
-    bool read = self->robot_count < MOST_ROBOTS &&
-                read_robot_message(unpack(&self->unpacker, &gpool__robot__descriptor, bytes, size),
+    bool read = read_robot_message(unpack(&self->unpacker, &gpool__robot__descriptor, bytes, size),
                                    &robot.spec);
     free(bytes);
-    if (!read)
+    if (!read) {
+        note_gap(self, "the recording has a robot whose description makes no sense");
         return false;
+    }
     self->robots =
         memory_reserve(self->robots, &self->robot_capacity, self->robot_count + 1, sizeof robot);
-    self->robots[ *index = self->robot_count++] = robot;
+    *index = self->robot_count++;
+    self->robots[*index] = robot;
     return true;
 }
 
 static RecordedChannel *channel_of(Recording *self, const McapItem *item) {
-    size_t had = self->channel_capacity, id = item->message.channel;
+    size_t id = item->message.channel;
     self->channels =
         memory_reserve(self->channels, &self->channel_capacity, id + 1, sizeof *self->channels);
-    memset(self->channels + had, 0, (self->channel_capacity - had) * sizeof *self->channels);
     RecordedChannel *own = &self->channels[id];
     const McapChannel *channel = item->channel;
     for (size_t i = 0; !own->seen && channel->schema.name && i < COUNT_OF(TYPES); i++) {
@@ -130,86 +147,103 @@ static bool take_attachment(Recording *self, const McapAttachment *attachment, E
            keep_file(self, attachment, error);
 }
 
-static void note_gap(Recording *self, const Notifier *losses, const char *why) {
-    if (self->gap)
-        return;
-    notify(losses, "%s: %s", self->path, why);
-    self->gap = why;
-}
-
 static void copy_value(char *text, size_t size, const McapMetadata *metadata, const char *key) {
     snprintf(text, size, "%s", value_of(metadata->pairs, metadata->pair_count, key));
     text_make_printable(text);
 }
 
-static void take_metadata(Recording *self, const McapMetadata *metadata, const Notifier *losses) {
+static bool check_format(const Recording *self, const McapPair *pairs, size_t count, Error *error) {
+    long format = strtol(value_of(pairs, count, FORMAT_KEY), NULL, 10);
+    return format <= RECORDING_FORMAT ||
+           FAIL(error, ERROR_INPUT,
+                "%s has format %ld, and this ghostpool reads up to %d; use a newer one", self->path,
+                format, RECORDING_FORMAT);
+}
+
+static bool take_run(Recording *self, const McapMetadata *metadata, Error *error) {
+    copy_value(self->build, sizeof self->build, metadata, "build");
+    copy_value(self->origin, sizeof self->origin, metadata, "origin");
+    copy_value(self->utc, sizeof self->utc, metadata, "utc");
+    copy_value(self->scene_name, sizeof self->scene_name, metadata, "scene");
+    const char *seed = value_of(metadata->pairs, metadata->pair_count, "seed");
+    self->has_seed = seed[0];
+    self->seed = strtoull(seed, NULL, 10);
+    return check_format(self, metadata->pairs, metadata->pair_count, error);
+}
+
+static bool take_metadata(Recording *self, const McapMetadata *metadata, Error *error) {
+    const McapPair *pairs = metadata->pairs;
     if (strcmp(metadata->name, MCAP_LOSS_METADATA) == 0) {
-        bool dropped =
-            strcmp(value_of(metadata->pairs, metadata->pair_count, "cause"), "dropped") == 0;
-        note_gap(self, losses,
-                 dropped ? "the recording has a gap: the disk was full or slow"
-                         : "the recording was made from one with a gap");
-    } else if (strcmp(metadata->name, RUN_METADATA) == 0) {
-        copy_value(self->build, sizeof self->build, metadata, "build");
-        copy_value(self->origin, sizeof self->origin, metadata, "origin");
-        copy_value(self->utc, sizeof self->utc, metadata, "utc");
-        copy_value(self->scene_name, sizeof self->scene_name, metadata, "scene");
+        bool dropped = strcmp(value_of(pairs, metadata->pair_count, "cause"), "dropped") == 0;
+        note_gap(self, dropped ? "the recording has a gap: the disk was full or slow"
+                               : "the recording was made from one with a gap");
+    } else if (strcmp(metadata->name, CLOCK_METADATA) == 0) {
+        double step = strtod(value_of(pairs, metadata->pair_count, "step"), NULL);
+        self->step = step >= 1e-6 && step <= 1e3 ? step : 0;
     }
+    return strcmp(metadata->name, RUN_METADATA) != 0 || take_run(self, metadata, error);
+}
+
+// NULL, and a gap, if it is too large or is not of its channel's type.
+static void *unpack_message(Recording *self, const RecordedChannel *channel,
+                            const McapMessage *message) {
+    if (message->size > LARGEST_RECORD) {
+        note_gap(self, "the recording has a message over the limit of 8 MiB");
+        return NULL;
+    }
+    void *unpacked = unpack(&self->unpacker, channel->type, message->data, message->size);
+    if (!unpacked)
+        note_gap(self, SENSELESS);
+    return unpacked;
 }
 
 // `*ended` becomes whether this is the message that ends a run.
-static bool take_message(Recording *self, const McapItem *item, const Notifier *losses, bool *ended,
-                         Error *error) {
+static bool take_message(Recording *self, const McapItem *item, bool *ended, Error *error) {
     const McapMessage *message = &item->message;
     bool first =
         message->channel >= self->channel_capacity || !self->channels[message->channel].seen;
-    long format =
-        first ? strtol(value_of(item->channel->pairs, item->channel->pair_count, FORMAT_KEY), NULL,
-                       10)
-              : 0;
-    if (format > RECORDING_FORMAT)
-        return FAIL(error, ERROR_INPUT, "%s has format %ld, and this build reads %d; upgrade it",
-                    self->path, format, RECORDING_FORMAT);
+    if (first && !check_format(self, item->channel->pairs, item->channel->pair_count, error))
+        return false;
     RecordedChannel *channel = channel_of(self, item);
     if (!channel->type)
         return true;
     if (message->sequence != ++channel->sequence)
-        note_gap(self, losses, "the recording has a gap: some messages are missing");
+        note_gap(self, "the recording has a gap: some messages are missing");
     channel->sequence = message->sequence;
-    self->start = self->start && self->start < message->log_time ? self->start : message->log_time;
+    self->start = self->start < message->log_time ? self->start : message->log_time;
     self->end = self->end > message->log_time ? self->end : message->log_time;
     if (channel->kind == RECORD_SAMPLE)
         self->robots[channel->robot].samples++;
     const Gpool__Record__Event *event =
-        channel->kind == RECORD_EVENT
-            ? unpack(&self->unpacker, channel->type, message->data, message->size)
-            : NULL;
+        channel->kind == RECORD_EVENT ? unpack_message(self, channel, message) : NULL;
     *ended = event && strcmp(event->kind, "end") == 0;
     return true;
 }
 
-static bool survey(Recording *self, const Notifier *losses, Error *error) {
+static bool survey(Recording *self, Error *error) {
+    self->start = UINT64_MAX;
     bool ended = false, fine = true;
     McapItem item;
     while (fine && (fine = mcap_reader_next(self->reader, &item, error)) && item.kind) {
         if (item.kind == MCAP_ITEM_MESSAGE) {
-            fine = take_message(self, &item, losses, &ended, error);
+            fine = take_message(self, &item, &ended, error);
         } else if (item.kind == MCAP_ITEM_ATTACHMENT) {
             fine = take_attachment(self, &item.attachment, error);
         } else if (item.kind == MCAP_ITEM_METADATA) {
-            take_metadata(self, &item.metadata, losses);
+            fine = take_metadata(self, &item.metadata, error);
         } else {
-            notify(losses, "%s", item.loss.text);
-            note_gap(self, &(Notifier){0},
-                     item.loss.cause == MCAP_LOSS_TAIL ? "the recording's tail is missing"
-                                                       : "the recording is damaged");
+            notify(&self->losses, "%s", item.loss.text);
+            if (!self->gap)
+                self->gap =
+                    item.loss.cause == MCAP_LOSS_TAIL ? TAILLESS : "the recording is damaged";
         }
     }
+    self->start = self->start < self->end ? self->start : self->end;
     if (fine && !self->end && !self->origin[0])
         return FAIL(error, ERROR_INPUT, "%s holds no run; give a file that --record wrote",
                     self->path);
     if (fine && !ended)
-        note_gap(self, losses, "the recording's tail is missing");
+        note_gap(self, TAILLESS);
     mcap_reader_seek(self->reader, 0);
     return fine;
 }
@@ -217,9 +251,10 @@ static bool survey(Recording *self, const Notifier *losses, Error *error) {
 Recording *recording_open(const char *path, const Notifier *losses, Error *error) {
     Recording *self = memory_new(1, sizeof *self);
     self->path = string_copy(path);
+    self->losses = *losses;
     self->files = manifest_new(path);
     manifest_seal(self->files);
-    if ((self->reader = mcap_reader_open(path, error)) && survey(self, losses, error))
+    if ((self->reader = mcap_reader_open(path, error)) && survey(self, error))
         return self;
     recording_close(self);
     return NULL;
@@ -248,8 +283,7 @@ bool recording_next(Recording *recording, Record *record) {
             item.kind == MCAP_ITEM_MESSAGE ? channel_of(recording, &item) : NULL;
         if (!channel || !channel->type)
             continue;
-        void *message =
-            unpack(&recording->unpacker, channel->type, item.message.data, item.message.size);
+        void *message = unpack_message(recording, channel, &item.message);
         *record = (Record){channel->kind,
                            item.message.log_time,
                            (double)(item.message.log_time - recording->start) / 1e9,
@@ -261,7 +295,7 @@ bool recording_next(Recording *recording, Record *record) {
             (channel->kind != RECORD_SAMPLE ||
              read_moment(message, &recording->robots[channel->robot].spec, &recording->result)))
             return true;
-        note_gap(recording, &(Notifier){0}, "the recording has a message that makes no sense");
+        note_gap(recording, SENSELESS);
     }
     record->kind = RECORD_END;
     return false;
@@ -283,6 +317,8 @@ Scene *recording_scene(const Recording *recording, Error *error) {
     if (!scene)
         return NULL;
     name_copy(scene->name, recording->scene_name);
+    if (recording->has_seed)
+        scene->seed = recording->seed;
     manifest_seal(scene->files);
     const Manifest *files = recording->files;
     for (size_t i = 0; i < files->count; i++)

@@ -20,6 +20,7 @@ typedef struct {
     char build[64], origin[32], utc[32], scene_name[NAME_SIZE]; // "" where they are lost
     char *scene_text;                                           // NULL if it is lost
     uint64_t start, end;                                        // UTC, in nanoseconds
+    double step;     // seconds in a tick of its world; 0 for the usual
     const char *gap; // the first reason why it is not whole, or NULL
     // One that came back with other sensors is listed again.
     size_t robot_count, robot_capacity;
@@ -27,6 +28,9 @@ typedef struct {
     Manifest *files; // the scene's and the edits'
     // Private.
     McapReader *reader;
+    Notifier losses;
+    bool has_seed;
+    uint64_t seed;
     size_t channel_capacity;
     RecordedChannel *channels;
     Unpacker unpacker;
@@ -62,7 +66,8 @@ typedef struct {
 // Whether it is a regular file that is named or starts as MCAP does.
 bool path_is_recording(const char *path);
 
-// Goes through the file once, and tells `losses` of each thing that is missing.
+// Goes through the file once, and tells `losses` of each thing that is missing. It keeps a copy of
+// that notifier, for a message that later turns out to make no sense.
 Recording *recording_open(const char *path, const Notifier *losses, Error *error);
 void recording_close(Recording *recording); // accepts NULL
 
@@ -70,7 +75,8 @@ void recording_close(Recording *recording); // accepts NULL
 bool recording_next(Recording *recording, Record *record);
 void recording_seek(Recording *recording, double time);
 
-// The caller frees it, before the recording. It can reach no file but those in the recording.
+// With the seed that the run had. The caller frees it, before the recording. It can reach no file
+// but those in the recording.
 Scene *recording_scene(const Recording *recording, Error *error);
 
 // The one of that name or, for NULL, the only one with samples. Of twins, the one with the most.

@@ -226,13 +226,20 @@ Spool *spool_open(const char *path, SpoolOptions options, Error *error) {
     return NULL;
 }
 
+static void wait_for_end(const Spool *spool, double patience) {
+    struct pollfd ended = {.fd = spool->ended, .events = POLLIN};
+    for (uint64_t taken = UINT64_MAX; !ended.revents && taken != spool->queue.taken;) {
+        taken = spool->queue.taken;
+        double deadline = clock_now() + patience;
+        while (clock_poll_until(&ended, 1, deadline) < 0 && errno == EINTR)
+            continue;
+    }
+}
+
 bool spool_close(Spool *spool, double patience, SpoolStatus *status, Error *error) {
     spool->closing = true;
     eventfd_write(spool->wake, 1);
-    struct pollfd ended = {.fd = spool->ended, .events = POLLIN};
-    double deadline = clock_now() + patience;
-    while (clock_poll_until(&ended, 1, deadline) < 0 && errno == EINTR)
-        continue;
+    wait_for_end(spool, patience);
     pthread_mutex_lock(&spool->lock);
     *status = spool->published.status;
     status->dropped_queue = spool->dropped + spool->queued - spool->published.settled;

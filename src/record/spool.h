@@ -29,8 +29,9 @@ typedef struct {
 Spool *spool_open(const char *path, SpoolOptions options, Error *error);
 
 // Writes what is queued and the summary, gives the last status, and frees the spool. Fails with
-// ERROR_INPUT if the file could not be finished. After `patience` seconds it stops waiting and
-// counts the unwritten as dropped; the thread then cleans up if the disk ever answers.
+// ERROR_INPUT if the file could not be finished. After `patience` seconds in which the queue has
+// not moved, it stops waiting and counts the unwritten as dropped; the thread then cleans up if the
+// disk ever answers.
 bool spool_close(Spool *spool, double patience, SpoolStatus *status, Error *error);
 
 // The id for its messages, or 0 if there is no room. Messages for 0 are dropped and counted.

@@ -55,6 +55,9 @@ static void write_verdict(FILE *page, const Review *review) {
         fputs("Open loop: this was fused after the fact, so the robot did not react to it. ", page);
     if (verdict.outcome)
         fprintf(page, "Judged on %s track.", review->setup.truth ? "the true" : "the ghost's");
+    if (review->setup.from > 0 || review->setup.to > 0)
+        fprintf(page, " Only the part from %g to %g s is judged and counted.", review->setup.from,
+                review->setup.to > 0 ? review->setup.to : review->duration);
     fputs("</div>\n<table id='checks'>", page);
     for (const Finding *each = verdict.findings; each < verdict.findings + verdict.count; each++) {
         fprintf(page, "<tr><th>%s<td%s<td>", each->check,

@@ -7,6 +7,7 @@
 
 typedef struct {
     Review *review;
+    Trial *trial, unjudged; // what happens outside the part that is judged goes to the second
     Stopwatch watch;
     double last_time, last_logged; // the last sample's, on the robot's clock and the recording's
     double first_time;
@@ -49,7 +50,7 @@ static void follow_truth(Reviewer *self, double time, Vec3 position, double show
     moment_from_request(&step,
                         &(SenseRequest){.time = time, .pose = pose, .jumped = self->truth_jumped});
     rerun_fuse(&review->rerun, &step);
-    trial_follow(&review->trial, &step);
+    trial_follow(self->trial, &step);
     step.time = shown_at;
     trace_add(&review->truth, &step);
     self->truth_jumped = false;
@@ -81,7 +82,7 @@ static bool judge_truth(Reviewer *self, const Result *result, bool first, Error 
     if (!truth_at(truth, time, &position) || !covered) {
         char why[96];
         snprintf(why, sizeof why, "the truth has no position at t = %.1f", time);
-        trial_note_gap(&review->trial, why);
+        trial_note_gap(self->trial, why);
         self->truth_jumped = true;
         return true;
     }
@@ -99,9 +100,12 @@ static bool take_sample(Reviewer *self, const Record *record, Error *error) {
     bool first = !self->watch.started;
     review->duration = stopwatch_read(&self->watch, result->time);
     self->last_logged = record->time;
-    trial_count(&review->trial, result);
+    bool judged = review->duration >= review->setup.from &&
+                  (review->setup.to == 0 || review->duration <= review->setup.to);
+    self->trial = judged ? &review->trial : &self->unjudged;
+    trial_count(self->trial, result);
     if (!review->setup.truth)
-        trial_follow(&review->trial, result);
+        trial_follow(self->trial, result);
     double time = result->time;
     result->time = review->duration;
     company_follow(&review->company, review->rerun.world, review->rerun.ghost->spec.name,
@@ -115,6 +119,7 @@ bool review_open(Review *review, const ReviewSetup *setup, Error *error) {
     review->setup = *setup;
     trial_start(&review->trial, &setup->scene->checks);
     Reviewer self = {.review = review};
+    trial_start(&self.unjudged, &setup->scene->checks);
     Recording *recording = setup->recording;
     RerunSetup rerun = {setup->scene, recording, setup->robot, true, {list_warning, review}};
     bool fine = rerun_open(&review->rerun, &rerun, error) &&

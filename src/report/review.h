@@ -16,6 +16,8 @@ typedef struct {
     size_t robot;
     const char *truth;   // a CSV to judge in place of the ghost's track, or NULL
     double truth_offset; // seconds to add to its times
+    double from, to; // the part that is judged, in seconds since the robot's first sample; a `to`
+                     // of 0 is the end
 } ReviewSetup;
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "protocols/payload.h"
 #include "record/recorder.h"
 #include "report/cells.h"
-#include "report/navigation_cells.h"
+#include "report/instrument_cells.h"
 #include "report/tables.h"
 #include "report/talk.h"
 
@@ -16,6 +16,7 @@
 
 typedef struct {
     char *key, *path;
+    const char *columns;
     FILE *file;
 } Table;
 
@@ -36,14 +37,15 @@ static bool path_is_taken(const Export *self, const char *path) {
     return false;
 }
 
-// Begins a row of the table that `owner` and `part` name, which is made at its first. NULL on
-// failure.
+// Begins a row of the table that `owner` and `part` name, which is made at its first. The columns
+// tell it from another of that name, such as those of a robot called "events". NULL on failure.
 static FILE *begin_row(Export *self, const char *owner, const char *part, const char *columns,
                        const Record *record) {
     char key[2 * NAME_SIZE + 2], plain[2][NAME_SIZE];
     snprintf(key, sizeof key, "%s\n%s", owner, part);
     Table *table = self->tables;
-    while (table < self->tables + self->count && strcmp(table->key, key) != 0)
+    while (table < self->tables + self->count &&
+           (strcmp(table->key, key) != 0 || strcmp(table->columns, columns) != 0))
         table++;
     if (table == self->tables + self->count) {
         name_make_plain(plain[0], owner, "-");
@@ -64,7 +66,7 @@ static FILE *begin_row(Export *self, const char *owner, const char *part, const 
         fprintf(file, "time,%s\n", columns);
         self->tables =
             memory_reserve(self->tables, &self->capacity, self->count + 1, sizeof *table);
-        *(table = &self->tables[self->count++]) = (Table){string_copy(key), path, file};
+        *(table = &self->tables[self->count++]) = (Table){string_copy(key), path, columns, file};
     }
     cell_first(table->file, record->time);
     return table->file;
@@ -202,7 +204,7 @@ static bool write_record(Export *self, const Record *record) {
     if (record->message->descriptor == &gpool__fate__descriptor)
         return write_fate(self, record);
     FILE *file = NULL;
-    NavigationTable table;
+    InstrumentTable table;
     if (record->kind == RECORD_EVENT) {
         if (!(file = begin_row(self, "events", "", "kind,subject,text", record)))
             return false;
@@ -216,10 +218,10 @@ static bool write_record(Export *self, const Record *record) {
         cell_text(file, link->link);
         fprintf(file, ",%s,%d", link->is_break ? "break" : link->sent ? "out" : "in", link->peer);
         cell_bytes(file, link->data.data, link->data.len);
-    } else if (navigation_table_of(record, &table)) {
+    } else if (instrument_table_of(record, &table)) {
         if (!(file = begin_row(self, table.robot, table.part, table.columns, record)))
             return false;
-        cells_navigation(file, self->frame, record);
+        cells_instrument(file, self->frame, record);
     } else if (record->message->descriptor == &gpool__record__alignment__descriptor) {
         if (!(file = begin_row(self, "alignment", "", "x,y,z,roll,pitch,yaw", record)))
             return false;

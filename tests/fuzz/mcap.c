@@ -21,8 +21,9 @@ static const char SCENE[] =
     "format: 1\n"
     "pool: {size: [10, 5, 2]}\n"
     "obstacles: [{name: ball, shape: sphere, radius: 0.5, position: [3, 0, 1]}]\n"
-    "robots: [{name: tb}, {name: auv, model: kinematic, count: 2}]\n"
-    "checks: {no_collision: true, clearance: 0.2, within: 9, reach: [{radius: 1}]}\n";
+    "robots: [{name: tb}, {name: auv, model: kinematic, count: 2, spacing: 2}]\n"
+    "checks: {no_collision: true, clearance: 0.2, within: 9, "
+    "reach: [{name: goal, position: [2, 0, 1], radius: 1}]}\n";
 
 typedef struct {
     bool read;

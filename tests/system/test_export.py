@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 import pytest
-from harness import run, table
+from harness import run, table, write
 from recordings import COURSE, lines_along_x, read_mcap, swim, values
 
 
@@ -48,6 +48,36 @@ def test_names_stay_text_and_inside_the_folder(bridge):
     run("export", "run.mcap", "--ros2", "--out", "bag.mcap")
     topics = {channel["topic"] for channel in read_mcap("bag.mcap")["channels"]}
     assert {"/robot_up/sensor_1_1_x/range", "/robot_up/sensor_1_1_x_2/range"} <= topics
+
+
+def test_a_robot_may_be_named_as_a_table_is(bridge):
+    swim(bridge, COURSE.replace("name: tb", "name: events"), lines_along_x(2))
+    run("export", "run.mcap", "--out", "csv")
+    assert rows_of("csv/events.csv")[-1]["kind"] == "end"
+    assert [row["x"] for row in rows_of("csv/events-2.csv")] == ["0.000", "0.100"]
+
+
+def test_a_ctd_and_a_magnetometer_have_tables():
+    scene = """
+format: 1
+frame: enu
+water: {temperature: 7, salinity: 31}
+robots:
+  - name: auv
+    model: kinematic
+    position: [0, 0, -5]
+    sensors: [{name: ctd, type: ctd}, {name: mag, type: magnetometer}]
+"""
+    run("run", write("s.yaml", scene), "--duration", 2, "--fast", "--record", "run.mcap")
+    run("export", "run.mcap", "--out", "csv")
+    row = rows_of("csv/auv.ctd.csv")[-1]
+    keys = "temperature", "temperature_ghost", "salinity", "depth"
+    assert [float(row[key]) for key in keys] == pytest.approx([7, 7, 31, 5])
+    assert row["temperature_real"] == "nan"
+    field = {key: float(value) for key, value in rows_of("csv/auv.mag.csv")[-1].items()}
+    total = math.hypot(field["x_nt"], field["y_nt"], field["z_nt"])
+    assert field["total_nt"] == pytest.approx(total) and 22_000 < total < 67_000  # as on Earth
+    assert field["z_nt"] < 0  # in the north it dips, and z is up
 
 
 def test_a_ros2_bag_is_in_enu(bridge):

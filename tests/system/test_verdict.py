@@ -86,6 +86,18 @@ def test_over_one_percent_unfused_is_never_a_pass(bridge):
     assert running.stop() == 1 and "inconclusive; 100.0 % of the readings" in running.said
 
 
+def test_a_part_of_a_run_can_be_judged(bridge):
+    """It waits 10 s for a pose, swims the course in 12 s, and is then lifted out through a wall."""
+    waiting = [f"{i - 10},,,,,,,10,4.9" for i in range(10)]
+    swim(bridge, COURSE + CHECKS, waiting + lines_along_x() + ["13,8.5,0,1,0,0,0,1,4.9"], status=1)
+    assert verdict("report", "run.mcap", status=1)["verdict"] == "inconclusive"
+    assert verdict("report", "run.mcap", "--from", 10, status=1)["collisions"] == 1
+    judged = verdict("report", "run.mcap", "--from", 10, "--to", 22.5, "--out", "p.html", status=0)
+    assert (judged["verdict"], judged["readings"], judged["duration"]) == ("pass", 122, 12)
+    assert "from 10 to 22.5 s" in Path("p.html").read_text()
+    assert "never had a pose" in verdict("report", "run.mcap", "--from", 99, status=1)["doubt"]
+
+
 def test_no_checks_no_verdict_and_bad_checks_are_placed():
     assert judge("", lines_along_x(y=1), 0)["verdict"] is None
     for checks, advice in [

@@ -1,6 +1,7 @@
 #include "fuzz/support/robot_line.h"
 
 #include "fuzz/support/fuzz.h"
+#include "record/moment.h"
 
 const RobotSpec LINE_ROBOT = {.name = "tb",
                               .sensor_count = 4,
@@ -23,6 +24,9 @@ static bool answer(void *context, uint64_t id, const SenseRequest *request) {
 
 static void observe(void *context, const Result *result) {
     (void)context;
+    static Result again; // whatever a robot sends, its recording can be read
+    MomentDraft draft;
+    REQUIRE(read_moment(draft_moment(&draft, result), &LINE_ROBOT, &again));
     for (size_t i = 0; i < result->count; i++) {
         const FusedReading *reading = &result->readings[i];
         REQUIRE(!reading_is_hit(reading->real) || reading->fused.range <= reading->real);
