@@ -5,7 +5,7 @@
 #include "record/moment.h"
 #include "world/activity.h"
 
-enum { DIGEST_SAMPLES = 64, LARGEST_DIGEST_SAMPLE = 6000 };
+enum { DIGEST_SAMPLES = 64, LARGEST_DIGEST_SAMPLE = 13500 };
 
 // The newest samples, packed. A zeroed one is ready.
 typedef struct {

@@ -184,7 +184,7 @@ static bool read_ping(const Gpool__Record__Sample *message, Result *result) {
 bool read_moment(const Gpool__Record__Sample *message, const RobotSpec *robot, Result *result) {
     result->correction = (Correction){0};
     result->uncertainty = (Uncertainty){0};
-    if (message->n_readings > MOST_SENSORS || (unsigned)message->stale >= STALE_CAUSES ||
+    if (message->n_readings > MOST_READINGS || (unsigned)message->stale >= STALE_CAUSES ||
         (unsigned)message->fusion >= FUSION_MODES || !read_ping(message, result) ||
         !(message->wall_position_sigma >= 0 && message->wall_heading_sigma >= 0) ||
         !read_pose_message(message->pose, &result->pose) ||

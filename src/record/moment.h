@@ -19,9 +19,9 @@ bool poses_differ(Pose a, Pose b);
 // As in net/messages.h: a draft borrows, and `read` is false for what makes no sense.
 typedef struct {
     Gpool__Record__Sample message;
-    Gpool__Pose pose, poses[MOST_SENSORS];
+    Gpool__Pose pose, poses[MOST_READINGS];
     Gpool__Correction correction;
-    Gpool__Record__Reading readings[MOST_SENSORS], *reading_list[MOST_SENSORS];
+    Gpool__Record__Reading readings[MOST_READINGS], *reading_list[MOST_READINGS];
     float echo[4 * MOST_ECHO_PARTS];
     double pool_echo[2 * MOST_POOL_ECHOES];
 } MomentDraft;

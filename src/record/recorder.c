@@ -22,7 +22,7 @@ static const double CHORE_PERIOD = 1, WARNING_PERIOD = 10, CLOSING_PATIENCE = 5;
 
 // Edits are repeated each second, so that a damaged chunk does not take them with it.
 enum { LARGEST_REPEAT = 64 << 10 };
-enum { MOST_RETRIES = 2, LARGEST_SAMPLE_BUT_PING = 16 << 10 };
+enum { MOST_RETRIES = 2, LARGEST_SAMPLE_BUT_PING = 2048 + 200 * MOST_READINGS };
 
 typedef struct {
     char *topic, *robot; // the robot's description, or ""

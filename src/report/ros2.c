@@ -104,9 +104,9 @@ static void follow_motion(RosRobot *robot, Pose pose, const Result *result) {
 static bool write_sample(Bag *bag, RosRobot *robot, const RobotSpec *spec, const Record *record) {
     static const char *const leaves[RANGE_TOPICS] = {"range", "real", "ghost"};
     const Result *result = record->result;
-    char body[PATH_SIZE], frames[MOST_SENSORS][PATH_SIZE], topic[PATH_SIZE];
+    char body[PATH_SIZE], frames[MOST_READINGS][PATH_SIZE], topic[PATH_SIZE];
     snprintf(body, sizeof body, "%s/base_link", robot->name);
-    RosTransform tree[MOST_SENSORS + 1] = {{"map", body, pose_to_ros(result->pose)}};
+    RosTransform tree[MOST_READINGS + 1] = {{"map", body, pose_to_ros(result->pose)}};
     for (size_t i = 0; i < result->count; i++) {
         const FusedReading *reading = &result->readings[i];
         const SensorSpec *sensor = &spec->sensors[reading->sensor];

@@ -31,7 +31,7 @@ static void add_readings(const World *world, size_t vehicle, size_t sensor, Resu
     size_t parts = squad->slots[sensor].parts;
     if (!fleet_reading_is_new(world, spec, reading))
         return;
-    for (size_t part = 0; part < parts && result->count < MOST_SENSORS; part++) {
+    for (size_t part = 0; part < parts && result->count < MOST_READINGS; part++) {
         result->readings[result->count++] =
             (FusedReading){.sensor = (uint32_t)sensor,
                            .real = READING_INVALID,
