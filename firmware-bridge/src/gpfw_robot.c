@@ -181,7 +181,7 @@ static uint32_t newest_real(const gpfw_sensor *sensor) {
 }
 
 static bool virtual_is_nearer(const gpfw_sensor *sensor) {
-    if (sensor->fused_source != GPFW_SOURCE_VIRTUAL || sensor->fused_mm == GPFW_RANGE_INVALID)
+    if (sensor->fused_source != GPFW_SOURCE_VIRTUAL || !gpfw_is_hit(sensor->fused_mm))
         return false;
     bool hit_limits = sensor->real_kind == REAL_HIT ||
                       (sensor->real_kind == REAL_INVALID && sensor->last_hit_left_ms > 0);

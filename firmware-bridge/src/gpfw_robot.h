@@ -19,7 +19,7 @@ extern "C" {
 
 typedef enum {
     // Whatever the bridge says, never farther than the sensor's newest real hit; nor, while the
-    // sensor is invalid, than a real hit younger than GPFW_HIT_MEMORY_MS.
+    // sensor is invalid, than a real hit younger than GPFW_HIT_MEMORY_MS, and never clear.
     GPFW_MODE_MIN,
     // The bridge's reading as it is, even beyond a real wall: for `open` and `virtual` fusion.
     GPFW_MODE_TRUST_BRIDGE,

@@ -352,8 +352,10 @@ bool recorder_close(Recorder *recorder) {
         notify(&recorder->notifier, "warning: the recording is cut short: %s", error.text);
     else if (status.failures > recorder->failures)
         notify(&recorder->notifier, "warning: the recording may have a gap: %s", status.error.text);
-    notify(&recorder->notifier, "recorded %" PRIu64 " messages to %s (%.1f MB); dropped %" PRIu64,
-           status.messages, recorder->path, (double)status.bytes / 1e6, count_drops(&status));
+    bool small = status.bytes < 1000000;
+    notify(&recorder->notifier, "recorded %" PRIu64 " messages to %s (%.1f %s); dropped %" PRIu64,
+           status.messages, recorder->path, (double)status.bytes / (small ? 1e3 : 1e6),
+           small ? "kB" : "MB", count_drops(&status));
     for (size_t i = 0; i < recorder->topic_count; i++) {
         free(recorder->topics[i].topic);
         free(recorder->topics[i].robot);

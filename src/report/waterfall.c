@@ -11,7 +11,7 @@ Vec3 scan_point(const Scan *scan, const Pinging *pinging, size_t beam) {
 bool waterfall_add(Waterfall *waterfall, const Pinging *pinging, const Scan *scan, Error *error) {
     if (waterfall->count == LONGEST_PICTURE_SIDE)
         return FAIL(error, ERROR_INPUT,
-                    "a waterfall holds %d pings; choose a part with --from and --until, or lower "
+                    "a waterfall holds %d pings; choose a part with --from and --to, or lower "
                     "the sonar's 'rate'",
                     LONGEST_PICTURE_SIDE);
     waterfall->of_depths = scan->layout.bins == 0;

@@ -4,6 +4,8 @@
 
 // A clock that steps back by more than this has been reset; less is two sensors out of step.
 static const double CLOCK_RESET = 1;
+// For longer than this without a world, a robot may have swum through what it should have met.
+static const double LONGEST_START = 5;
 
 double stopwatch_read(Stopwatch *watch, double time) {
     if (isfinite(time)) {
@@ -22,7 +24,17 @@ void trial_start(Trial *trial, const Checks *checks) {
     *trial = (Trial){.checks = checks, .least_clearance = INFINITY};
 }
 
+static void excuse_start(Trial *trial, const Result *result) {
+    bool brief = stopwatch_read(&trial->opening, result->time) <= LONGEST_START;
+    trial->awaited_world |= result->stale == STALE_NO_WORLD;
+    trial->underway = result->stale == STALE_NOT;
+    if (trial->underway && trial->awaited_world && brief)
+        trial->samples = trial->stale_samples = trial->readings = trial->stale = trial->unfused = 0;
+}
+
 void trial_count(Trial *trial, const Result *result) {
+    if (!trial->underway)
+        excuse_start(trial, result);
     trial->samples++;
     trial->stale_samples += result->stale != STALE_NOT;
     trial->readings += result->count;

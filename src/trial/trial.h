@@ -26,7 +26,8 @@ typedef struct {
     double reached_at[MOST_ZONES]; // on the same clock
     char gap[160];                 // the first reason why its record is not whole, or ""
     // Private.
-    Stopwatch watch;
+    Stopwatch watch, opening;
+    bool underway, awaited_world;
     Vec3 position;
     bool touching;
 } Trial;
@@ -34,7 +35,8 @@ typedef struct {
 void trial_start(Trial *trial, const Checks *checks);
 
 // A result has two halves: its readings, which are counted, and its pose, which is followed. They
-// come apart when an independent track is judged.
+// come apart when an independent track is judged. What a robot sends while the world starts is not
+// counted, if the first fused sample comes within 5 s.
 void trial_count(Trial *trial, const Result *result);
 void trial_follow(Trial *trial, const Result *result);
 void trial_add(Trial *trial, const Result *result);

@@ -48,7 +48,10 @@ Verdict verdict_of(const Trial *trial) {
              "%" PRIu64 " collision%s", trial->collisions, trial->collisions == 1 ? "" : "s");
     // A contact that was told late comes without its depth.
     double least = lesser(trial->least_clearance, trial->collisions ? 0 : INFINITY);
-    if (!isnan(checks->clearance))
+    if (!isnan(checks->clearance) && least == INFINITY)
+        find(&verdict, "clearance", true, least, checks->clearance,
+             "no clearance measured (at least %g m)", checks->clearance);
+    else if (!isnan(checks->clearance))
         find(&verdict, "clearance", least >= checks->clearance && !trial->collisions, least,
              checks->clearance, "least clearance %.3f m (at least %g m)", least, checks->clearance);
     judge_course(trial, &verdict);

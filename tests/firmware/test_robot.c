@@ -206,6 +206,28 @@ TEST(a_blind_sensor_is_not_given_a_range_beyond_its_recent_hit) {
     ASSERT_READS(0, 4000, VIRTUAL);
 }
 
+TEST(a_blind_sensor_is_clear_only_if_the_robot_trusts_the_bridge) {
+    start();
+    answer(sample(INVALID), CLEAR, VIRTUAL);
+    ASSERT_READS(0, INVALID, REAL);
+    robot.mode = GPFW_MODE_TRUST_BRIDGE;
+    ASSERT_READS(0, CLEAR, VIRTUAL);
+}
+
+TEST(a_later_bridges_types_and_flags_disturb_nothing) {
+    start();
+    gpfw_report report = sample(3000);
+    Wire wire;
+    gpfw_framer framer;
+    gpfw_framer_begin(&framer, wire.bytes, 0x20, report.sequence);
+    gpfw_framer_put(&framer, 0x01000100, 4);
+    gpfw_robot_receive(&robot, now, wire.bytes, gpfw_framer_end(&framer));
+    ck_assert(gpfw_robot_waiting(&robot, now));
+    answer_with_flags(report, 1400, VIRTUAL, 0xF8);
+    ASSERT_READS(0, 1400, VIRTUAL);
+    ck_assert(!gpfw_robot_contact(&robot, now) && robot.refusal == 0);
+}
+
 TEST(only_the_robot_can_choose_to_trust_the_bridge) {
     start();
     answer(sample(2000), 9000, VIRTUAL);

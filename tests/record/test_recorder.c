@@ -44,7 +44,8 @@ static Recorder *open_recorder(const char *path, const Scene *scene) {
     Error error;
     RecorderSetup setup = {path, .overwrite = true, .origin = "test"};
     Recorder *recorder = recorder_open(&setup, scene, (Notifier){.say = say}, 0, &error);
-    ck_assert_msg(recorder, "%s", error.text);
+    if (!recorder) // Check writes to a file, which a full disk would refuse too
+        abort();
     return recorder;
 }
 
