@@ -1,11 +1,12 @@
 """Runs the program with little memory and processor time, as a refusal should need."""
 
+import re
 import resource
 
 from harness import PROGRAM, run
 
 # A sanitizer reserves terabytes of address space, and is several times slower.
-SANITIZED = PROGRAM.exists() and b"__asan_init" in PROGRAM.read_bytes()
+SANITIZED = PROGRAM.exists() and re.search(b"__[at]san_init", PROGRAM.read_bytes()) is not None
 
 
 def caps(megabytes=512, seconds=5):

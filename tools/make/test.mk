@@ -18,6 +18,8 @@ $(foreach folder,$(UNIT_FOLDERS),$(eval $(call unit_program,$(folder))))
 test:
 	@$(MAKE) test-unit system-test-parts
 	@$(MAKE) test-sanitized
+	@$(MAKE) test-fuzz
+	@$(MAKE) test-threads
 	@$(MAKE) test-system
 
 test-unit: $(UNIT_FOLDERS:%=unit-%)
@@ -40,13 +42,14 @@ system-test-parts: all
 
 # `make test-system PYTEST_FLAGS='-k fuse'` runs some. They mostly wait, so several run at once.
 TEST_JOBS ?= 3
+PYTEST = GHOSTPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -n $(TEST_JOBS) $(PYTEST_FLAGS)
 test-system: system-test-parts
-	GHOSTPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -n $(TEST_JOBS) $(PYTEST_FLAGS)
+	@$(PYTEST)
 
 # Those marked `root`, which pytest otherwise leaves out. Only they run under sudo, not the build.
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 test-root: system-test-parts
-	$(AS_ROOT) env GHOSTPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -m root -n $(TEST_JOBS) $(PYTEST_FLAGS)
+	@$(AS_ROOT) env $(PYTEST) -m root
 
 # Other people's readers of the formats that we write.
 NODE_MODULES := tests/readers/node_modules/.package-lock.json
