@@ -3,15 +3,11 @@
 #include "base/clock.h"
 #include "base/console.h"
 #include "base/memory.h"
+#include "bridge/fittings.h"
 #include "bridge/herald.h"
 #include "bridge/keys.h"
-#include "bridge/modem/exchange.h"
-#include "bridge/poolside_page.h"
 #include "bridge/preflight.h"
 #include "bridge/scribe.h"
-#include "bridge/sea_taps.h"
-#include "bridge/status.h"
-#include "bridge/video_taps.h"
 #include "scene/site.h"
 
 #include <signal.h>
@@ -27,8 +23,7 @@ enum {
     POLL_KEYS,
     POLL_CHILD,
     POLL_WORLD,
-    POLL_VIDEO = POLL_WORLD + WORLD_LINE_POLLS,
-    POLL_LINK = POLL_VIDEO + VIDEO_TAP_POLLS,
+    POLL_FITTINGS = POLL_WORLD + WORLD_LINE_POLLS, // and then the links
 };
 
 struct Bridge {
@@ -43,11 +38,9 @@ struct Bridge {
     Rigging *rigging;
     Synthesizer *synthesizer;
     WorldLine *world;
-    VideoTaps *videos;
-    SeaTaps *sea_taps;
-    Exchange *exchange; // NULL if the robot has no modem
+    Berth berth;
+    Fittings fittings;
     StatusWindow status;
-    PoolsidePage page;
     Herald herald;
     Preflight *preflight; // NULL unless this is a check
     double stop_at;
@@ -55,7 +48,7 @@ struct Bridge {
     // From the newest result that had a pose.
     bool lost, walls_back, wall_warning;
     Uncertainty uncertainty;
-    struct pollfd polls[POLL_LINK + SWITCHBOARD_POLLS];
+    struct pollfd polls[POLL_FITTINGS + MOST_FITTING_POLLS + SWITCHBOARD_POLLS];
 };
 
 static bool ask_world(void *context, uint64_t id, const SenseRequest *request) {
@@ -101,8 +94,7 @@ static void take_sensed(void *context, uint64_t id, const SenseReply *reply, dou
 static void observe(void *context, const Result *result) {
     Bridge *bridge = context;
     status_count(&bridge->status, result);
-    poolside_page_count(&bridge->page, result);
-    video_taps_take(bridge->videos, result, bridge->now);
+    fittings_take(&bridge->fittings, result, bridge->now);
     herald_take(&bridge->herald, result, bridge->now);
     const Rigging *rigging = bridge->rigging;
     scribe_result(&bridge->scribe, result, rigging->tracks ? &rigging->tracker : NULL);
@@ -147,22 +139,20 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
         bridge->preflight->last_placed = -INFINITY;
     }
     bridge->stop_at = INFINITY;
-    bool ready = bridge->rigging && (bridge->sea_taps = sea_taps_open(bridge->rigging, error)) &&
-                 exchange_open(&bridge->exchange, bridge->rigging, error) &&
+    bridge->berth =
+        (Berth){bridge, &bridge->setup, bridge->rigging, .console = bridge->scribe.console};
+    bool ready = bridge->rigging && fittings_open(&bridge->fittings, &bridge->berth, error) &&
                  scribe_start(&bridge->scribe, &setup->record, setup->world->scene, setup->robot,
                               &bridge->rigging->board, bridge->now, error);
     WorldLineSetup world = {setup->world, setup->robot, setup->deadline,         bridge->notifier,
                             take_sensed,  bridge,       bridge->scribe.recorder, take_reply};
-    if (!ready || !(bridge->world = world_line_open(&world, bridge->now, error)) ||
-        !poolside_page_open(&bridge->page, &setup->web, setup->world, bridge->world,
-                            setup->robot->name, bridge->scribe.console, error)) {
+    bridge->berth.world = bridge->world =
+        ready ? world_line_open(&world, bridge->now, error) : NULL;
+    bridge->berth.recorder = bridge->scribe.recorder;
+    if (!bridge->world || !fittings_start(&bridge->fittings, bridge->now, error)) {
         bridge_close(bridge);
         return NULL;
     }
-    sea_taps_attach(bridge->sea_taps, world_line_anomalies(bridge->world), bridge->scribe.recorder,
-                    bridge->now);
-    exchange_connect(bridge->exchange, world_line_session(bridge->world), bridge->scribe.recorder);
-    bridge->videos = video_taps_open(bridge->rigging, bridge->world, bridge->now);
     tether_record(bridge->rigging->tether, bridge->scribe.recorder);
     warn_of_floor(bridge, setup->robot->pool.size.z);
     return bridge;
@@ -171,8 +161,7 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
 static void tell_totals(const Bridge *bridge) {
     status_summarise(bridge_totals(bridge), &bridge->notifier);
     rigging_tell_totals(bridge->rigging);
-    sea_taps_tell_totals(bridge->sea_taps);
-    exchange_tell_totals(bridge->exchange);
+    fittings_tell_totals(&bridge->fittings);
     world_line_tell_totals(bridge->world);
 }
 
@@ -183,13 +172,9 @@ void bridge_close(Bridge *bridge) {
         synthesizer_give_up(bridge->synthesizer, bridge->now);
         tell_totals(bridge);
     }
-    poolside_page_close(&bridge->page);
-    video_taps_close(bridge->videos);
-    bridge->videos = NULL;
+    fittings_close(&bridge->fittings);
     rigging_close(bridge->rigging, bridge->now);
-    sea_taps_close(bridge->sea_taps);
     world_line_close(bridge->world);
-    exchange_close(bridge->exchange);
     scribe_close(&bridge->scribe, bridge->setup.world, bridge->served);
     free(bridge->preflight);
     herald_clear(&bridge->herald);
@@ -221,11 +206,10 @@ bool bridge_source_frame(const Bridge *bridge, Pose *frame) {
 bool bridge_report_check(const Bridge *bridge, FILE *output) {
     bool good = preflight_report(bridge->preflight, bridge->rigging,
                                  world_line_is_joined(bridge->world), bridge->now, output);
-    good &= sea_taps_report(bridge->sea_taps, output);
-    return video_taps_report(bridge->videos, bridge->now, output) && good;
+    return fittings_report(&bridge->fittings, bridge->now, output) && good;
 }
 
-static const char *describe_state(const Bridge *bridge) {
+const char *bridge_describe_state(const Bridge *bridge) {
     const Tracker *tracker = &bridge->rigging->tracker;
     if (bridge->wall_warning)
         return "REAL WALL";
@@ -244,19 +228,9 @@ static const char *describe_state(const Bridge *bridge) {
                                                   : "fusing";
 }
 
-static uint64_t count_drops(const Bridge *bridge) {
+uint64_t bridge_count_drops(const Bridge *bridge) {
     return console_dropped(bridge->console) + rigging_count_drops(bridge->rigging) +
-           exchange_count_drops(bridge->exchange) + recorder_drops(bridge->scribe.recorder);
-}
-
-static double report_to_page(Bridge *bridge) {
-    if (!bridge->page.site)
-        return INFINITY;
-    if (poolside_page_is_due(&bridge->page, describe_state(bridge), bridge->now))
-        poolside_page_report(&bridge->page, describe_state(bridge),
-                             world_line_is_joined(bridge->world), bridge_totals(bridge),
-                             count_drops(bridge), bridge->now);
-    return bridge->page.due;
+           fittings_count_drops(&bridge->fittings) + recorder_drops(bridge->scribe.recorder);
 }
 
 // On a terminal the line is redrawn each second; in a log it is added now and then.
@@ -266,14 +240,13 @@ static double show_status(Bridge *bridge) {
     if (bridge->setup.quiet)
         return INFINITY;
     if (bridge->now >= bridge->status.since + period) {
-        uint64_t dropped = count_drops(bridge);
+        uint64_t dropped = bridge_count_drops(bridge);
         char line[STATUS_TEXT_SIZE];
-        status_line(&bridge->status, describe_state(bridge), bridge_totals(bridge), dropped,
+        status_line(&bridge->status, bridge_describe_state(bridge), bridge_totals(bridge), dropped,
                     bridge->now, line);
         if (bridge->setup.robot->localize)
             status_add_uncertainty(bridge->uncertainty, line);
-        video_taps_add_status(bridge->videos, bridge->now, line);
-        sea_taps_add_status(bridge->sea_taps, bridge->now, line);
+        fittings_add_status(&bridge->fittings, bridge->now, line);
         world_line_add_status(bridge->world, bridge->now, line, sizeof line);
         if (terminal)
             console_set_status(bridge->console, line);
@@ -330,21 +303,19 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
     polls[POLL_SIGNALS] = (struct pollfd){bridge->signals, POLLIN, 0};
     polls[POLL_KEYS] = (struct pollfd){bridge->keys.descriptor, POLLIN, 0};
     polls[POLL_CHILD] = (struct pollfd){child && child->id ? child->output : -1, POLLIN, 0};
-    double wake_at = lesser(lesser(show_status(bridge), report_to_page(bridge)), bridge->stop_at);
+    double wake_at = lesser(show_status(bridge), bridge->stop_at);
     // The rest of a frame may be waiting in a link that was left unread, so that is not yet late.
     bool ticked = !bridge->paused;
     if (ticked)
         wake_at = lesser(wake_at, rigging_tick(bridge->rigging, bridge->now));
-    wake_at = lesser(wake_at, sea_taps_tick(bridge->sea_taps, bridge->now));
-    Tidings tidings = {bridge->rigging, bridge->setup.trial, describe_state(bridge)};
+    Tidings tidings = {bridge->rigging, bridge->setup.trial, bridge_describe_state(bridge)};
     wake_at = lesser(wake_at, herald_advance(&bridge->herald, bridge->world, tidings, bridge->now));
     // Replies are read before deadlines are judged, so that one that is here counts.
     world_line_prepare(bridge->world, &polls[POLL_WORLD], &wake_at);
-    wake_at = lesser(wake_at, exchange_tick(bridge->exchange, bridge->now));
-    video_taps_prepare(bridge->videos, &polls[POLL_VIDEO], &wake_at);
+    wake_at = lesser(wake_at, fittings_tick(&bridge->fittings, bridge->now));
     wake_at = lesser(wake_at, synthesizer_expire(bridge->synthesizer, clock_now()));
     if (bridge->state == BRIDGE_STARTING && world_line_is_joined(bridge->world) &&
-        video_taps_have_tried(bridge->videos) && tether_is_ready(bridge->rigging->tether)) {
+        fittings_are_ready(&bridge->fittings) && tether_is_ready(bridge->rigging->tether)) {
         announce(bridge);
         return bridge->state;
     }
@@ -356,12 +327,13 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
         wake_at = bridge->now;
     bridge->paused = paused;
     Switchboard *board = &bridge->rigging->board;
-    size_t link_polls = switchboard_prepare(board, paused, &polls[POLL_LINK], &wake_at);
-    clock_poll_until(polls, POLL_LINK + link_polls, wake_at);
+    size_t first_link = POLL_FITTINGS + fittings_prepare(&bridge->fittings, &polls[POLL_FITTINGS]);
+    size_t link_polls = switchboard_prepare(board, paused, &polls[first_link], &wake_at);
+    clock_poll_until(polls, first_link + link_polls, wake_at);
     bridge->now = clock_now();
     recorder_advance(bridge->scribe.recorder, bridge->now);
 
-    switchboard_service(board, &polls[POLL_LINK], bridge->now);
+    switchboard_service(board, &polls[first_link], bridge->now);
     if (bridge->now >= bridge->stop_at)
         bridge->state = BRIDGE_STOPPED;
     if (polls[POLL_SIGNALS].revents)
@@ -372,6 +344,6 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
         process_read(child, &bridge->notifier);
     if (!world_line_service(bridge->world, &polls[POLL_WORLD], bridge->now, error))
         bridge->state = BRIDGE_FAILED;
-    video_taps_service(bridge->videos, &polls[POLL_VIDEO], bridge->now);
+    fittings_service(&bridge->fittings, &polls[POLL_FITTINGS], bridge->now);
     return bridge->state;
 }

@@ -45,6 +45,9 @@ typedef enum { BRIDGE_STARTING, BRIDGE_SERVING, BRIDGE_STOPPED, BRIDGE_FAILED } 
 BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error);
 
 const SynthesizerTotals *bridge_totals(const Bridge *bridge);
+uint64_t bridge_count_drops(const Bridge *bridge);
+// The status line's first word, such as "NO POSE". It is a literal.
+const char *bridge_describe_state(const Bridge *bridge);
 
 // Of the world that it started itself, or "".
 const char *bridge_world_address(const Bridge *bridge);

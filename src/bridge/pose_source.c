@@ -19,6 +19,7 @@ static const double POSITION_PATIENCE = 1.5;
 
 struct PoseSource {
     PoseSourceSetup setup;
+    Notifier notifier;
     double moved, next_fixed;
     double first_heard; // INFINITY until then
     bool told_missing, told_misfit;
@@ -31,10 +32,6 @@ struct PoseSource {
     LineReader lines[LINK_MOST_PEERS];
     FrameReader reader;
 };
-
-static const Notifier *notifier_of(const PoseSource *self) {
-    return &self->setup.tracker->setup.notifier;
-}
 
 // A sample with no readings moves the ghost, so that it collides also between them.
 static void report(PoseSource *self, const PoseReport *pose, double now) {
@@ -63,8 +60,7 @@ static bool takes_depth(PoseSource *self, double now) {
     Tracker *tracker = self->setup.tracker;
     if (self->setup.uses_walls && !tracker->setup.no_position && !self->has_position &&
         now >= self->first_heard + POSITION_PATIENCE) {
-        notify(notifier_of(self),
-               "the vehicle sends no position, so the walls alone will place it");
+        notify(&self->notifier, "the vehicle sends no position, so the walls alone will place it");
         tracker_do_without_position(tracker);
     }
     return tracker->setup.no_position;
@@ -74,7 +70,7 @@ static bool takes_depth(PoseSource *self, double now) {
 static bool takes_position(PoseSource *self) {
     bool takes = !self->setup.tracker->setup.no_position;
     if (!takes && !self->has_position && !self->setup.rig->no_position)
-        notify(notifier_of(self),
+        notify(&self->notifier,
                "the vehicle now sends a position; start the bridge again to use it");
     self->has_position = true;
     return takes;
@@ -162,7 +158,7 @@ static void take_line(PoseSource *self, char *line, double now) {
     if (status == LINE_OK && sample.has_pose)
         report(self, &(PoseReport){sample.time, true, true, sample.pose}, now);
     if (status == LINE_BAD_COUNT && !self->told_misfit)
-        notify(notifier_of(self),
+        notify(&self->notifier,
                "warning: a pose line has the wrong number of fields; send t,x,y,z,roll,pitch,yaw");
     self->told_misfit |= status == LINE_BAD_COUNT;
 }
@@ -182,6 +178,7 @@ static void on_text_peer(void *context, int peer, bool present, double now) {
 PoseSource *pose_source_new(const PoseSourceSetup *setup) {
     PoseSource *self = memory_new(1, sizeof *self);
     self->setup = *setup;
+    self->notifier = setup->tracker->setup.notifier;
     self->moved = self->asked = self->next_fixed = -INFINITY;
     self->first_heard = INFINITY;
     self->camera_tilt = NAN;
@@ -232,7 +229,7 @@ double pose_source_tick(PoseSource *source, double now) {
                                                  : tracker->setup.epoch;
     double missing = since + greater(PATIENCE, isfinite(newest) ? tracker->setup.pose_timeout : 0);
     if (now >= missing && !self->told_missing && tracker->state != TRACKER_LOST)
-        notify(notifier_of(self), "warning: %s", pose_source_advice(self));
+        notify(&self->notifier, "warning: %s", pose_source_advice(self));
     self->told_missing = now >= missing;
     return self->told_missing ? due : lesser(due, missing);
 }

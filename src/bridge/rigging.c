@@ -25,30 +25,39 @@ static void watch_for_rivals(Rigging *self, Line *line) {
     line_listen(line, frame_reader_listener(&(*watch)->reader));
 }
 
-// Leaves `*line` NULL for a link that is not given.
-static bool open_tap_line(Rigging *self, size_t index, const char *link, const char *end,
-                          unsigned habits, Line **line, Error *error) {
-    char role[NAME_SIZE + 32];
-    snprintf(role, sizeof role, "%s %s", name_of_tap(self, index), end);
-    return !link[0] || (*line = switchboard_open(&self->board, link, role, habits, error));
-}
-
 static Wire wire_if_any(Line *line) {
     return line ? line_wire(line) : (Wire){.kind = LINK_UDPIN};
+}
+
+// An autopilot tells the readings that we send it apart by their orientations alone.
+static void note_outputs(Rigging *self, const TapSpec *spec) {
+    const RobotSpec *robot = self->setup.rig->robot;
+    for (const TappedSensor *each = spec->sensors; each < spec->sensors + spec->sensor_count;
+         each++) {
+        const SensorSpec *sensor = &robot->sensors[each->sensor];
+        if (sensor->type == SENSOR_RING)
+            continue;
+        uint8_t orientation = tapped_orientation(robot, each);
+        if (self->outputs.sensors[orientation])
+            notify(&self->setup.notifier,
+                   "warning: '%s' and '%s' both go out with orientation %d, and an autopilot "
+                   "cannot tell them apart; give one another 'orientation'",
+                   self->outputs.sensors[orientation], sensor->name, orientation);
+        self->outputs.sensors[orientation] = sensor->name;
+    }
 }
 
 static bool open_tap(Rigging *self, size_t index, Error *error) {
     const RiggingSetup *setup = &self->setup;
     const TapSpec *spec = &setup->rig->taps[index];
-    unsigned habits = spec->protocol == TAP_DVL ? LINE_REDIALS
-                      : spec->protocol == TAP_PING1D || spec->protocol == TAP_PING360
-                          ? LINE_AUTO_BAUDS
-                          : 0;
+    Switchboard *board = &self->board;
+    const char *name = name_of_tap(self, index);
+    unsigned habits = tap_device_habits(spec->protocol) | LINE_PAUSES;
     Line *device = NULL, *client = NULL, *output = NULL, *discovery = NULL;
-    if (!open_tap_line(self, index, spec->device, "device", habits | LINE_PAUSES, &device, error) ||
-        !open_tap_line(self, index, spec->client, "client", 0, &client, error) ||
-        !open_tap_line(self, index, spec->output, "output", 0, &output, error) ||
-        !open_tap_line(self, index, spec->discovery, "discovery", 0, &discovery, error) ||
+    if (!switchboard_open_end(board, spec->device, name, "device", habits, &device, error) ||
+        !switchboard_open_end(board, spec->client, name, "client", 0, &client, error) ||
+        !switchboard_open_end(board, spec->output, name, "output", 0, &output, error) ||
+        !switchboard_open_end(board, spec->discovery, name, "discovery", 0, &discovery, error) ||
         (discovery &&
          !discovery_start(&self->discoveries[index], line_wire(discovery), spec->client, error)))
         return false;
@@ -64,21 +73,9 @@ static bool open_tap(Rigging *self, size_t index, Error *error) {
     if (discovery)
         line_listen(discovery, discovery_listener(&self->discoveries[index]));
     Line *to_autopilot = output ? output : spec->protocol == TAP_MAVLINK && !device ? client : NULL;
-    if (!to_autopilot)
-        return true;
-    watch_for_rivals(self, to_autopilot);
-    for (const TappedSensor *each = spec->sensors; each < spec->sensors + spec->sensor_count;
-         each++) {
-        const SensorSpec *sensor = &setup->rig->robot->sensors[each->sensor];
-        if (sensor->type == SENSOR_RING)
-            continue;
-        uint8_t orientation = tapped_orientation(setup->rig->robot, each);
-        if (self->outputs.sensors[orientation])
-            notify(&setup->notifier,
-                   "warning: '%s' and '%s' both go out with orientation %d, and an autopilot "
-                   "cannot tell them apart; give one another 'orientation'",
-                   self->outputs.sensors[orientation], sensor->name, orientation);
-        self->outputs.sensors[orientation] = sensor->name;
+    if (to_autopilot) {
+        watch_for_rivals(self, to_autopilot);
+        note_outputs(self, spec);
     }
     return true;
 }

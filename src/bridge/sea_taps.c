@@ -1,237 +1,104 @@
-#include "bridge/sea_taps.h"
-
+// The rig's taps for CTDs and magnetometers: their links, and their figures for the person.
+#include "base/clock.h"
 #include "base/memory.h"
-#include "bridge/frame_reader.h"
-#include "host/sea_requests.h"
-#include "net/sea_messages.h"
-#include "ocean/seawater.h"
-#include "protocols/columns.h"
-#include "synth/anomaly.h"
+#include "bridge/fitting.h"
+#include "bridge/taps/sea.h"
 
 #include <string.h>
 
 typedef struct {
-    const SeaTaps *taps;
-    const ColumnsSpec *spec;
-    Wire device, client;
-    FrameReader reader;
-    bool mid_line; // what comes next is the rest of a line that has gone through
-    double due;    // of a played device's next line
-    uint64_t lines, readings, changed, stale;
-    uint64_t told_readings, told_stale; // at the last status line
-} SeaTap;
-
-struct SeaTaps {
-    RiggingSetup setup;
-    const Anomalies *anomalies;
-    Recorder *recorder;
+    const Berth *berth;
+    // At the last status line.
     double told_at;
+    uint64_t told_readings[MOST_SEA_SENSORS], told_stale[MOST_SEA_SENSORS];
     size_t count;
-    SeaTap *items;
-};
+    SeaTap items[];
+} SeaTaps;
 
-// Conductivity and sound speed do not add up, and the pool's water is not the scene's. So where the
-// line says what that water is, they are worked out afresh.
-static void follow_water(const double *real, const SeaReading *ghost, double *fused) {
-    double temperature = real[CTD_TEMPERATURE], salinity = real[CTD_SALINITY];
-    double pressure = 0.1 * greater(0, ghost->values[CTD_DEPTH]);
-    if (isnan(salinity) && !isnan(real[CTD_CONDUCTIVITY]))
-        salinity = seawater_salinity(temperature, real[CTD_CONDUCTIVITY], pressure);
-    if (!isnan(temperature + salinity)) {
-        salinity = greater(0, salinity);
-        double warmer = fused[CTD_TEMPERATURE],
-               saltier = greater(0, salinity + ghost->anomaly[CTD_SALINITY]);
-        fused[CTD_CONDUCTIVITY] =
-            real[CTD_CONDUCTIVITY] + (seawater_conductivity(warmer, saltier, pressure) -
-                                      seawater_conductivity(temperature, salinity, pressure));
-        fused[CTD_SOUND_SPEED] =
-            real[CTD_SOUND_SPEED] + (seawater_sound_speed(warmer, saltier, pressure) -
-                                     seawater_sound_speed(temperature, salinity, pressure));
-    }
-    if (fused[CTD_CONDUCTIVITY] < 0)
-        fused[CTD_CONDUCTIVITY] = 0;
-}
-
-static void record(const SeaTap *self, const SeaReading *ghost, double *real, double *fused) {
-    const SeaTaps *taps = self->taps;
-    if (!taps->recorder)
-        return;
-    SeaReading none = {.type = self->spec->type};
-    Gpool__SeaReading message = draft_sea_reading(self->spec->sensor, ghost ? ghost : &none);
-    message.n_real = message.n_fused = message.n_values;
-    message.real = real;
-    message.fused = fused;
-    if (!ghost)
-        message.n_values = message.n_anomaly = 0;
-    record_sea_reading(taps->recorder, taps->setup.rig->robot->name, &message);
-}
-
-static Source fuse(SeaTap *self, double *real, double *fused, bool played, double now) {
-    const ColumnsSpec *spec = self->spec;
-    const Synthesizer *synthesizer = self->taps->setup.synthesizer;
-    const SeaReading *ghost = anomalies_find(self->taps->anomalies, spec->type, spec->sensor, now);
-    FusionMode mode = played ? FUSION_VIRTUAL : synthesizer_robot_mode(synthesizer);
-    memcpy(fused, real, SEA_VALUES * sizeof *real);
-    Source source = SOURCE_REAL;
-    if (synthesizer_fusion_is_on(synthesizer))
-        source = anomaly_fuse(ghost, mode, sea_value_count(spec->type), fused);
-    if (source == SOURCE_VIRTUAL && mode != FUSION_VIRTUAL && spec->type == SEA_CTD)
-        follow_water(real, ghost, fused);
-    self->readings++;
-    self->changed += source == SOURCE_VIRTUAL;
-    self->stale += source == SOURCE_STALE;
-    record(self, ghost, real, fused);
-    return source;
-}
-
-static bool read_values(const ColumnsSpec *spec, const TextFrame *line, double *values) {
-    if (strncmp(line->bytes, spec->starts, strlen(spec->starts)) != 0 || !columns_are_sound(line))
+static bool open_tap(SeaTap *tap, Switchboard *board, Error *error) {
+    const ColumnsSpec *spec = tap->spec;
+    Line *device = NULL, *client = NULL;
+    if (!switchboard_open_end(board, spec->device, spec->sensor, "device", 0, &device, error) ||
+        !switchboard_open_end(board, spec->client, spec->sensor, "client", 0, &client, error))
         return false;
-    for (size_t i = 0; i < SEA_VALUES; i++) {
-        bool has_column = spec->columns[i] != NO_COLUMN;
-        values[i] =
-            has_column ? columns_read(line, (size_t)spec->columns[i]) * spec->units[i] : NAN;
-        if (has_column && isnan(values[i]))
+    tap->client = line_wire(client);
+    line_listen(client, sea_tap_client_listener(tap));
+    if (device) {
+        tap->device = line_wire(device);
+        line_listen(device, sea_tap_device_listener(tap));
+    }
+    return true;
+}
+
+static bool open_taps(void **self, const Berth *berth, Error *error) {
+    const ColumnsSpecs *specs = &berth->setup->rig->columns;
+    if (specs->count == 0)
+        return true;
+    SeaTaps *taps = *self = memory_new(1, sizeof *taps + specs->count * sizeof(SeaTap));
+    taps->berth = berth;
+    for (; taps->count < specs->count; taps->count++) {
+        SeaTap *tap = &taps->items[taps->count];
+        tap->spec = &specs->items[taps->count];
+        tap->synthesizer = berth->rigging->setup.synthesizer;
+        if (!open_tap(tap, &berth->rigging->board, error))
             return false;
     }
     return true;
 }
 
-static void take_piece(void *context, const uint8_t *bytes, size_t size, bool is_frame,
-                       double now) {
-    SeaTap *self = context;
-    const ColumnsSpec *spec = self->spec;
-    bool is_whole = is_frame && !self->mid_line;
-    self->mid_line = bytes[size - 1] != '\r' && bytes[size - 1] != '\n';
-    self->lines += is_frame;
-    TextFrame line;
-    double real[SEA_VALUES], fused[SEA_VALUES];
-    if (is_whole)
-        text_frame_set(&line, bytes, size);
-    if (is_whole && read_values(spec, &line, real) &&
-        fuse(self, real, fused, false, now) == SOURCE_VIRTUAL) {
-        for (size_t i = 0; i < SEA_VALUES; i++)
-            if (spec->columns[i] != NO_COLUMN && fused[i] != real[i])
-                columns_write(&line, (size_t)spec->columns[i], fused[i] / spec->units[i]);
-        columns_seal(&line);
-        wire_broadcast(&self->client, line.bytes, line.size);
-    } else {
-        wire_broadcast(&self->client, bytes, size);
-    }
-}
-
-static void pass_to_device(void *context, int peer, const uint8_t *bytes, size_t size,
-                           bool datagram, double now) {
-    (void)peer, (void)datagram, (void)now;
-    wire_broadcast(&((SeaTap *)context)->device, bytes, size);
-}
-
-// With no fresh reading it says nothing, as a device that has failed would.
-static void play(SeaTap *self, double now) {
-    const ColumnsSpec *spec = self->spec;
-    double real[SEA_VALUES] = {NAN, NAN, NAN, NAN, NAN}, fused[SEA_VALUES];
-    if (fuse(self, real, fused, true, now) != SOURCE_VIRTUAL)
-        return;
-    TextFrame line = {0};
-    for (size_t column = 0; column < spec->column_count; column++) {
-        size_t value = 0;
-        while (value < SEA_VALUES && spec->columns[value] != (int)column)
-            value++;
-        text_frame_add(&line, "%s", column == 0 ? spec->starts : ",");
-        if (value < SEA_VALUES)
-            text_frame_add(
-                &line, "%.*f",
-                spec->type == SEA_CTD ? 4 : (int)lround(log10(fabs(spec->units[value]))) + 12,
-                fused[value] / spec->units[value] + 0.0);
-        else if (column > 0 || !spec->starts[0])
-            text_frame_add(&line, "0");
-    }
-    text_frame_add(&line, "\r\n");
-    wire_broadcast(&self->client, line.bytes, line.size);
-}
-
-static bool open_tap(SeaTap *self, Switchboard *board, Error *error) {
-    const ColumnsSpec *spec = self->spec;
-    char role[NAME_SIZE + 32];
-    snprintf(role, sizeof role, "%s device", spec->sensor);
-    Line *device = spec->device[0] ? switchboard_open(board, spec->device, role, 0, error) : NULL;
-    snprintf(role, sizeof role, "%s client", spec->sensor);
-    Line *client =
-        device || !spec->device[0] ? switchboard_open(board, spec->client, role, 0, error) : NULL;
-    if (!client)
-        return false;
-    self->client = line_wire(client);
-    line_listen(client, (Listener){pass_to_device, NULL, self});
-    if (device) {
-        self->device = line_wire(device);
-        frame_reader_start(&self->reader, &COLUMNS_FRAMING, self->device.seconds_per_byte,
-                           take_piece, self);
-        line_listen(device, frame_reader_listener(&self->reader));
+static bool start(void *self, double now, Error *error) {
+    (void)error;
+    SeaTaps *taps = self;
+    taps->told_at = now;
+    for (SeaTap *tap = taps->items; tap < taps->items + taps->count; tap++) {
+        tap->anomalies = world_line_anomalies(taps->berth->world);
+        tap->recorder = taps->berth->recorder;
     }
     return true;
 }
 
-SeaTaps *sea_taps_open(Rigging *rigging, Error *error) {
-    const ColumnsSpecs *specs = &rigging->setup.rig->columns;
-    SeaTaps *taps = memory_new(1, sizeof *taps);
-    *taps = (SeaTaps){rigging->setup, .count = specs->count,
-                      .items = memory_new(specs->count, sizeof(SeaTap))};
-    for (size_t i = 0; i < taps->count; i++) {
-        taps->items[i].taps = taps;
-        taps->items[i].spec = &specs->items[i];
-        if (!open_tap(&taps->items[i], &rigging->board, error)) {
-            sea_taps_close(taps);
-            return NULL;
-        }
-    }
-    return taps;
-}
-
-void sea_taps_close(SeaTaps *taps) {
-    if (taps)
-        free(taps->items);
+static void close_taps(void *self) {
+    SeaTaps *taps = self;
+    for (SeaTap *tap = taps->items; tap < taps->items + taps->count; tap++)
+        sea_tap_flush(tap, clock_now());
     free(taps);
 }
 
-void sea_taps_attach(SeaTaps *taps, const Anomalies *anomalies, Recorder *recorder, double now) {
-    taps->told_at = now;
-    taps->anomalies = anomalies;
-    taps->recorder = recorder;
-}
-
-double sea_taps_tick(SeaTaps *taps, double now) {
+static double tick(void *self, double now) {
+    SeaTaps *taps = self;
     double due = INFINITY;
-    for (SeaTap *tap = taps->items; tap < taps->items + taps->count; tap++) {
-        if (!tap->spec->device[0] && now >= tap->due) {
-            play(tap, now);
-            tap->due = greater(tap->due + 1 / tap->spec->rate, now + 0.5 / tap->spec->rate);
-        }
-        due = lesser(due, tap->spec->device[0] ? frame_reader_expire(&tap->reader, now) : tap->due);
-    }
+    for (SeaTap *tap = taps->items; tap < taps->items + taps->count; tap++)
+        due = lesser(due, sea_tap_tick(tap, now));
     return due;
 }
 
-void sea_taps_add_status(SeaTaps *taps, double now, char text[STATUS_TEXT_SIZE]) {
-    for (SeaTap *tap = taps->items; tap < taps->items + taps->count; tap++) {
+static void add_status(void *self, double now, char text[STATUS_TEXT_SIZE]) {
+    SeaTaps *taps = self;
+    for (size_t i = 0; i < taps->count; i++) {
+        const SeaTap *tap = &taps->items[i];
         size_t length = strlen(text);
-        double readings = (double)(tap->readings - tap->told_readings);
+        double readings = (double)(tap->readings - taps->told_readings[i]);
         snprintf(text + length, STATUS_TEXT_SIZE - length, "  %.16s %.1f Hz, %.0f%% stale",
                  tap->spec->sensor, readings / (now - taps->told_at),
-                 100 * (double)(tap->stale - tap->told_stale) / greater(1, readings));
-        tap->told_readings = tap->readings;
-        tap->told_stale = tap->stale;
+                 100 * (double)(tap->stale - taps->told_stale[i]) / greater(1, readings));
+        taps->told_readings[i] = tap->readings;
+        taps->told_stale[i] = tap->stale;
     }
     taps->told_at = now;
 }
 
-void sea_taps_tell_totals(const SeaTaps *taps) {
+static void tell_totals(const void *self) {
+    const SeaTaps *taps = self;
     for (const SeaTap *tap = taps->items; tap < taps->items + taps->count; tap++)
-        status_tell_counts(
-            tap->spec->sensor, (uint64_t[]){tap->lines, tap->readings, tap->changed, tap->stale},
-            (const char *[]){"lines", "readings", "changed", "stale", NULL}, &taps->setup.notifier);
+        status_tell_counts(tap->spec->sensor,
+                           (uint64_t[]){tap->lines, tap->readings, tap->changed, tap->stale},
+                           (const char *[]){"lines", "readings", "changed", "stale", NULL},
+                           &taps->berth->rigging->setup.notifier);
 }
 
-bool sea_taps_report(const SeaTaps *taps, FILE *output) {
+static bool report(const void *self, double now, FILE *output) {
+    (void)now;
+    const SeaTaps *taps = self;
     bool good = true;
     for (const SeaTap *tap = taps->items; tap < taps->items + taps->count; tap++) {
         bool works = tap->readings > tap->stale;
@@ -246,3 +113,7 @@ bool sea_taps_report(const SeaTaps *taps, FILE *output) {
     }
     return good;
 }
+
+const Fitting SEA_TAPS = {
+    open_taps,       start, close_taps, tick, .add_status = add_status, .tell_totals = tell_totals,
+    .report = report};

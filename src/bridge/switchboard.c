@@ -25,6 +25,13 @@ Line *switchboard_open(Switchboard *board, const char *link, const char *role, u
     return line;
 }
 
+bool switchboard_open_end(Switchboard *board, const char *link, const char *sensor, const char *end,
+                          unsigned habits, Line **line, Error *error) {
+    char role[sizeof(*line)->role];
+    snprintf(role, sizeof role, "%s %s", sensor, end);
+    return !link[0] || (*line = switchboard_open(board, link, role, habits, error));
+}
+
 void switchboard_close(Switchboard *board) {
     while (board->count > 0)
         link_close(board->lines[--board->count].link);

@@ -52,6 +52,10 @@ typedef struct {
 // Those who name the same link share its line. Fails as link_open does.
 Line *switchboard_open(Switchboard *board, const char *link, const char *role, unsigned habits,
                        Error *error);
+// The same for a sensor's link, whose `end` is such as "device". It leaves `*line` as it is for a
+// link that is "".
+bool switchboard_open_end(Switchboard *board, const char *link, const char *sensor, const char *end,
+                          unsigned habits, Line **line, Error *error);
 void switchboard_close(Switchboard *board);
 
 // For the lines that are open.

@@ -20,6 +20,7 @@ static const double PATIENCE = 5;
 
 struct Tether {
     TetherSetup setup;
+    Notifier notifier;
     Recorder *recorder;
     uint64_t id;
     bool awaits, has_next;
@@ -39,6 +40,7 @@ struct Tether {
 Tether *tether_new(const TetherSetup *setup) {
     Tether *self = memory_new(1, sizeof *self);
     self->setup = *setup;
+    self->notifier = setup->tracker->setup.notifier;
     self->id = FIRST_ID;
     self->asked = self->steered = self->moved = -INFINITY;
     setup->tracker->setup.stands_between_reports = true;
@@ -56,10 +58,6 @@ bool tether_is_ready(const Tether *tether) {
 
 uint64_t tether_drops(const Tether *tether) {
     return tether->drops;
-}
-
-static const Notifier *notifier_of(const Tether *self) {
-    return &self->setup.tracker->setup.notifier;
 }
 
 // At least one, and on average what was asked for.
@@ -150,8 +148,8 @@ static bool read_news(Tether *self, const Gpool__Driven *driven, VehicleNews *ne
         size_t count = driven->groups[report->group]->n_actuators;
         self->actuators = count < GPFW_MAX_ACTUATORS ? count : GPFW_MAX_ACTUATORS;
         if (count == 0)
-            notify(notifier_of(self),
-                   "warning: '%s' has no actuators, so commands will not move it", report->name);
+            notify(&self->notifier, "warning: '%s' has no actuators, so commands will not move it",
+                   report->name);
     }
     const double *v = report->velocity;
     self->start = self->step > 0 ? self->start : news->motion.pose;
@@ -184,8 +182,7 @@ static void take_driven(Tether *self, const Gpool__Driven *driven, double now) {
     if (!read_news(self, driven, &news))
         return;
     if (news.report->diverged && !self->told_diverged)
-        notify(notifier_of(self), "warning: '%s' has diverged, and is stopped",
-               self->setup.vehicle);
+        notify(&self->notifier, "warning: '%s' has diverged, and is stopped", self->setup.vehicle);
     self->told_diverged = news.report->diverged;
     keep_dvls(self, news.report->navigation);
     follow(self, &news.motion, now);
@@ -206,7 +203,7 @@ void tether_take_reply(Tether *tether, const Gpool__Reply *reply, double now) {
     } else if (reply->body_case == GPOOL__REPLY__BODY_REFUSAL) {
         self->drops += self->sent.answer != NULL;
         if (!self->told_refusal)
-            notify(notifier_of(self), "warning: the vehicle cannot be driven: %s",
+            notify(&self->notifier, "warning: the vehicle cannot be driven: %s",
                    reply->refusal->text);
         self->told_refusal = true;
     }

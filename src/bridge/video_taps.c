@@ -1,8 +1,10 @@
-#include "bridge/video_taps.h"
-
+// The bridge's side of its video taps. Each is a process of its own, which is started again if it
+// ends or hangs, and asks here for the pose and the rules of every frame. No trouble with video is
+// the bridge's: the person is told, and ranges go on.
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/process.h"
+#include "bridge/fitting.h"
 #include "host/video_wire.h"
 
 #include <errno.h>
@@ -27,18 +29,18 @@ typedef struct {
     uint32_t width, height;
 } VideoTap;
 
-struct VideoTaps {
-    const Rigging *rigging;
-    const WorldLine *world;
+typedef struct {
+    const Berth *berth;
     double robots_lead; // its clock less ours
     size_t count;
     VideoTap taps[MOST_VIDEO_TAPS];
-};
+} VideoTaps;
 
 static bool launch(const VideoTaps *self, VideoTap *tap, double now, Error *error) {
-    const RobotSpec *robot = synthesizer_robot(self->rigging->setup.synthesizer);
+    const RobotSpec *robot = synthesizer_robot(self->berth->rigging->setup.synthesizer);
     VideoSetup setup = {.spec = *tap->spec, .has_pool = robot->pool.shape != POOL_NONE};
-    snprintf(setup.world, sizeof setup.world, "%s", world_line_reach(self->world, &setup.identity));
+    snprintf(setup.world, sizeof setup.world, "%s",
+             world_line_reach(self->berth->world, &setup.identity));
     memcpy(setup.robot, robot->name, NAME_SIZE);
     int ends[2];
     tap->due = now + RETRY_AFTER;
@@ -56,14 +58,17 @@ static bool launch(const VideoTaps *self, VideoTap *tap, double now, Error *erro
     return true;
 }
 
-VideoTaps *video_taps_open(const Rigging *rigging, const WorldLine *world, double now) {
-    const VideoSpecs *specs = &rigging->setup.rig->videos;
-    VideoTaps *self = memory_new(1, sizeof *self);
-    *self = (VideoTaps){rigging, world, .count = specs->count};
+static bool open_taps(void **self, const Berth *berth, Error *error) {
+    (void)error;
+    const VideoSpecs *specs = &berth->setup->rig->videos;
+    if (specs->count == 0)
+        return true;
+    VideoTaps *taps = *self = memory_new(1, sizeof *taps);
+    *taps = (VideoTaps){berth, .count = specs->count};
     for (size_t i = 0; i < specs->count; i++)
-        self->taps[i] =
-            (VideoTap){.spec = &specs->items[i], .socket = -1, .due = now, .told_at = now};
-    return self;
+        taps->taps[i] = (VideoTap){
+            .spec = &specs->items[i], .socket = -1, .told_at = berth->rigging->setup.now};
+    return true;
 }
 
 static void hang_up(VideoTap *tap) {
@@ -99,10 +104,10 @@ static void tell_totals(const VideoTap *tap, const Notifier *notifier) {
     status_tell_counts(what, tap->counts, names, notifier);
 }
 
-void video_taps_close(VideoTaps *taps) {
-    if (!taps)
-        return;
-    const Notifier *notifier = &taps->rigging->setup.notifier;
+// Each gets a moment to finish its files, and only then are its counts whole.
+static void close_taps(void *self) {
+    VideoTaps *taps = self;
+    const Notifier *notifier = &taps->berth->rigging->setup.notifier;
     double limit = clock_now() + FAREWELL;
     for (VideoTap *tap = taps->taps; tap < taps->taps + taps->count; tap++)
         shutdown(tap->socket, SHUT_WR);
@@ -119,31 +124,32 @@ void video_taps_close(VideoTaps *taps) {
     free(taps);
 }
 
-void video_taps_prepare(const VideoTaps *taps, struct pollfd polls[VIDEO_TAP_POLLS],
-                        double *wake_at) {
-    for (size_t i = 0; i < MOST_VIDEO_TAPS; i++) {
+static size_t prepare(const void *self, struct pollfd *polls) {
+    const VideoTaps *taps = self;
+    for (size_t i = 0; i < taps->count; i++) {
         const VideoTap *tap = &taps->taps[i];
         polls[2 * i] = (struct pollfd){tap->process.id ? tap->process.output : -1, POLLIN, 0};
         polls[2 * i + 1] = (struct pollfd){tap->process.id ? tap->socket : -1, POLLIN, 0};
-        *wake_at = i < taps->count ? lesser(*wake_at, tap->due) : *wake_at;
     }
+    return 2 * taps->count;
 }
 
-void video_taps_take(VideoTaps *taps, const Result *result, double now) {
-    if (taps && isfinite(result->time))
-        taps->robots_lead = result->time - (now - result->waited);
+// Each result shows how the robot's clock runs.
+static void take(void *self, const Result *result, double now) {
+    if (isfinite(result->time))
+        ((VideoTaps *)self)->robots_lead = result->time - (now - result->waited);
 }
 
 static double tilt_of(const VideoTaps *self, const VideoSpec *spec) {
-    if (!spec->follows_tilt || !self->rigging->pose)
+    if (!spec->follows_tilt || !self->berth->rigging->pose)
         return NAN;
-    double share = pose_source_camera_tilt(self->rigging->pose);
+    double share = pose_source_camera_tilt(self->berth->rigging->pose);
     return spec->tilt_range[0] + share * (spec->tilt_range[1] - spec->tilt_range[0]);
 }
 
 static void answer(const VideoTaps *self, VideoTap *tap, const VideoQuestion *question,
                    double now) {
-    const Rigging *rigging = self->rigging;
+    const Rigging *rigging = self->berth->rigging;
     const Synthesizer *synthesizer = rigging->setup.synthesizer;
     double time = rigging->tracks && !rigging->tracker.setup.keeps_stamps
                       ? tracker_time(&rigging->tracker, question->arrived)
@@ -151,7 +157,7 @@ static void answer(const VideoTaps *self, VideoTap *tap, const VideoQuestion *qu
     VideoAnswer reply = {question->number, time,
                          synthesizer_place(synthesizer, time - tap->spec->latency, now),
                          tilt_of(self, tap->spec), !synthesizer_fusion_is_on(synthesizer)};
-    if (!world_line_is_joined(self->world))
+    if (!world_line_is_joined(self->berth->world))
         reply.placement.stale = STALE_NO_WORLD;
     send(tap->socket, &reply, sizeof reply, MSG_NOSIGNAL);
     tap->ready_at = tap->was_ready ? tap->ready_at : now;
@@ -177,8 +183,9 @@ static void take_end(VideoTap *tap, const char *cause, const Notifier *notifier,
     tap->serving = false;
 }
 
-void video_taps_service(VideoTaps *taps, const struct pollfd polls[VIDEO_TAP_POLLS], double now) {
-    const Notifier *notifier = &taps->rigging->setup.notifier, silent = {0};
+static void service(void *self, const struct pollfd *polls, double now) {
+    VideoTaps *taps = self;
+    const Notifier *notifier = &taps->berth->rigging->setup.notifier, silent = {0};
     for (size_t i = 0; i < taps->count; i++) {
         VideoTap *tap = &taps->taps[i];
         VideoQuestion question;
@@ -190,18 +197,28 @@ void video_taps_service(VideoTaps *taps, const struct pollfd polls[VIDEO_TAP_POL
             process_describe_end(&tap->process, cause.text, sizeof cause.text);
             take_end(tap, cause.text, notifier, now);
         }
-        if (now < tap->due)
-            continue;
-        if (tap->process.id) {
-            process_kill(&tap->process);
-            tap->due = now + LONGEST_SILENCE;
-        } else if (!launch(taps, tap, now, &cause)) {
-            take_end(tap, cause.text, notifier, now);
-        }
     }
 }
 
-bool video_taps_have_tried(const VideoTaps *taps) {
+static double tick(void *self, double now) {
+    VideoTaps *taps = self;
+    double due = INFINITY;
+    for (VideoTap *tap = taps->taps; tap < taps->taps + taps->count; tap++) {
+        Error cause;
+        if (now >= tap->due && tap->process.id) {
+            process_kill(&tap->process);
+            tap->due = now + LONGEST_SILENCE;
+        } else if (now >= tap->due && !launch(taps, tap, now, &cause)) {
+            take_end(tap, cause.text, &taps->berth->rigging->setup.notifier, now);
+        }
+        due = lesser(due, tap->due);
+    }
+    return due;
+}
+
+// Whether each has started, or has failed to.
+static bool have_tried(const void *self) {
+    const VideoTaps *taps = self;
     for (size_t i = 0; i < taps->count; i++)
         if (!taps->taps[i].was_ready && !taps->taps[i].failing)
             return false;
@@ -215,7 +232,8 @@ static uint64_t frames_sent(const VideoTap *tap) {
     return sum;
 }
 
-void video_taps_add_status(VideoTaps *taps, double now, char text[STATUS_TEXT_SIZE]) {
+static void add_status(void *self, double now, char text[STATUS_TEXT_SIZE]) {
+    VideoTaps *taps = self;
     for (VideoTap *tap = taps->taps; tap < taps->taps + taps->count; tap++) {
         size_t length = strlen(text);
         double sent = (double)(frames_sent(tap) - tap->told_sent);
@@ -228,7 +246,8 @@ void video_taps_add_status(VideoTaps *taps, double now, char text[STATUS_TEXT_SI
     }
 }
 
-bool video_taps_report(const VideoTaps *taps, double now, FILE *output) {
+static bool report(const void *self, double now, FILE *output) {
+    const VideoTaps *taps = self;
     bool good = true;
     for (const VideoTap *tap = taps->taps; tap < taps->taps + taps->count; tap++) {
         double sent = (double)frames_sent(tap), fused = (double)tap->counts[VIDEO_FUSED];
@@ -244,3 +263,13 @@ bool video_taps_report(const VideoTaps *taps, double now, FILE *output) {
     }
     return good;
 }
+
+const Fitting VIDEO_TAPS = {.open = open_taps,
+                            .close = close_taps,
+                            .tick = tick,
+                            .prepare = prepare,
+                            .service = service,
+                            .take = take,
+                            .is_ready = have_tried,
+                            .add_status = add_status,
+                            .report = report};

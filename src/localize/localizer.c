@@ -93,9 +93,9 @@ static void move(Localizer *localizer, const Report *report) {
 
 static void observe(Localizer *localizer, const Observation *observations, size_t count) {
     const Report *now = &localizer->report;
-    Heard heard[MOST_SENSORS];
+    Heard heard[MOST_READINGS];
     size_t heard_count = 0;
-    for (size_t i = 0; i < count && i < MOST_SENSORS; i++) {
+    for (size_t i = 0; i < count && i < MOST_READINGS; i++) {
         const Observation *one = &observations[i];
         heard[heard_count] = clutter_sift(&localizer->clutter, localizer->walls.pool, one,
                                           localizer_place(localizer, one->reported, one->time));

@@ -59,7 +59,7 @@ typedef struct {
 void localizer_start(Localizer *localizer, const Pool *pool, LocalizerStart start);
 
 // Observations may be a little older than the report; those that are not sane are skipped, as are
-// any beyond MOST_SENSORS. Without a position, the first report's x and y are still the start, and
+// any beyond MOST_READINGS. Without a position, the first report's x and y are still the start, and
 // later ones need only be finite.
 Fix localizer_update(Localizer *localizer, Report report, const Observation *observations,
                      size_t count);

@@ -1,7 +1,7 @@
 // An echo rises within a few centimetres and dies away slowly, so we look for rises, not for peaks.
 #include "localize/ping_echoes.h"
 
-#include "base/maths.h"
+#include "synth/paint.h"
 
 #define RISE_LENGTH 0.06 // metres
 #define LEAST_RISE 35    // of 255
@@ -44,10 +44,10 @@ static void rank(Ranking *ranking, double range, double rise) {
 Echoes ping_echoes(const uint8_t *samples, size_t count, double step) {
     Ranking ranking = {0};
     count = count < MOST_PING_SAMPLES ? count : MOST_PING_SAMPLES;
-    if (!isfinite(step) || step * (double)count <= PING_RING_DOWN)
+    if (!isfinite(step) || step * (double)count <= RING_DOWN)
         return ranking.echoes;
     size_t after = (size_t)greater(2, RISE_LENGTH / step), before = 2 * after;
-    size_t first = (size_t)greater((double)before, ceil(PING_RING_DOWN / step));
+    size_t first = (size_t)greater((double)before, ceil(RING_DOWN / step));
     if (first + after > count)
         return ranking.echoes;
     Background background = background_of(samples + first, count - first);

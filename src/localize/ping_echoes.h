@@ -7,9 +7,6 @@
 
 enum { MOST_PING_SAMPLES = 2048 };
 
-// Nearer than this, in metres, the transmitter is still ringing.
-#define PING_RING_DOWN 0.25
-
 // Sample i lies at i * step metres. Samples beyond MOST_PING_SAMPLES are ignored, and a step that
 // is not a positive number gives no echoes.
 Echoes ping_echoes(const uint8_t *samples, size_t count, double step);

@@ -1,17 +1,9 @@
 #include "synth/synthesizer.h"
 
-#include "synth/bearings.h"
 #include "synth/lookout.h"
-#include "synth/pose_history.h"
+#include "synth/plotter.h"
 
 #include <stdlib.h>
-
-// A clock that steps back by more than this has been reset; less is only jitter.
-static const double CLOCK_JITTER = 0.05;
-// The velocity is the mean over this long.
-static const double STRIDE = 0.5;
-// A DVL's parts from here on are not measured, but estimated from its altitude.
-enum { DVL_MEASURED_PARTS = 4 };
 
 typedef struct {
     Result result;
@@ -21,30 +13,14 @@ typedef struct {
     uint32_t placing;
 } Pending;
 
-typedef struct {
-    double range, time;
-    double stamp; // `time` moves when the clock steps back, and this does not
-} Hit;
-
-typedef struct {
-    uint64_t readings;
-    bool absent;
-    Hit last_hits[MOST_PARTS];
-    Rhythm rhythm;
-} SensorState;
-
 struct Synthesizer {
     RobotSpec robot;
     SynthesizerSetup setup;
     SynthesizerTotals totals;
     bool fusion_off, contact_untold;
-    PoseHistory history;
-    double pose_arrived; // on the caller's clock
-    double last_time;    // on the robot's
-    bool jumped;         // the world's last pose of the ghost does not lead to the next
-    Bearings bearings;
+    Plotter plotter;
     Lookout lookout;
-    SensorState sensors[MOST_SENSORS];
+    bool absent[MOST_SENSORS];
     uint64_t first, next; // ids; those between are pending
     size_t first_slot;
     Pending pending[MOST_PENDING];
@@ -57,14 +33,8 @@ Synthesizer *synthesizer_new(const RobotSpec *robot, const SynthesizerSetup *set
     self->robot = *robot;
     self->setup = *setup;
     self->totals.least_clearance = self->totals.least_pool_clearance = INFINITY;
-    self->last_time = -INFINITY;
     self->first = self->next = 1;
-    bearings_reset(&self->bearings);
-    for (size_t i = 0; i < MOST_SENSORS; i++) {
-        rhythm_start(&self->sensors[i].rhythm);
-        for (size_t part = 0; part < MOST_PARTS; part++)
-            self->sensors[i].last_hits[part].range = INFINITY;
-    }
+    plotter_start(&self->plotter, &self->robot, &self->setup);
     return self;
 }
 
@@ -116,179 +86,63 @@ static void deliver_settled(Synthesizer *self, double now) {
 }
 
 void synthesizer_forget_poses(Synthesizer *synthesizer) {
-    pose_history_clear(&synthesizer->history);
-    synthesizer->jumped = true;
-    bearings_reset(&synthesizer->bearings);
+    plotter_forget_poses(&synthesizer->plotter);
 }
 
 void synthesizer_describe_poses(Synthesizer *synthesizer, bool compass, bool no_position) {
-    synthesizer->bearings.prior.compass = compass;
-    synthesizer->bearings.prior.no_position = no_position;
-    bearings_reset(&synthesizer->bearings);
+    Bearings *bearings = &synthesizer->plotter.bearings;
+    bearings->prior.compass = compass;
+    bearings->prior.no_position = no_position;
+    bearings_reset(bearings);
 }
 
 void synthesizer_take_pose(Synthesizer *synthesizer, const PoseReport *report, double now) {
-    if (report->has_position)
-        pose_history_add_position(&synthesizer->history, report->stamp, report->pose.position);
-    if (report->has_attitude)
-        pose_history_add_attitude(&synthesizer->history, report->stamp, report->pose.attitude);
-    synthesizer->pose_arrived = now;
-    synthesizer->totals.poses += report->has_position;
-}
-
-// After a reboot the old poses mean nothing, and the last real hits count as just made.
-static void follow_clock(Synthesizer *self, double time) {
-    if (time < self->last_time - CLOCK_JITTER) {
-        synthesizer_forget_poses(self);
-        for (size_t i = 0; i < self->robot.sensor_count; i++)
-            for (size_t part = 0; part < MOST_PARTS; part++)
-                self->sensors[i].last_hits[part].time += time - self->last_time;
-    }
-    self->last_time = time;
-}
-
-static StaleCause take_pose(Synthesizer *self, const Sample *sample, double now) {
-    if (!isfinite(sample->time))
-        return STALE_BAD_POSE;
-    follow_clock(self, sample->time);
-    if (sample->has_pose) {
-        if (!pose_is_sane(sample->pose))
-            return STALE_BAD_POSE;
-        synthesizer_take_pose(self, &(PoseReport){sample->time, true, true, sample->pose}, now);
-    }
-    double age =
-        greater(sample->time - pose_history_known_until(&self->history), now - self->pose_arrived);
-    return age < self->setup.pose_timeout ? STALE_NOT : STALE_NO_POSE;
-}
-
-static void take_readings(Synthesizer *self, const Sample *sample, Pending *pending) {
-    pending->result.fusion =
-        sample->count > 0 ? synthesizer_mode(self, sample->readings[0].sensor) : self->setup.mode;
-    bool scans =
-        sample->count > 0 && self->robot.sensors[sample->readings[0].sensor].type == SENSOR_PING360;
-    pending->result.ping = scans ? sample->ping : (Ping){0};
-    pending->result.echo.count = pending->result.echo.pool_count = 0;
-    for (size_t i = 0; i < sample->count; i++) {
-        RealReading real = sample->readings[i];
-        SensorState *sensor = &self->sensors[real.sensor];
-        sensor->readings++;
-        Hit *last = &sensor->last_hits[real.aim.part];
-        if (reading_is_hit(real.range))
-            *last = (Hit){real.range, self->last_time, self->last_time};
-        // One damaged time looks like a reboot and then a long wait, and must not age a hit.
-        bool recent = !(self->last_time - last->time >= HIT_MEMORY) ||
-                      fabs(self->last_time - last->stamp) < HIT_MEMORY;
-        pending->result.readings[i] = (FusedReading){.sensor = real.sensor,
-                                                     .real = real.range,
-                                                     .ghost = READING_INVALID,
-                                                     .fused = {real.range, SOURCE_STALE},
-                                                     .pool = READING_INVALID,
-                                                     .aim = real.aim,
-                                                     .guard = self->setup.guard,
-                                                     .number = sensor->readings - 1,
-                                                     .recent_hit = recent ? last->range : INFINITY};
-    }
-}
-
-static Pose pose_before(const Synthesizer *self, const Sample *sample, double delay) {
-    if (sample->has_pose && delay == 0)
-        return sample->pose;
-    double time = sample->is_position ? pose_history_last_position(&self->history) : sample->time;
-    return pose_history_at(&self->history, time - delay, 2 * self->setup.pose_timeout);
-}
-
-static Echoes heard_on(const Synthesizer *self, const Sample *sample, size_t index) {
-    const RealReading *real = &sample->readings[index];
-    SensorType type = self->robot.sensors[real->sensor].type;
-    if (!self->robot.localize || (type == SENSOR_DVL && real->aim.part >= DVL_MEASURED_PARTS))
-        return (Echoes){0};
-    if (type == SENSOR_PING360)
-        return index == 0 ? sample->ping.echoes : (Echoes){0};
-    return (Echoes){reading_is_hit(real->range), {real->range}};
-}
-
-static SenseBeam beam_of(Synthesizer *self, const Sample *sample, size_t index, double speed,
-                         FusedReading *reading) {
-    const RealReading *real = &sample->readings[index];
-    const SensorSpec *spec = &self->robot.sensors[real->sensor];
-    SensorState *sensor = &self->sensors[real->sensor];
-    double age = spec->latency + real->age;
-    double gap = rhythm_note(&sensor->rhythm, spec, real, sample->time);
-    reading->guard = guard_widened(self->setup.guard, speed, age + gap);
-    bool as_before = index > 0 && real[-1].sensor == real->sensor && real[-1].age == real->age;
-    reading->cast = reading->reported =
-        as_before ? reading[-1].reported : pose_before(self, sample, age);
-    return (SenseBeam){real->sensor,
-                       reading->number,
-                       reading->reported,
-                       real->aim,
-                       age,
-                       heard_on(self, sample, index),
-                       real->range,
-                       reading->recent_hit,
-                       reading->guard};
-}
-
-static Vec3 velocity_at(const Synthesizer *self, const Sample *sample, Pose pose) {
-    if (self->setup.mode == FUSION_MIN)
-        return (Vec3){0};
-    Vec3 stride = vec_sub(pose.position, pose_before(self, sample, STRIDE).position);
-    return isfinite(vec_length(stride)) ? vec_scale(stride, 1 / STRIDE) : (Vec3){0};
+    plotter_take_pose(&synthesizer->plotter, report, now);
+    synthesizer->totals.poses = synthesizer->plotter.positions;
 }
 
 Placement synthesizer_place(const Synthesizer *synthesizer, double time, double now) {
-    const Synthesizer *self = synthesizer;
-    double apart = fabs(time - pose_history_known_until(&self->history));
-    if (!(apart < self->setup.pose_timeout && now - self->pose_arrived < self->setup.pose_timeout))
-        return (Placement){.stale = STALE_NO_POSE};
-    const Sample sample = {.time = time};
-    Result placed = {.pose = pose_before(self, &sample, 0)};
-    double speed = vec_length(velocity_at(self, &sample, placed.pose)) + self->bearings.speed;
-    FusionMode fusion = self->setup.mode;
-    if (self->robot.localize) {
-        if (self->bearings.where.lost)
-            return (Placement){.stale = STALE_LOST};
-        bearings_apply(&self->bearings, &placed);
-        if (fusion == FUSION_OPEN && !whereabouts_are_sure(&self->bearings.where))
-            fusion = FUSION_MIN;
-    }
-    return (Placement){pose_is_sane(placed.pose) ? STALE_NOT : STALE_BAD_POSE,
-                       placed.pose,
-                       placed.to_walls,
-                       fusion,
-                       self->setup.guard,
-                       speed};
+    return plotter_place(&synthesizer->plotter, time, now);
 }
 
-static StaleCause ask_world(Synthesizer *self, const Sample *sample, uint64_t id) {
+// The robot's own link may report a sensor that a tap plays, and `virtual` would hide real hits.
+static FusionMode mode_of(const Synthesizer *self, const Sample *sample) {
+    for (size_t i = 0; i < sample->count; i++)
+        if (!self->absent[sample->readings[i].sensor] || reading_is_hit(sample->readings[i].range))
+            return self->setup.mode;
+    return sample->count > 0 ? FUSION_VIRTUAL : self->setup.mode;
+}
+
+// Field by field, since zeroing a whole result would cost more than all the rest.
+static void begin_result(const Synthesizer *self, const Sample *sample, Result *result) {
+    bool scans =
+        sample->count > 0 && self->robot.sensors[sample->readings[0].sensor].type == SENSOR_PING360;
+    result->time = sample->time;
+    result->count = sample->count;
+    result->fusion = mode_of(self, sample);
+    result->placed = result->jumped = false;
+    result->stale = STALE_NOT;
+    result->correction = (Correction){0};
+    result->uncertainty = result->to_walls = (Uncertainty){0};
+    result->rotation_unobservable = result->walls_back = false;
+    result->clearance = result->pool_clearance = NAN;
+    result->tick = result->revision = 0;
+    result->ping = scans ? sample->ping : (Ping){0};
+    result->echo.count = result->echo.pool_count = 0;
+}
+
+static StaleCause ask_world(Synthesizer *self, const Sample *sample, uint64_t id, double now) {
     Pending *pending = pending_of(self, id);
-    Result *result = &pending->result;
     SenseRequest request;
-    request.time = sample->time;
-    request.pose = pose_before(self, sample, 0);
-    request.jumped = result->jumped = self->jumped;
+    StaleCause cause = plotter_plot(&self->plotter, sample, now, &pending->result, &request);
+    self->totals.poses = self->plotter.positions;
+    if (cause != STALE_NOT)
+        return cause;
     request.fusion_off = self->fusion_off;
-    request.fusion = pending->result.fusion;
-    request.velocity = velocity_at(self, sample, request.pose);
-    request.prior =
-        self->robot.localize ? bearings_prior(&self->bearings, sample->time) : (Prior){0};
-    request.beam_count = sample->count;
     pending->placing = request.prior.placing;
-    double speed = vec_length(request.velocity) + self->bearings.speed;
-    bool sane = pose_is_sane(request.pose);
-    for (size_t i = 0; i < sample->count; i++) {
-        request.beams[i] = beam_of(self, sample, i, speed, &result->readings[i]);
-        sane = sane && pose_is_sane(request.beams[i].pose);
-    }
-    if (!sane)
-        return STALE_BAD_POSE;
-    result->placed = true;
-    result->pose = request.pose;
-    if (self->robot.localize)
-        bearings_apply(&self->bearings, result);
     // After an outage the straight line from the last pose is not the way that the robot went.
-    self->jumped = !self->setup.ask(self->setup.context, id, &request);
-    return self->jumped ? STALE_NO_WORLD : STALE_NOT;
+    self->plotter.jumped = !self->setup.ask(self->setup.context, id, &request);
+    return self->plotter.jumped ? STALE_NO_WORLD : STALE_NOT;
 }
 
 void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double now,
@@ -303,25 +157,9 @@ void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double n
     pending->recipient = recipient;
     pending->submitted = now;
     pending->settled = false;
-    Result *result = &pending->result;
-    result->time = sample->time;
-    result->count = sample->count;
-    result->placed = result->jumped = false;
-    result->stale = STALE_NOT;
-    result->correction = (Correction){0};
-    result->uncertainty = result->to_walls = (Uncertainty){0};
-    result->rotation_unobservable = result->walls_back = false;
-    result->clearance = result->pool_clearance = NAN;
-    result->tick = result->revision = 0;
+    begin_result(self, sample, &pending->result);
     self->totals.samples++;
-
-    StaleCause cause = take_pose(self, sample, now);
-    take_readings(self, sample, pending);
-    double unplaced_for = self->last_time - pose_history_known_until(&self->history);
-    self->jumped |=
-        cause != STALE_NOT && self->totals.poses > 0 && unplaced_for > self->setup.pose_timeout;
-    if (cause == STALE_NOT)
-        cause = ask_world(self, sample, id);
+    StaleCause cause = ask_world(self, sample, id, now);
     if (cause != STALE_NOT) {
         settle_stale(pending, cause);
         deliver_settled(self, now);
@@ -347,8 +185,8 @@ static bool take_whereabouts(Synthesizer *self, Pending *pending, const SenseRep
         return true;
     if (!reply->localized)
         return false;
-    if (pending->placing == self->bearings.prior.placing)
-        bearings_take(&self->bearings, &reply->where, result->time, &self->setup.notifier);
+    if (pending->placing == self->plotter.bearings.prior.placing)
+        bearings_take(&self->plotter.bearings, &reply->where, result->time, &self->setup.notifier);
     result_locate(result, reply);
     return !reply->where.lost;
 }
@@ -380,7 +218,7 @@ void synthesizer_take_reply(Synthesizer *synthesizer, uint64_t id, const SenseRe
                             double now) {
     Synthesizer *self = synthesizer;
     Pending *pending = id >= self->first && id < self->next ? pending_of(self, id) : NULL;
-    double time = pending ? pending->result.time : self->last_time;
+    double time = pending ? pending->result.time : self->plotter.last_time;
     take_contacts(self, reply, time);
     if (self->setup.mode != FUSION_MIN)
         lookout_take(&self->lookout, reply, time, now, &self->setup.notifier);
@@ -433,11 +271,11 @@ bool synthesizer_fusion_is_on(const Synthesizer *synthesizer) {
 }
 
 void synthesizer_set_absent(Synthesizer *synthesizer, size_t sensor) {
-    synthesizer->sensors[sensor].absent = true;
+    synthesizer->absent[sensor] = true;
 }
 
 FusionMode synthesizer_mode(const Synthesizer *synthesizer, size_t sensor) {
-    return synthesizer->sensors[sensor].absent ? FUSION_VIRTUAL : synthesizer->setup.mode;
+    return synthesizer->absent[sensor] ? FUSION_VIRTUAL : synthesizer->setup.mode;
 }
 
 size_t synthesizer_pending(const Synthesizer *synthesizer) {

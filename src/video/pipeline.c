@@ -64,7 +64,7 @@ bool pipeline_start(GstElement *pipeline, GstState state, Error *error) {
     return false;
 }
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef SANITIZED
 // GLib loses its first table of names on purpose, and its stack shows no more than this.
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void) {

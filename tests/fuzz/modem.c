@@ -15,6 +15,7 @@
 #include "protocols/sentence.h"
 
 #include <jansson.h>
+#include <string.h>
 
 typedef enum { M64, PIPE, NATIVE, ARDUPILOT, PEERS } Peer;
 

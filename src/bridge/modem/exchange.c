@@ -1,14 +1,12 @@
-#include "bridge/modem/exchange.h"
-
+// The bridge's part of the command link: the modems that it plays, and the robot's native frames.
 #include "base/memory.h"
+#include "bridge/fitting.h"
 #include "bridge/modem/port.h"
-#include "bridge/status.h"
 #include "client/courier.h"
 #include "protocols/bytes.h"
 #include "record/format.h"
 #include "scene/modem_tap.h"
 
-#include <stdio.h>
 #include <string.h>
 
 // Seconds.
@@ -17,16 +15,16 @@ static const double LEAD = 0.2; // by which a tap's next packet is queued early,
 
 enum { KINDS = GPOOL__FATE__KIND__NO_FIX + 1, FIX_NUMBERS = 5 };
 
-struct Exchange {
+typedef struct {
+    const Berth *berth;
     ModemLedger ledger;
     Courier courier;
     Session *session;
-    Recorder *recorder;
     AddressName robot;
     size_t count;
     ModemPort *ports[MOST_TAPS + 1]; // the native one last
     uint64_t counts[KINDS];
-};
+} Exchange;
 
 void ledger_drop(ModemLedger *ledger, ModemDrop cause, const char *why, double now) {
     if (ledger->drops[cause]++ > 0 && now < ledger->told_at[cause] + WARNING_PERIOD)
@@ -70,7 +68,7 @@ static ModemPort *port_for(const Exchange *self, const Gpool__Fate *fate) {
 
 static bool take(void *context, const Gpool__Fate *fate, double now) {
     Exchange *self = context;
-    recorder_message(self->recorder, MESSAGES_TOPIC, &fate->base);
+    recorder_message(self->berth->recorder, MESSAGES_TOPIC, &fate->base);
     bool own = strcmp(fate->robot, self->robot.text) == 0,
          lost = fate->kind == GPOOL__FATE__KIND__LOST;
     if ((unsigned)fate->kind < KINDS && (own || lost))
@@ -133,10 +131,9 @@ static void settle(void *context, uint64_t id, const Gpool__Reply *reply, double
 }
 
 static bool open_tap(Exchange *self, Rigging *rigging, const ModemTap *tap, Error *error) {
-    char role[NAME_SIZE + 32];
-    snprintf(role, sizeof role, "%s client", tap->modem->name);
-    Line *line = switchboard_open(&rigging->board, tap->client, role, 0, error);
-    if (!line)
+    Line *line = NULL;
+    if (!switchboard_open_end(&rigging->board, tap->client, tap->modem->name, "client", 0, &line,
+                              error))
         return false;
     ModemPort *port =
         (tap->is_m64 ? m64_port_new : pipe_port_new)(tap, line_wire(line), &self->ledger);
@@ -145,12 +142,14 @@ static bool open_tap(Exchange *self, Rigging *rigging, const ModemTap *tap, Erro
     return true;
 }
 
-bool exchange_open(Exchange **exchange, Rigging *rigging, Error *error) {
+static bool open_exchange(void **exchange, const Berth *berth, Error *error) {
+    Rigging *rigging = berth->rigging;
     const Rig *rig = rigging->setup.rig;
     const Scene *scene = rigging->setup.scene;
     if (!devices_find(address_devices(scene, rig_address(scene, rig)), &MODEM_DEVICE, NULL))
         return true;
     Exchange *self = *exchange = memory_new(1, sizeof *self);
+    self->berth = berth;
     self->ledger.notifier = rigging->setup.notifier;
     self->courier = (Courier){take, settle, self, .witness = true};
     self->robot = address_name(scene, rig_address(scene, rig));
@@ -165,22 +164,25 @@ bool exchange_open(Exchange **exchange, Rigging *rigging, Error *error) {
     return true;
 }
 
-void exchange_close(Exchange *exchange) {
-    for (size_t i = 0; exchange && i < exchange->count; i++) {
+static bool start(void *self, double now, Error *error) {
+    (void)now, (void)error;
+    Exchange *exchange = self;
+    exchange->session = world_line_session(exchange->berth->world);
+    exchange->session->courier = &exchange->courier;
+    return true;
+}
+
+static void close_exchange(void *self) {
+    Exchange *exchange = self;
+    if (exchange->session)
+        exchange->session->courier = NULL;
+    for (size_t i = 0; i < exchange->count; i++) {
         ModemPort *port = exchange->ports[i];
         while (port->first < port->next)
             free(port->inbox[port->first++ % INBOX_SIZE]);
         free(port);
     }
     free(exchange);
-}
-
-void exchange_connect(Exchange *exchange, Session *session, Recorder *recorder) {
-    if (!exchange)
-        return;
-    exchange->session = session;
-    exchange->recorder = recorder;
-    session->courier = &exchange->courier;
 }
 
 // Returns whether it has sent a request.
@@ -225,9 +227,10 @@ static void hand_over(ModemPort *port, double now) {
     }
 }
 
-double exchange_tick(Exchange *exchange, double now) {
+static double tick(void *self, double now) {
+    Exchange *exchange = self;
     double due = INFINITY;
-    for (size_t i = 0; exchange && i < exchange->count; i++) {
+    for (size_t i = 0; i < exchange->count; i++) {
         exchange->ledger.joined = exchange->session->joined;
         ModemPort *port = exchange->ports[i];
         port->due = INFINITY;
@@ -239,16 +242,16 @@ double exchange_tick(Exchange *exchange, double now) {
     return due;
 }
 
-uint64_t exchange_count_drops(const Exchange *exchange) {
-    uint64_t dropped = exchange ? exchange->courier.overflowed : 0;
-    for (size_t i = 0; exchange && i < MODEM_DROP_CAUSES; i++)
+static uint64_t count_drops(const void *self) {
+    const Exchange *exchange = self;
+    uint64_t dropped = exchange->courier.overflowed;
+    for (size_t i = 0; i < MODEM_DROP_CAUSES; i++)
         dropped += exchange->ledger.drops[i];
     return dropped;
 }
 
-void exchange_tell_totals(const Exchange *exchange) {
-    if (!exchange)
-        return;
+static void tell_totals(const void *self) {
+    const Exchange *exchange = self;
     const Notifier *notifier = &exchange->ledger.notifier;
     status_tell_counts("packets", exchange->counts,
                        WORDS("sent", "received", "lost", "refused", "fixes", "failed fixes"),
@@ -266,3 +269,10 @@ void exchange_tell_totals(const Exchange *exchange) {
                              "not collected in time", "fates not counted"),
                        notifier);
 }
+
+const Fitting MODEM_EXCHANGE = {open_exchange,
+                                start,
+                                close_exchange,
+                                tick,
+                                .count_drops = count_drops,
+                                .tell_totals = tell_totals};

@@ -6,6 +6,7 @@
 #define GHOSTPOOL_BRIDGE_TAPS_DIALECT_H
 
 #include "bridge/frame_reader.h"
+#include "bridge/switchboard.h"
 #include "bridge/taps/relay.h"
 #include "bridge/taps/tap.h"
 #include "bridge/taps/usher.h"
@@ -31,6 +32,7 @@ typedef struct {
     void (*from_client)(Tap *tap, const uint8_t *frame, size_t size);
     // Asks the device for a reading, and returns how long to wait for it.
     double (*drive)(Tap *tap);
+    unsigned habits; // of the link to a real device, as LineHabit
 } Dialect;
 
 extern const Dialect PING1D_DIALECT, PING360_DIALECT, MAVLINK_DIALECT, NMEA_DIALECT, DVL_DIALECT;

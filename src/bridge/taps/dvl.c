@@ -142,5 +142,5 @@ static void from_client(Tap *tap, const uint8_t *frame, size_t size) {
         ((State *)tap->state)->commanded_speed = speed;
 }
 
-const Dialect DVL_DIALECT = {&DVL_FRAMING, &DVL_PLAYER, sizeof(State),
-                             from_device,  from_client, NULL};
+const Dialect DVL_DIALECT = {&DVL_FRAMING, &DVL_PLAYER, sizeof(State), from_device,
+                             from_client,  NULL,        LINE_REDIALS};

@@ -91,4 +91,5 @@ static double drive(Tap *tap) {
     return 0.1;
 }
 
-const Dialect PING1D_DIALECT = {&PING_FRAMING, &PING1D_PLAYER, 0, from_device, from_client, drive};
+const Dialect PING1D_DIALECT = {&PING_FRAMING, &PING1D_PLAYER, 0, from_device, from_client,
+                                drive,         LINE_AUTO_BAUDS};

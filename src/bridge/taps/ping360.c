@@ -64,5 +64,5 @@ static double drive(Tap *tap) {
            2 * reach / tap->setup.water_sound_speed; // as long as Ping Viewer allows
 }
 
-const Dialect PING360_DIALECT = {
-    &PING_FRAMING, &PING360_PLAYER, sizeof(unsigned), from_device, NULL, drive};
+const Dialect PING360_DIALECT = {&PING_FRAMING, &PING360_PLAYER, sizeof(unsigned), from_device,
+                                 NULL,          drive,           LINE_AUTO_BAUDS};

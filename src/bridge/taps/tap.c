@@ -15,6 +15,10 @@ static bool speaks_ping(const Tap *tap) {
     return tap->dialect->framing == &PING_FRAMING;
 }
 
+unsigned tap_device_habits(TapProtocol protocol) {
+    return DIALECTS[protocol]->habits;
+}
+
 const SensorSpec *tap_sensor(const Tap *tap, size_t slot) {
     return &tap->robot->sensors[tap->setup.spec->sensors[slot].sensor];
 }

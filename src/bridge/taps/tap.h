@@ -46,6 +46,9 @@ void tap_flush(Tap *tap, double now);
 
 TapTotals tap_totals(const Tap *tap);
 
+// What the link to such a device needs, as LineHabit.
+unsigned tap_device_habits(TapProtocol protocol);
+
 // The MAVLink orientation of one of a tap's sensors.
 uint8_t tapped_orientation(const RobotSpec *robot, const TappedSensor *tapped);
 
