@@ -10,6 +10,10 @@ void preflight_count(Preflight *check, const Result *result, double now) {
         const FusedReading *reading = &result->readings[i];
         SensorCheck *sensor = &check->sensors[reading->sensor];
         sensor->readings += i == 0 || reading->sensor != result->readings[i - 1].sensor;
+        if (!reading_is_hit(reading->real) && reading_is_hit(reading->pool) &&
+            result->fusion != FUSION_VIRTUAL &&
+            (sensor->unheard_wall == 0 || reading->pool < sensor->unheard_wall))
+            sensor->unheard_wall = reading->pool;
         if (!reading_is_hit(reading->real) || !reading_is_hit(reading->pool))
             continue;
         size_t slot = sensor->compared++ % MOST_COMPARED;
@@ -60,27 +64,55 @@ static bool report_pose(const Preflight *check, const Rigging *rigging, double s
     return true;
 }
 
-static bool report_sensor(SensorCheck sensor, const char *name, bool played, double span,
-                          FILE *output) {
-    size_t count = sensor.compared < MOST_COMPARED ? sensor.compared : MOST_COMPARED;
-    double misses[MOST_COMPARED];
-    for (size_t i = 0; i < count; i++)
-        misses[i] = fabs(sensor.measured[i] - sensor.predicted[i]);
-    double miss = quantile(misses, count, 0.5), predicted = quantile(sensor.predicted, count, 0.5);
-    bool agrees = miss <= TOLERANCE + TOLERANCE_SHARE * predicted;
-    bool good = verdict(output, agrees && sensor.readings > 0);
-    fprintf(output, "%s: %.1f Hz, ", name, (double)sensor.readings / span);
-    if (sensor.readings == 0)
-        fputs("no readings; check the tap's protocol and baud rate\n", output);
-    else if (count == 0)
+// For a sensor that gave readings, none of which could be set against a wall.
+static bool report_uncompared(const SensorCheck *sensor, const SensorSpec *spec, bool played,
+                              double rate, FILE *output) {
+    bool deaf = !played && sensor->unheard_wall > 0 && sensor->unheard_wall < spec->max;
+    fprintf(output, "%s%s: %.1f Hz, ",
+            deaf     ? "FAIL  "
+            : played ? "ok    "
+                     : "note  ",
+            spec->name, rate);
+    if (deaf)
+        fprintf(output,
+                "hears nothing where the pool is %.2f m away; check that it is in the water and "
+                "squarely faces a wall, and its units and 'max'\n",
+                sensor->unheard_wall);
+    else
         fputs(played ? "played by the bridge\n"
                      : "NOT COMPARED: no reading had a lock, a pose and a wall in view\n",
               output);
+    return !deaf;
+}
+
+static bool report_sensor(SensorCheck sensor, const SensorSpec *spec, bool played, double span,
+                          FILE *output) {
+    size_t count = sensor.compared < MOST_COMPARED ? sensor.compared : MOST_COMPARED;
+    double misses[MOST_COMPARED], rate = (double)sensor.readings / span;
+    if (count == 0)
+        return report_uncompared(&sensor, spec, played, rate, output);
+    for (size_t i = 0; i < count; i++)
+        misses[i] = fabs(sensor.measured[i] - sensor.predicted[i]);
+    double miss = quantile(misses, count, 0.5), predicted = quantile(sensor.predicted, count, 0.5);
+    bool agrees = verdict(output, miss <= TOLERANCE + TOLERANCE_SHARE * predicted);
+    fprintf(output, "%s: %.1f Hz, measured %.2f m, predicted %.2f m, off by %.2f m%s\n", spec->name,
+            rate, quantile(sensor.measured, count, 0.5), predicted, miss,
+            agrees ? "" : "; check the start, the pool's size and the sensor's mount");
+    return agrees;
+}
+
+static bool report_silent(const Rigging *rigging, const SensorSpec *spec, bool tapped,
+                          FILE *output) {
+    verdict(output, false);
+    fprintf(output, "%s: 0.0 Hz, no readings; ", spec->name);
+    if (tapped)
+        fputs("check the tap's protocol and baud rate\n", output);
+    else if (robot_port_has_understood(rigging->port))
+        fputs("the robot's messages leave this sensor out\n", output);
     else
-        fprintf(output, "measured %.2f m, predicted %.2f m, off by %.2f m%s\n",
-                quantile(sensor.measured, count, 0.5), predicted, miss,
-                agrees ? "" : "; check the start, the pool's size and the sensor's mount");
-    return good;
+        fprintf(output, "no message came in the %s protocol, so check that and the baud rate\n",
+                ROBOT_PROTOCOL_NAMES[rigging->setup.rig->protocol]);
+    return false;
 }
 
 bool preflight_report(const Preflight *check, const Rigging *rigging, bool has_world, double now,
@@ -99,9 +131,12 @@ bool preflight_report(const Preflight *check, const Rigging *rigging, bool has_w
             played[tap->sensors[i].sensor] = !tap->device[0];
         }
     }
-    for (size_t i = 0; i < rig->robot->sensor_count; i++)
-        if (tapped[i] || (rigging->port && rig->robot->sensors[i].type == SENSOR_RANGE))
-            good &= report_sensor(check->sensors[i], rig->robot->sensors[i].name, played[i], span,
-                                  output);
+    for (size_t i = 0; i < rig->robot->sensor_count; i++) {
+        const SensorSpec *spec = &rig->robot->sensors[i];
+        if (tapped[i] || (rigging->port && spec->type == SENSOR_RANGE))
+            good &= check->sensors[i].readings > 0
+                        ? report_sensor(check->sensors[i], spec, played[i], span, output)
+                        : report_silent(rigging, spec, tapped[i], output);
+    }
     return good;
 }

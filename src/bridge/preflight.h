@@ -12,6 +12,7 @@ enum { MOST_COMPARED = 512 };
 typedef struct {
     uint64_t readings;
     size_t compared;
+    double unheard_wall; // the nearest at which it looked and heard nothing; 0 if none
     double measured[MOST_COMPARED], predicted[MOST_COMPARED]; // the newest
 } SensorCheck;
 

@@ -7,7 +7,8 @@
 #include "protocols/native.h"
 #include "protocols/text_readings.h"
 
-const char *const PORT_DROP_NAMES[] = {"noise", "bad checksum", "misfit", "link too slow", NULL};
+const char *const PORT_DROP_NAMES[] = {"noise", "bad checksum", "of the wrong length or kind",
+                                       "link too slow", NULL};
 
 // The robot gives up on a native reply after half a second, so one that would wait this long in the
 // link's queue only delays the next.
@@ -77,6 +78,10 @@ void robot_port_pass_modem(RobotPort *port, TakeModemFrame *take, void *context)
 
 Wire robot_port_wire(const RobotPort *port) {
     return port->wire;
+}
+
+bool robot_port_has_understood(const RobotPort *port) {
+    return port->understood;
 }
 
 const uint64_t *robot_port_drops(const RobotPort *port) {

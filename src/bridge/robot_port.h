@@ -41,6 +41,7 @@ void robot_port_pass_modem(RobotPort *port, TakeModemFrame *take, void *context)
 Wire robot_port_wire(const RobotPort *port);
 
 Listener robot_port_listener(RobotPort *port);
+bool robot_port_has_understood(const RobotPort *port);   // any message at all
 const uint64_t *robot_port_drops(const RobotPort *port); // by PortDrop
 
 #endif
