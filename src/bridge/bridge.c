@@ -18,6 +18,10 @@
 // them are left unread until some are answered, and the rest wait in the links.
 static const double FASTEST_SAMPLING = 1600;
 
+// The key turns fusion on only this many seconds after it was last pressed, so that one that is
+// held or hammered in a hurry leaves it off.
+static const double KEY_REST = 1;
+
 enum {
     POLL_SIGNALS,
     POLL_KEYS,
@@ -43,7 +47,7 @@ struct Bridge {
     StatusWindow status;
     Herald herald;
     Preflight *preflight; // NULL unless this is a check
-    double stop_at;
+    double stop_at, fusion_key_at;
     bool served, paused, told_of_floor;
     // From the newest result that had a pose.
     bool lost, walls_back, wall_warning;
@@ -139,6 +143,7 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
         bridge->preflight->last_placed = -INFINITY;
     }
     bridge->stop_at = INFINITY;
+    bridge->fusion_key_at = -INFINITY;
     bridge->berth =
         (Berth){bridge, &bridge->setup, bridge->rigging, .console = bridge->scribe.console};
     bool ready = bridge->rigging && fittings_open(&bridge->fittings, &bridge->berth, error) &&
@@ -256,14 +261,20 @@ static double show_status(Bridge *bridge) {
     return bridge->status.since + period;
 }
 
+static void toggle_fusion(Bridge *bridge) {
+    bool on = !synthesizer_fusion_is_on(bridge->synthesizer);
+    synthesizer_set_fusion(bridge->synthesizer, on);
+    notify(&bridge->notifier, on ? "fusion is on" : "fusion is OFF: the robot gets real readings");
+}
+
 static void take_key(Bridge *bridge, int key) {
     if (key == 'q') {
         bridge->state = BRIDGE_STOPPED;
     } else if (key == 'f') {
-        bool on = !synthesizer_fusion_is_on(bridge->synthesizer);
-        synthesizer_set_fusion(bridge->synthesizer, on);
-        notify(&bridge->notifier,
-               on ? "fusion is on" : "fusion is OFF: the robot gets real readings");
+        if (synthesizer_fusion_is_on(bridge->synthesizer) ||
+            bridge->now >= bridge->fusion_key_at + KEY_REST)
+            toggle_fusion(bridge);
+        bridge->fusion_key_at = bridge->now;
     } else if (key == 'n') {
         scribe_mark(&bridge->scribe);
     } else if (key == 's') {
@@ -336,8 +347,10 @@ BridgeState bridge_turn(Bridge *bridge, Process *child, Error *error) {
     switchboard_service(board, &polls[first_link], bridge->now);
     if (bridge->now >= bridge->stop_at)
         bridge->state = BRIDGE_STOPPED;
-    if (polls[POLL_SIGNALS].revents)
-        take_key(bridge, signals_read(bridge->signals) == SIGUSR1 ? 'f' : 'q');
+    if (polls[POLL_SIGNALS].revents && signals_read(bridge->signals) == SIGUSR1)
+        toggle_fusion(bridge);
+    else if (polls[POLL_SIGNALS].revents)
+        bridge->state = BRIDGE_STOPPED;
     if (polls[POLL_KEYS].revents)
         take_key(bridge, keys_read(&bridge->keys));
     if (polls[POLL_CHILD].revents)

@@ -206,8 +206,7 @@ const char *pose_source_advice(const PoseSource *source) {
         return MAVLINK_NO_POSITION;
     if (isfinite(source->first_heard))
         return "the vehicle is heard, but sends no fresh pose, so nothing is fused; check that it "
-               "can "
-               "hear our requests on this link, and that its position source has a lock";
+               "can hear our requests on this link, and that its position source has a lock";
     return "no pose comes, so nothing is fused; check the rig's 'pose' link, and that its source "
            "is on";
 }

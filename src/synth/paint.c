@@ -23,8 +23,13 @@ static size_t sample_at(const PingSettings *settings, double range, size_t count
     return (size_t)clamp(floor((range - settings->start) / settings->spacing), 0, (double)count);
 }
 
-void paint_echo(uint8_t *levels, size_t count, const GhostEcho *echo,
-                const PingSettings *settings) {
+// The first sample that may be dimmed.
+static size_t first_unguarded(const PingSettings *settings, double guard, size_t count) {
+    return sample_at(settings, greater(guard, RING_DOWN) + settings->spacing, count);
+}
+
+static void paint(uint8_t *levels, size_t count, const GhostEcho *echo, size_t unguarded,
+                  const PingSettings *settings) {
     assert(count <= MOST_PAINTED_SAMPLES);
     // How the echo's power and the shadow change from each sample to the next.
     double power_steps[MOST_PAINTED_SAMPLES + 2] = {0}, shade_steps[MOST_PAINTED_SAMPLES + 1] = {0};
@@ -42,12 +47,11 @@ void paint_echo(uint8_t *levels, size_t count, const GhostEcho *echo,
         power_steps[sample_at(settings, part.far + settings->pulse, count) + 1] -= power;
     }
     double background = background_of(levels, count), power = 0, shade = settings->ghost_alone;
-    size_t ringing = sample_at(settings, RING_DOWN, count);
     for (size_t i = 0; i < count; i++) {
         power += power_steps[i];
         shade += shade_steps[i];
         double level = levels[i];
-        if (i >= ringing && level > background)
+        if (i >= unguarded && level > background)
             level -= (level - background) * lesser(shade, 1);
         if (power > 1e-9) {
             double share = 1 - exp(-BRIGHTNESS * settings->gain * sqrt(power));
@@ -55,6 +59,11 @@ void paint_echo(uint8_t *levels, size_t count, const GhostEcho *echo,
         }
         levels[i] = (uint8_t)(level + 0.5);
     }
+}
+
+void paint_echo(uint8_t *levels, size_t count, const GhostEcho *echo,
+                const PingSettings *settings) {
+    paint(levels, count, echo, first_unguarded(settings, 0, count), settings);
 }
 
 // An echo dies away slowly. Its tail ends in the noise, or where something else begins.
@@ -77,7 +86,7 @@ static bool has_echo(const uint8_t *levels, size_t first, size_t end, int backgr
 void erase_pool(uint8_t *levels, size_t count, const Stretch *stretches, size_t stretch_count,
                 double guard, const PingSettings *settings) {
     int background = background_of(levels, count);
-    size_t guarded = sample_at(settings, greater(guard, RING_DOWN) + settings->spacing, count);
+    size_t guarded = first_unguarded(settings, guard, count);
     for (size_t k = 0; k < stretch_count; k++) {
         size_t first = sample_at(settings, stretches[k].near, count);
         size_t end = sample_at(settings, stretches[k].far, count);
@@ -88,6 +97,15 @@ void erase_pool(uint8_t *levels, size_t count, const Stretch *stretches, size_t 
         for (size_t i = first > guarded ? first : guarded; i < end; i++)
             levels[i] = levels[i] > background ? (uint8_t)background : levels[i];
     }
+}
+
+void paint_result(uint8_t *levels, size_t count, const Result *result,
+                  const PingSettings *settings) {
+    const GhostEcho *echo = &result->echo;
+    double guard = settings->ghost_alone ? 0 : result->readings[0].guard;
+    if (echo->pool_count > 0)
+        erase_pool(levels, count, echo->pool, echo->pool_count, guard, settings);
+    paint(levels, count, echo, first_unguarded(settings, guard, count), settings);
 }
 
 double ping_first_echo(Ping ping) {

@@ -28,6 +28,11 @@ void paint_echo(uint8_t *levels, size_t count, const GhostEcho *echo, const Ping
 void erase_pool(uint8_t *levels, size_t count, const Stretch *stretches, size_t stretch_count,
                 double guard, const PingSettings *settings);
 
+// Both, for a scanning sonar's result. A thing may cast a full shadow and yet be too dull to be
+// heard, so no shadow dims a sample within the guard.
+void paint_result(uint8_t *levels, size_t count, const Result *result,
+                  const PingSettings *settings);
+
 // The range at which the first strong echo beyond the ring-down begins, or READING_CLEAR.
 double ping_first_echo(Ping ping);
 

@@ -76,7 +76,8 @@ Placement synthesizer_place(const Synthesizer *synthesizer, double time, double 
 // Says what kind of poses come, as in Prior. Call it before the first.
 void synthesizer_describe_poses(Synthesizer *synthesizer, bool compass, bool no_position);
 
-// The robot has no such sensor, so a sample that starts with its reading is fused as `virtual`.
+// The robot has no such sensor, so a sample that holds only such sensors, and no hit, is fused as
+// `virtual`.
 void synthesizer_set_absent(Synthesizer *synthesizer, size_t sensor);
 FusionMode synthesizer_mode(const Synthesizer *synthesizer, size_t sensor);
 

@@ -217,6 +217,17 @@ def test_keys_and_the_status_line(on_terminal):
     assert termios.tcgetattr(inner)[3] & termios.ECHO
 
 
+def test_a_held_key_leaves_fusion_off(on_terminal):
+    process, screen, inner, cable = on_terminal
+    for _ in range(2):
+        screen.send("f")
+        eventually(lambda: fcntl.ioctl(inner, termios.FIONREAD, bytes(4)) == bytes(4))
+        assert cable.ask(ASKED) == "1.000,7.000,r"
+    time.sleep(1.1)  # the key's rest
+    screen.send("f")
+    screen.until(b"fusion is on")
+
+
 def test_a_blocked_terminal_leaves_the_robot_answered(on_terminal):
     process, screen, inner, cable = on_terminal
     termios.tcflow(inner, termios.TCOOFF)

@@ -27,6 +27,7 @@ def test_a_distance_is_replaced_in_place(tap, version):
         (2, (5001, 0, 100), (200, 0, 100)),  # clear
         (2, (30, 0, 1), (200, 0, 100)),  # invalid
         (0.1, (500, 0, 90), (20, 0, 100)),  # never below the message's least
+        (0.1, (15, 0, 90), (15, 0, 90)),  # but that must not hide a real hit
         (60, (5001, 0, 100), (5001, 0, 100)),  # beyond its greatest
         (2, (500, 25, 100), (500, 25, 100)),  # another sensor
     ],
@@ -81,6 +82,12 @@ def test_a_ring_is_fused_sector_by_sector(tap):
     expected = [to_wall(10 * i - 20, 5) for i in range(36)] + real[36:]
     expected[1:3] = real[1:3]
     assert read_mavlink(next_mavlink(client))[0]["distances"] == expected
+
+
+def test_a_ring_keeps_a_real_hit_that_is_nearer_than_its_least(tap):
+    _, device, client = tap("mavlink", wall(0.1), RING)
+    device.send(ring([15] + [1001] * 71, 12))
+    assert read_mavlink(next_mavlink(client))[0]["distances"][:2] == [15, 20]
 
 
 @pytest.mark.parametrize("frame, keys, nearest", [(0, "", 0), (12, "", 54), (0, "ring: body", 54)])

@@ -140,6 +140,12 @@ def test_a_wall_shadows_what_is_behind_it_but_not_in_front_nor_the_ring_down(tap
     assert all(fused >= real for fused, real in zip(levels, ringing))
 
 
+def test_no_shadow_dims_a_real_echo_inside_the_guard(tap):
+    real = [200 if 480 <= i < 500 or 900 <= i < 920 else level for i, level in enumerate(QUIET)]
+    levels = painted(tap, wall(0.5, "reflectivity: 0"), real)  # the guard ends at sample 606
+    assert levels[480:500] == real[480:500] and max(levels[700:]) == 8
+
+
 @pytest.mark.parametrize("depth", [0.81, 0.9, 1.0146, 1.131, 1.2])
 def test_a_thin_pipe_anywhere_in_the_fan_is_heard_and_hides_little(tap, depth):
     pipe = f"shape: cylinder, radius: 0.002, height: 4, position: [1, 0, {depth}], rpy: [90, 0, 0]"
@@ -205,6 +211,13 @@ def test_a_played_ping1d_with_no_echo_or_no_pose_has_no_confidence(tap, things, 
     pose = f"{{protocol: text, link: {Udp(True).link}}}" if pose else "fixed"
     _, _, client = tap("ping1d", things, played=True, pose=pose)
     assert ask(client, ping(1211))[1][4] == 0
+
+
+def test_a_played_ping360_with_no_pose_gives_no_samples_rather_than_empty_water(tap):
+    pose = f"{{protocol: text, link: {Udp(True).link}}}"
+    _, _, client = tap("ping360", wall(1), SCANNER, played=True, pose=pose)
+    settings = struct.pack("<BB5H", 0, 0, 200, 11, 88, 750, 1200)
+    assert ask(client, ping(2601, settings + b"\1\0")) == (2300, settings + b"\0\0")
 
 
 def test_a_played_ping360_answers_scans_and_stops(tap):

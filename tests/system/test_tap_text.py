@@ -89,6 +89,12 @@ def test_a_rock_under_one_beam_changes_that_one_and_the_altitude(tap, beam, x, y
     assert fused["altitude"] == pytest.approx((2 + 3 * 5) / 4, abs=1e-3)
 
 
+def test_a_dvl_with_no_lock_is_not_told_a_height_beyond_its_one_real_echo(tap):
+    _, device, client = tap("dvl", FLOOR, DVL)
+    fused = through(device, client, report(-1, [0.15 * SLANT, -1, -1, -1]))
+    assert fused["altitude"] == pytest.approx(0.3, abs=1e-3)
+
+
 def test_serial_lines_stay_consistent(tap):
     autopilot = Udp(False)
     _, device, client = tap("dvl", FLOOR, DVL, f"output: {autopilot.link}")

@@ -40,11 +40,20 @@ static bool floor_is_gone(const Tap *tap, double altitude, size_t first_part) {
     return opened;
 }
 
+// A DVL with no lock may yet hear something close on one beam, which a mean would hide.
+static double real_altitude(const DvlRanges *real) {
+    double nearest = NAN;
+    for (size_t i = 0; i < DVL_BEAMS; i++)
+        nearest = fmin(nearest, real->beams[i]);
+    return isnan(real->altitude) ? nearest * cos(DVL_TILT) : real->altitude;
+}
+
 // Returns the altitude that the report now has.
 static double replace(const Tap *tap, TextFrame *report) {
     DvlRanges ranges;
     dvl_read_ranges(report, &ranges);
     bool estimated = !has_beams(&ranges), changed = false;
+    double real = real_altitude(&ranges);
     if (estimated)
         estimate_beams(&ranges);
     for (size_t i = 0; i < DVL_BEAMS; i++)
@@ -53,9 +62,8 @@ static double replace(const Tap *tap, TextFrame *report) {
     if (!changed)
         return ranges.altitude;
     double altitude = dvl_altitude(ranges.beams);
-    bool alone = tap_is_ghost_alone(tap, 0) ||
-                 floor_is_gone(tap, ranges.altitude, estimated ? ESTIMATED : 0);
-    ranges.altitude = alone ? altitude : fmin(altitude, ranges.altitude);
+    bool alone = tap_is_ghost_alone(tap, 0) || floor_is_gone(tap, real, estimated ? ESTIMATED : 0);
+    ranges.altitude = alone ? altitude : fmin(altitude, real);
     dvl_write_ranges(report, &ranges);
     return ranges.altitude;
 }

@@ -110,8 +110,8 @@ static void answer_serial(Tap *tap, const TextFrame *line, TextFrame *reply) {
         text_frame_add(reply, "wrw,dvl-a50,2.6.1,0x0");
     else if (command == GET)
         text_frame_add(reply, "wrc,%.2f,%.2f,%c,%c,%s,%c", tap->sound_speed, settings->rotation,
-                       "ny"[settings->acoustic], "ny"[settings->dark], settings -> range_mode,
-                       "ny"[settings->cycling]);
+                       settings->acoustic ? 'y' : 'n', settings->dark ? 'y' : 'n',
+                       settings->range_mode, settings->cycling ? 'y' : 'n');
     else
         text_frame_add(reply, "wr%c",
                        command < 0 ? '?' : "na"[carry_out(tap->player_state, command, line)]);

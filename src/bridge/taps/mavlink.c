@@ -43,14 +43,22 @@ static double real_distance(Tap *tap, size_t slot, const DistanceSensor *sensor)
                                    &((State *)tap->state)->rates_quality[slot]);
 }
 
-// A ghost beyond the message's own limit is one that the sensor could not have heard.
-static bool replace_within(const Tap *tap, size_t slot, size_t part, double max, double *reading) {
+// `limits` are the message's own. A ghost beyond them is one that the sensor could not have heard,
+// and one before them is written as the nearer limit, which a real hit may be nearer than.
+static bool replace_within(const Tap *tap, size_t slot, size_t part, Stretch limits,
+                           double *reading) {
     double fused = *reading;
-    bool may_be_clear = tap_is_ghost_alone(tap, slot) || reading_was_opened(&tap->parts[part]);
-    if (!tap_replace(tap, part, &fused) || (fused > max && !may_be_clear))
+    bool may_be_farther = tap_is_ghost_alone(tap, slot) || reading_was_opened(&tap->parts[part]);
+    if (!tap_replace(tap, part, &fused) ||
+        (!may_be_farther && (fused > limits.far || *reading <= limits.near)))
         return false;
     *reading = fused;
     return true;
+}
+
+static double nearest_in_ring(MavlinkMessage message) {
+    ring_write(&message, 0, 0);
+    return ring_reading(&message, 0);
 }
 
 static void rewrite_distance(Tap *tap, TextFrame *frame) {
@@ -62,7 +70,7 @@ static void rewrite_distance(Tap *tap, TextFrame *frame) {
     double reading = real_distance(tap, slot, &sensor);
     bool rated = ((State *)tap->state)->rates_quality[slot];
     uint8_t quality = rated ? sensor.quality : QUALITY_PERFECT;
-    if (replace_within(tap, slot, 0, sensor.max, &reading)) {
+    if (replace_within(tap, slot, 0, (Stretch){sensor.min, sensor.max}, &reading)) {
         quality = QUALITY_PERFECT;
         distance_sensor_write(&message, reading, rated ? QUALITY_PERFECT : QUALITY_UNKNOWN);
         if (!message.is_signed)
@@ -78,10 +86,11 @@ static void rewrite_ring(Tap *tap, TextFrame *frame) {
     ring_read(&message, &ring);
     set_sound_speed(tap, ring.ultrasound);
     size_t slot = (size_t)slot_of(tap, NULL);
+    Stretch limits = {nearest_in_ring(message), ring.max};
     bool changed = false;
     for (size_t i = 0; i < ring.count; i++) {
         double reading = ring_reading(&message, i);
-        if (replace_within(tap, slot, i, ring.max, &reading)) {
+        if (replace_within(tap, slot, i, limits, &reading)) {
             ring_write(&message, i, reading);
             changed = true;
         }
@@ -122,11 +131,10 @@ static size_t hear_ring(Tap *tap, const MavlinkMessage *message, RealReading *re
     if (ring.north_aligned && !tap->setup.spec->ring_on_body) {
         first -= quat_to_rpy(tap->setup.tracker->pose.attitude).z; // the vehicle's own north
         if (first_time(&((State *)tap->state)->told_north))
-            notify(
-                &tap->setup.notifier,
-                "warning: OBSTACLE_DISTANCE says that it is aligned with north, and is fused so, "
-                "but "
-                "ArduPilot reads it as relative to the body; if it is, give its tap 'ring: body'");
+            notify(&tap->setup.notifier,
+                   "warning: OBSTACLE_DISTANCE says that it is aligned with north, and is fused "
+                   "so, but ArduPilot reads it as relative to the body; if it is, give its tap "
+                   "'ring: body'");
     }
     set_sound_speed(tap, ring.ultrasound);
     for (size_t i = 0; i < ring.count; i++) {

@@ -11,20 +11,28 @@ static double metres_in(const Tap *tap, double seconds) {
     return seconds * tap->setup.water_sound_speed / 2;
 }
 
+// A reply with no samples is its only way to say nothing. Empty water would say "clear".
+static void drop_samples(TextFrame *text, const Ping360Reading *ping) {
+    uint8_t *frame = (uint8_t *)text->bytes;
+    put_u16(frame + ping->first - 2, 0);
+    put_u16(frame + 2, (uint32_t)(ping->first - PING_HEADER));
+    ping_seal(frame);
+    text->size = ping->first + 2;
+}
+
 static void rewrite(Tap *tap, TextFrame *text) {
     const Result *result = &tap->result;
-    bool alone = tap_is_ghost_alone(tap, 0) && !result->stale && !result->fusion_off;
-    if (result->echo.count == 0 && result->echo.pool_count == 0 && !alone)
-        return;
     uint8_t *frame = (uint8_t *)text->bytes;
     Ping360Reading ping;
     ping360_read(frame, &ping);
+    bool fused = !result->stale && !result->fusion_off, alone = fused && tap_is_ghost_alone(tap, 0);
+    if (tap->player_state && !fused)
+        drop_samples(text, &ping);
+    if (result->echo.count == 0 && result->echo.pool_count == 0 && !alone)
+        return;
     PingSettings settings = {0, metres_in(tap, ping.period), metres_in(tap, ping.pulse),
                              exp2(lesser(ping.gain, HIGHEST_GAIN)), alone};
-    if (result->echo.pool_count > 0)
-        erase_pool(frame + ping.first, ping.count, result->echo.pool, result->echo.pool_count,
-                   result->readings[0].guard, &settings);
-    paint_echo(frame + ping.first, ping.count, &result->echo, &settings);
+    paint_result(frame + ping.first, ping.count, result, &settings);
     ping_seal(frame);
 }
 
@@ -60,8 +68,8 @@ static double drive(Tap *tap) {
     put_u16(command + 10, PING_MOST_SAMPLES);
     tap_command(tap, frame,
                 ping_encode((PingMessage){PING360_TRANSDUCER, command, sizeof command}, 0, frame));
-    return 0.2 + 0.006 * step +
-           2 * reach / tap->setup.water_sound_speed; // as long as Ping Viewer allows
+    // As long as Ping Viewer allows.
+    return 0.2 + 0.006 * step + 2 * reach / tap->setup.water_sound_speed;
 }
 
 const Dialect PING360_DIALECT = {&PING_FRAMING, &PING360_PLAYER, sizeof(unsigned), from_device,
