@@ -107,7 +107,7 @@ void controls_take(Viewer *viewer, const SDL_Event *event) {
         viewer->editor.force = event->key.keysym.mod & KMOD_CTRL;
         if (!event->key.repeat) // the S of Ctrl+S may be let go last
             viewer->held[event->key.keysym.scancode] = !viewer->editor.force;
-        if (!event->key.repeat || event->key.keysym.sym != SDLK_RETURN)
+        if (!event->key.repeat || key_repeats(event->key.keysym.sym))
             keys_take(viewer, event->key.keysym);
     } else if (event->type == SDL_CONTROLLERBUTTONDOWN) {
         press_pad(viewer, event->cbutton.button);

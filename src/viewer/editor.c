@@ -66,15 +66,23 @@ static Change dequeue(Editor *editor) {
     return change;
 }
 
-static Change undoing(Change change) {
+// Turns an edit into its undoing, and an undoing back into what the history had.
+static Change reversed(Change change) {
     change.action = change.action == ACTION(ADD)      ? ACTION(REMOVE)
                     : change.action == ACTION(REMOVE) ? ACTION(ADD)
                                                       : ACTION(MOVE);
     change.pose = change.before;
-    change.undoes = true;
+    change.undoes = !change.undoes;
     change.force = false;
     change.gesture = 0;
     return change;
+}
+
+// The world's own advice is for the command line.
+static void tell_refusal(const Feed *feed, const char *advice) {
+    const char *text = feed->edit_answer, *flag = strstr(text, "force it with");
+    notify(&feed->notifier, "refused: %.*s%s", (int)(flag ? (size_t)(flag - text) : strlen(text)),
+           text, flag ? advice : "");
 }
 
 static void take_answer(Editor *editor) {
@@ -84,11 +92,11 @@ static void take_answer(Editor *editor) {
         if (change.action == ACTION(ADD) && name_copy(change.name, feed->edit_answer))
             name_copy(editor->selected, change.name);
         remember(editor, change);
+    } else if (feed->edit_state == EDIT_UNSAFE && change.undoes) {
+        tell_refusal(feed, "undo again when it has left");
+        remember(editor, reversed(change));
     } else {
-        const char *flag = strstr(feed->edit_answer, "force it with --force");
-        notify(&feed->notifier, "refused: %.*s%s",
-               (int)(flag ? (size_t)(flag - feed->edit_answer) : strlen(feed->edit_answer)),
-               feed->edit_answer, flag ? "hold Ctrl to force it" : "");
+        tell_refusal(feed, "hold Ctrl to force it");
         free(change.definition);
     }
     feed->edit_state = EDIT_IDLE;
@@ -96,7 +104,7 @@ static void take_answer(Editor *editor) {
 
 void editor_advance(Editor *editor, double clock) {
     Feed *feed = editor->feed;
-    if (feed->edit_state == EDIT_DONE || feed->edit_state == EDIT_REFUSED)
+    if (feed->edit_state != EDIT_IDLE && feed->edit_state != EDIT_WAITING)
         take_answer(editor);
     if (feed->edit_state != EDIT_IDLE || editor->queued == 0 || clock < editor->next_at)
         return;
@@ -107,7 +115,7 @@ void editor_advance(Editor *editor, double clock) {
         return;
     }
     if (change->action == ACTION(NONE))
-        *change = undoing(editor->history[--editor->done]);
+        *change = reversed(editor->history[--editor->done]);
     Gpool__Pose pose = draft_pose(change->pose);
     Gpool__Edit edit = GPOOL__EDIT__INIT;
     edit.action = change->action;

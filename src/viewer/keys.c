@@ -108,6 +108,17 @@ void keys_take(Viewer *viewer, SDL_Keysym key) {
     }
 }
 
+// Only those that take a step. A held Ctrl+Q must not answer its own warning.
+bool key_repeats(SDL_Keycode key) {
+    static const SDL_Keycode steps[] = {SDLK_PAGEUP, SDLK_PAGEDOWN, SDLK_r,
+                                        SDLK_z,      SDLK_TAB,      SDLK_LEFT,
+                                        SDLK_RIGHT,  SDLK_COMMA,    SDLK_PERIOD};
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        if (key == steps[i])
+            return true;
+    return false;
+}
+
 typedef struct {
     const char *keys, *action; // with no action, a heading
 } HelpLine;

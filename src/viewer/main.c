@@ -1,12 +1,11 @@
 // The viewer's loop. `ghostpool view` starts this program.
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/memory.h"
+#include "base/sibling.h"
 #include "protocols/png.h"
 #include "scene/any_robot.h"
 #include "viewer/viewer.h"
 
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -186,9 +185,10 @@ static bool interact(Viewer *viewer, Error *error) {
 
 // A world that the viewer starts is the main program's to run.
 static int become_host(char **words) {
-    char own[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", own, sizeof own - 1) > 0)
-        execv(path_beside(own, "ghostpool"), words);
+    char *program = sibling_find("ghostpool");
+    if (program)
+        execv(program, words);
+    free(program);
     return ERROR_LINK;
 }
 

@@ -27,7 +27,6 @@ static void send_order(Pilot *pilot, Feed *feed, bool first, double clock) {
         }
     feed->drive(feed, &order, clock);
     pilot->sent = clock;
-    pilot->seen = feed->replica.time;
 }
 
 static const char *hindrance(const Feed *feed, const Activity *robot, size_t *vehicle) {
@@ -63,7 +62,8 @@ bool pilot_take(Pilot *pilot, Feed *feed, const Activity *robot, double clock) {
         .depth = order_input_name(own->squad, own->motion, INPUT_DEPTH) ? pose.position.z : NAN,
         .cruise = handling->cruise,
         .turn_rate = lesser(handling->turn_rate, FASTEST_TURN),
-        .steered = clock};
+        .steered = clock,
+        .seen = feed->replica.time};
     name_copy(pilot->name, own->name);
     feed->drive_refusal[0] = '\0';
     send_order(pilot, feed, true, clock);
@@ -97,7 +97,16 @@ void pilot_advance(Pilot *pilot, Feed *feed, Vec3 sticks, double clock) {
     const ShownVehicle *own = &fleet->vehicles[vehicle];
     double seconds = lesser(clock - pilot->steered, 0.5), radius = fleet->groups[own->group].radius;
     double heading = quat_to_rpy(own->pose.attitude).z, depth = own->pose.position.z;
+    bool reset = feed->replica.time < pilot->seen;
     pilot->steered = clock;
+    pilot->seen = feed->replica.time;
+    if (reset)
+        notify(&feed->notifier, "the world was reset; still flying %s", pilot->name);
+    // Or it would leave its start for the heading and depth of before, with no key held.
+    if (reset && !isnan(pilot->heading))
+        pilot->heading = heading;
+    if (reset && !isnan(pilot->depth))
+        pilot->depth = depth;
     if (!isnan(pilot->speed))
         pilot->speed = clamp(sticks.x, -2, 2) * pilot->cruise;
     if (!isnan(pilot->heading))
@@ -108,7 +117,7 @@ void pilot_advance(Pilot *pilot, Feed *feed, Vec3 sticks, double clock) {
         pilot->depth = greater(0, depth + led(pilot->depth - depth,
                                               sticks.z * CLIMB_SHARE * pilot->cruise * seconds,
                                               DEPTH_LEAD * radius));
-    if (clock >= pilot->sent + ORDER_PERIOD && !feed->trouble[0])
-        // After a reset or a lapse, the scene's commands may have taken it back.
-        send_order(pilot, feed, feed->replica.time < pilot->seen || clock > pilot->sent + 1, clock);
+    // After a reset or a lapse, the scene's commands may have taken it back.
+    if ((reset || clock >= pilot->sent + ORDER_PERIOD) && !feed->trouble[0])
+        send_order(pilot, feed, reset || clock > pilot->sent + 1, clock);
 }

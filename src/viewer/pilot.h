@@ -13,7 +13,7 @@ typedef struct {
     // Private.
     double cruise, turn_rate;
     double steered, sent; // on the machine's clock
-    double seen;          // the world's time at the last order
+    double seen;          // the world's time when it last steered
 } Pilot;
 
 // False if it cannot be flown. `robot` may be NULL.

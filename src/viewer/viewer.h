@@ -68,6 +68,7 @@ bool controls_advance(Viewer *viewer, double seconds);
 
 // keys.c
 void keys_take(Viewer *viewer, SDL_Keysym key);
+bool key_repeats(SDL_Keycode key); // while it is held
 void keys_draw_help(const Sight *sight);
 void viewer_ask_to_quit(Viewer *viewer);
 

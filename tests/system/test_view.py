@@ -2,6 +2,7 @@
 
 import json
 import signal
+import threading
 from pathlib import Path
 
 import desktop as screen
@@ -9,9 +10,11 @@ import devices
 import numpy as np
 import pytest
 from desktop import box_round, magenta, painted, pixels_of
+from far import Ocean
 from harness import PROGRAM, Cable, children_of, eventually, is_alive, run, write
 from recordings import swim
 from shapes import box, write_stl
+from universe import Raw
 
 # In a plan, north is to the right and east is down.
 TANK = """
@@ -99,6 +102,86 @@ def test_undo_waits_for_an_edit_that_is_still_on_its_way(desktop, start):
     assert obstacles("out.yaml")["ball"] == pytest.approx([2, 0, 1])
 
 
+def test_an_undo_that_a_robot_is_in_the_way_of_can_be_tried_again(desktop, bridge, start):
+    _, robot = bridge(TANK)
+    viewer = desktop.view(start, "scene.yaml", *PLAN)
+    x, y, _ = desktop.find()
+    desktop.do("mousemove", x, y, "click", 1, "key", "Delete")
+    eventually(lambda: fore(robot) == 8)
+    robot.ask("1,2,0,1,0,0,0,3")
+    desktop.do("key", "ctrl+z")
+    viewer.wait_for("keep 0.5 m away, or undo again when it has left")
+    assert fore(robot) == 8
+    desktop.do("key", "ctrl+z")
+    eventually(lambda: fore(robot) == 4.5)
+
+
+class OceanForOne(Ocean):
+    """While it is not `open`, new connections wait."""
+
+    def __init__(self, server):
+        self.open = threading.Event()
+        self.open.set()
+        super().__init__(server)
+
+    def connect(self, near):
+        self.open.wait()
+        super().connect(near)
+
+
+def test_the_window_goes_on_while_a_mesh_is_fetched(desktop, server, start):
+    server.create(ann := server.invite("ann", "red"), scene=TANK)
+    ocean = OceanForOne(server)
+    viewer = desktop.view(start, "--as", ann, "--world", "w", *ocean.words, *PLAN)
+    ocean.open.clear()
+    write_stl("plank.stl", box((-1, -0.2, -0.1), (1, 0.2, 0.1)))
+    _, _, metre = desktop.find()
+    plank = "{shape: mesh, file: plank.stl, position: [-1, 0, 1], colour: [255, 0, 255]}"
+    server.world(ann, "add", "w", plank)
+    viewer.wait_for("fetching the world's new files")
+    desktop.do("key", "ctrl+z")
+    viewer.wait_for("there is nothing to undo")
+    assert "cannot be shown" not in viewer.said
+    ocean.open.set()
+    # From the plank's south end to the ball's north side.
+    eventually(lambda: desktop.find()[2] == pytest.approx(4.5 * metre, rel=0.1))
+    ocean.close()
+
+
+def test_a_flown_drone_does_not_avoid_and_stays_flown_through_a_reset(desktop, server, start):
+    scene = """
+format: 1
+obstacles: [{name: wall, shape: box, size: [1, 40, 40], position: [4, 0, 5]}]
+robots:
+  - {name: tug, model: kinematic, size: [1, 0.5, 0.5], position: [0, 0, 5], avoid: 3}
+"""
+    server.create(ann := server.invite("ann", "red"), scene=scene)
+    viewer = desktop.view(start, "--as", ann, "--world", "w", "--no-panels")
+    observer = Raw(ann)
+
+    def tug():
+        return observer.ask(world="w", drive=dict(observe=["tug"])).driven.vehicles[0].pose
+
+    def goes_straight_at_the_wall():
+        desktop.do("keydown", "w")
+        pose = eventually(lambda: (now := tug()).x > 0.6 and now)
+        desktop.do("keyup", "w")
+        assert (pose.y, pose.z, pose.qz) == pytest.approx((0, 5, 0), abs=0.01)
+
+    desktop.do("key", "Return")
+    viewer.wait_for("flying tug")
+    goes_straight_at_the_wall()
+    desktop.do("keydown", "d", "keydown", "q")
+    eventually(lambda: (now := tug()).qz > 0.05 and now.z > 5.1)
+    desktop.do("keyup", "d", "keyup", "q")
+
+    server.world(ann, "pause", "w")  # so that it cannot move before the viewer knows
+    server.world(ann, "reset", "w")
+    viewer.wait_for("the world was reset; still flying tug")
+    server.world(ann, "resume", "w")
+    goes_straight_at_the_wall()
+
+
 def test_a_spectator_only_looks_and_a_lost_server_is_rejoined(desktop, server, start):
     ann = server.invite("ann", "red")
     server.create(ann, scene=TANK)
@@ -131,7 +214,8 @@ def test_a_scene_alone_is_edited_and_not_left_unsaved(desktop, start):
     x, y, metre = desktop.find()
     desktop.drag(x, y, 0, metre)
     eventually(lambda: abs(desktop.find()[1] - y - metre) < 4)
-    desktop.do("key", "Prior", "key", "Prior", "key", "ctrl+q")
+    desktop.do("key", "Prior", "key", "Prior")
+    desktop.do("keydown", "ctrl+q", "sleep", 0.9, "keyup", "ctrl+q")  # long enough to repeat
     viewer.wait_for("the edits are not saved")
     desktop.do("key", "ctrl+s")
     viewer.wait_for("saved out.yaml")
@@ -239,6 +323,7 @@ def test_what_is_missing_is_told_in_one_line(environment, said):
         ((), "name a scene file"),
         (("demo", "--camera", "plna"), "did you mean 'plan'"),
         (("demo", "--size", "1280"), "160x120"),
+        (("demo", "--size", "8193x600"), "8192x8192"),
         (("demo", "--at", "3"), "for a recording"),
         (("absent.yaml",), "absent.yaml"),
     ],

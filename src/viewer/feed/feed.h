@@ -18,8 +18,8 @@ typedef struct {
     MomentKind kind;
 } Landmark;
 
-// What became of the last edit.
-typedef enum { EDIT_IDLE, EDIT_WAITING, EDIT_DONE, EDIT_REFUSED } EditState;
+// What became of the last edit. An unsafe one was refused for being too near a live robot.
+typedef enum { EDIT_IDLE, EDIT_WAITING, EDIT_DONE, EDIT_UNSAFE, EDIT_REFUSED } EditState;
 
 enum { PICTURE_STAGES = 3 }; // real, ghost and fused
 

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "client/transfer.h"
 #include "host/beacon.h"
 #include "host/bundle.h"
 #include "host/own_world.h"
@@ -11,13 +10,14 @@
 #include "record/replica_feed.h"
 #include "viewer/feed/asides.h"
 #include "viewer/feed/darkroom.h"
+#include "viewer/feed/download.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 static const double PERIOD = 1.0 / 30, PEEK_PERIOD = 0.1;
-static const double LOST_AFTER = 1.5, EDIT_PATIENCE = 10, STATUS_PATIENCE = 10;
+static const double LOST_AFTER = 1.5, EDIT_PATIENCE = 10;
 
 typedef struct {
     Feed feed;
@@ -33,12 +33,15 @@ typedef struct {
     bool told_of_bridge, lost;
     Gpool__Reply *news; // the newest snapshot with edits, until the mirror has them
     char *scene_text;   // the world's, if it has sent that
+    Download *download; // the newest; may be NULL
+    bool fetched_for_news;
 } Live;
 
 static void forget_news(Live *live) {
     if (live->news)
         gpool__reply__free_unpacked(live->news, NULL);
     live->news = NULL;
+    live->fetched_for_news = false;
 }
 
 static void take_snapshot(void *context, const Gpool__Reply *reply, const uint8_t *bytes,
@@ -77,44 +80,21 @@ static bool connect_to(Live *live, const char *address, Error *error) {
     return true;
 }
 
-static bool may_edit(const Gpool__Status *status, const char *name) {
-    const Gpool__Person *you = status->you;
-    if (!you || you->role != GPOOL__ROLE__ROLE_MEMBER)
-        return you && you->role == GPOOL__ROLE__ROLE_ADMIN;
-    for (size_t i = 0; i < status->n_worlds; i++) {
-        const Gpool__WorldStatus *world = status->worlds[i];
-        char whole[2 * SHORT_NAME_SIZE];
-        snprintf(whole, sizeof whole, "%s/%s", world->team, world->name);
-        for (size_t j = 0; strcmp(whole, name) == 0 && j < world->n_shares; j++)
-            if (strcmp(world->shares[j]->team, you->team) == 0)
-                return world->shares[j]->role >= GPOOL__ROLE__ROLE_MEMBER;
-    }
-    return true;
-}
-
-// Fills the cache and, with `load`, the mirror.
-static bool fetch(Live *live, bool load, Error *error) {
+// With `load`, the mirror starts again from the scene that came.
+static bool take_delivery(Live *live, const Delivery *delivery, bool load, Error *error) {
     Feed *feed = &live->feed;
-    const char *name = live->options.world;
-    Connection connection = {0};
-    FileList list = {0};
-    const Gpool__Reply *reply = NULL;
-    bool fetched = connection_open(&connection, &live->identity, "", error) &&
-                   transfer_down(&connection, name, live->cache, &list, error) &&
-                   (reply = connection_call(&connection, ASK(NULL, STATUS, NULL, STATUS),
-                                            STATUS_PATIENCE, error));
-    if (fetched) {
-        feed->may_save = feed->may_edit = may_edit(reply->status, name);
-        snprintf(feed->origin, sizeof feed->origin, "%s on the server, as a %s", name,
-                 feed->may_edit ? "member" : "spectator");
+    if (!delivery->fetched) {
+        *error = delivery->error;
+        return false;
     }
-    if (fetched && load) {
-        Scene *scene = bundle_open_scene(list.files, list.count, live->cache, error);
-        fetched = scene && mirror_load(&feed->mirror, scene, &NOTIFY_STDERR, error);
-    }
-    file_list_clear(&list);
-    connection_close(&connection);
-    return fetched;
+    feed->may_save = feed->may_edit = delivery->may_edit;
+    snprintf(feed->origin, sizeof feed->origin, "%s on the server, as a %s", live->options.world,
+             feed->may_edit ? "member" : "spectator");
+    if (!load)
+        return true;
+    const FileList *list = &delivery->files;
+    Scene *scene = bundle_open_scene(list->files, list->count, live->cache, error);
+    return scene && mirror_load(&feed->mirror, scene, &NOTIFY_STDERR, error);
 }
 
 static bool lacks_files(const Live *live, const Gpool__Witness *edits) {
@@ -129,23 +109,37 @@ static bool lacks_files(const Live *live, const Gpool__Witness *edits) {
     return lacks;
 }
 
-// The file may have changed since the bridge read it, or a server's world been made anew.
-static bool load_other_scene(Live *live, Error *error) {
-    if (live->cache)
-        return fetch(live, true, error);
+static bool load_sent_scene(Live *live, Error *error) {
     Scene *scene = scene_parse(live->options.file, live->scene_text ? live->scene_text : "", error);
     return scene && mirror_load(&live->feed.mirror, scene, &NOTIFY_STDERR, error);
 }
 
+// The news waits for a download that began after it came, if it needs one.
+static bool awaits_files(Live *live, bool same_scene) {
+    if (live->download && !download_result(live->download))
+        return true;
+    if (!live->cache || live->fetched_for_news ||
+        (same_scene && !lacks_files(live, live->news->snapshot->edits)))
+        return false;
+    notify(&live->feed.notifier, "fetching the world's new files");
+    download_drop(live->download);
+    live->download = download_start(&live->identity, live->options.world, live->cache);
+    return live->fetched_for_news = true;
+}
+
+// The scene's file may have changed since the bridge read it, or a server's world been made anew.
 static void take_news(Live *live) {
     Feed *feed = &live->feed;
     const Gpool__Snapshot *snapshot = live->news->snapshot;
-    Error error;
     bool same = snapshot->setting->fingerprint == random_mix_text(0, feed->mirror.scene->text);
-    if (!(same || load_other_scene(live, &error)) ||
-        (lacks_files(live, snapshot->edits) && !fetch(live, false, &error)) ||
-        !mirror_take_edits(&feed->mirror, snapshot->edits, live->cache ? live->cache : "/dev/null",
-                           &error))
+    if (awaits_files(live, same))
+        return;
+    Error error;
+    bool ready = live->fetched_for_news
+                     ? take_delivery(live, download_result(live->download), !same, &error)
+                     : same || load_sent_scene(live, &error);
+    if (!ready || !mirror_take_edits(&feed->mirror, snapshot->edits,
+                                     live->cache ? live->cache : "/dev/null", &error))
         notify(&feed->notifier, "warning: some of the world cannot be shown: %s", error.text);
     feed->current = true;
     forget_news(live);
@@ -161,7 +155,8 @@ static void take_answer(Live *live, double clock) {
         (waits && !live->lost && clock < live->edit_sent + EDIT_PATIENCE))
         return;
     bool refused = answer && answer->body_case == GPOOL__REPLY__BODY_REFUSAL;
-    feed->edit_state = done ? EDIT_DONE : EDIT_REFUSED;
+    bool unsafe = refused && answer->refusal->cause == CAUSE(UNSAFE);
+    feed->edit_state = done ? EDIT_DONE : unsafe ? EDIT_UNSAFE : EDIT_REFUSED;
     feed->unsaved |= done && live->own_scene;
     SHOWN_TEXT(feed->edit_answer, done      ? answer->edited->name
                                   : refused ? answer->refusal->text
@@ -269,6 +264,7 @@ static void close_live(Feed *feed) {
         own_world_stop(&live->own);
     scene_free(live->own_scene);
     forget_news(live);
+    download_drop(live->download);
     showcase_choose(&feed->showcase, "", "");
     mirror_clear(&feed->mirror);
     replica_clear(&feed->replica);
@@ -278,9 +274,13 @@ static void close_live(Feed *feed) {
 }
 
 static bool open_server(Live *live, Error *error) {
-    return identity_load(live->options.identity, live->options.server, &live->identity, error) &&
-           (live->cache = transfer_cache_folder(error)) && fetch(live, true, error) &&
-           connect_to(live, NULL, error);
+    if (!identity_load(live->options.identity, live->options.server, &live->identity, error) ||
+        !(live->cache = transfer_cache_folder(error)))
+        return false;
+    Delivery delivery = download_now(&live->identity, live->options.world, live->cache);
+    bool loaded = take_delivery(live, &delivery, true, error);
+    file_list_clear(&delivery.files);
+    return loaded && connect_to(live, NULL, error);
 }
 
 static bool open_scene(Live *live, Error *error) {

@@ -4,7 +4,7 @@
 #include "viewer/draw/tiles.h"
 #include "viewer/sight.h"
 
-enum { MOST_POOLS = 6, MOST_WATER_TRIANGLES = 4000 };
+enum { MOST_POOLS = 16, MOST_WATER_TRIANGLES = 4000 };
 
 static const Colour LINING = 0x2f6f96ffu, WATER = 0x8fd4ff16u;
 
@@ -105,8 +105,16 @@ static ShownPool *pool_of(Pools *pools, World *world, const RobotSpec *robot) {
     return shown;
 }
 
+// A bridge that starts again with another pool leaves its old one behind.
+static bool is_cluttered(const Pools *pools) {
+    for (size_t i = 0; pools->count == MOST_POOLS && i < MOST_POOLS; i++)
+        if (!pools->pools[i].shown)
+            return true;
+    return false;
+}
+
 static void choose(const Sight *sight, Pools *pools) {
-    if (pools->loads != sight->feed->mirror.loads)
+    if (pools->loads != sight->feed->mirror.loads || is_cluttered(pools))
         clear(pools);
     pools->loads = sight->feed->mirror.loads;
     for (ShownPool *pool = pools->pools; pool < pools->pools + pools->count; pool++)
