@@ -218,6 +218,10 @@ STAND_IN(void, gate_service, Gate *gate) {
     (void)gate;
 }
 
+STAND_IN(void, gate_keep, Gate *gate, double now) {
+    (void)gate, (void)now;
+}
+
 STAND_IN(bool, gate_receive, Gate *gate, zmq_msg_t *filled, void **client) {
     Message *message = task_is_dead(gate->task) ? NULL : lane_take(gate->inbox);
     if (!message)
