@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "net/messages.h"
 #include "protocols/lines.h"
@@ -249,6 +250,7 @@ static bool survey(Recording *self, Error *error) {
 }
 
 Recording *recording_open(const char *path, const Notifier *losses, Error *error) {
+    process_allow_many_files();
     Recording *self = memory_new(1, sizeof *self);
     self->path = string_copy(path);
     self->losses = *losses;
@@ -275,12 +277,21 @@ void recording_close(Recording *recording) {
     free(recording);
 }
 
+// In a damaged file a second reading can find what the first could not. That is passed over, since
+// callers rely on the robots and the times that they were given.
+static const RecordedChannel *surveyed_channel(const Recording *self, const McapItem *item) {
+    const McapMessage *message = &item->message;
+    return item->kind == MCAP_ITEM_MESSAGE && message->channel < self->channel_capacity &&
+                   message->log_time >= self->start && message->log_time <= self->end
+               ? &self->channels[message->channel]
+               : NULL;
+}
+
 bool recording_next(Recording *recording, Record *record) {
     McapItem item;
     Error error;
     while (mcap_reader_next(recording->reader, &item, &error) && item.kind != MCAP_ITEM_END) {
-        const RecordedChannel *channel =
-            item.kind == MCAP_ITEM_MESSAGE ? channel_of(recording, &item) : NULL;
+        const RecordedChannel *channel = surveyed_channel(recording, &item);
         if (!channel || !channel->type)
             continue;
         void *message = unpack_message(recording, channel, &item.message);

@@ -1,5 +1,6 @@
-// Reads a run back, in the order that it happened and in constant memory. Calls block, and fail
-// with ERROR_INPUT. A cut or damaged file gives all that is left of it, and has a `gap`.
+// Reads a run back, in the order that it happened. Only its attached files stay in memory. Calls
+// block, and fail with ERROR_INPUT. A cut or damaged file gives all that is left of it, and has a
+// `gap`.
 #ifndef GHOSTPOOL_RECORD_RECORDING_H
 #define GHOSTPOOL_RECORD_RECORDING_H
 
@@ -67,7 +68,8 @@ typedef struct {
 bool path_is_recording(const char *path);
 
 // Goes through the file once, and tells `losses` of each thing that is missing. It keeps a copy of
-// that notifier, for a message that later turns out to make no sense.
+// that notifier, for a message that later turns out to make no sense. Each attached file is held
+// open, so it raises the process's limit on those.
 Recording *recording_open(const char *path, const Notifier *losses, Error *error);
 void recording_close(Recording *recording); // accepts NULL
 

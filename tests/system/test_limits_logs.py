@@ -141,6 +141,13 @@ def test_a_robot_that_cannot_be_read_is_a_gap():
     assert "makes no sense" in export(recording(lost, robot(1, "tb")))
 
 
+def test_a_robot_that_is_described_only_after_its_samples_is_not_read():
+    late = robot(2, "late")
+    sample = message(2, b"")
+    assert "channel 2 is lost" in export(recording(sample, late[: -len(sample)], robot(1, "tb")))
+    assert not Path("csv/late.csv").exists()
+
+
 @pytest.mark.parametrize(
     "newer",
     [
