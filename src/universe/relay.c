@@ -1,4 +1,5 @@
 // Carries requests to worlds and their replies back, without packing them again.
+#include "base/text.h"
 #include "host/bundle.h"
 #include "host/host.h"
 #include "net/region_keys.h"
@@ -197,7 +198,7 @@ static HostedWorld *world_on_route(const Universe *universe, uint64_t route) {
 
 static void note_joined(Universe *universe, const HostedWorld *world, Client *client,
                         const Gpool__Joined *joined) {
-    if (joined->robot && client->world == world &&
+    if (joined->robot && client->world == world && text_is_printable(joined->robot->name) &&
         strcmp(client->robot, joined->robot->name) != 0 &&
         name_copy(client->robot, joined->robot->name))
         audit(universe, client->person->who, "join", world->full_name, client->robot);

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 
 from cluster import Repeating, start_node
 from harness import PATIENCE, PROGRAM, Cable, Running, children_of, eventually, write
@@ -19,7 +20,7 @@ from web import Site, processes_under, token_of
 SCENE = BALL_WORLD + "  - {name: c, radius: 0.5, sensors: [{name: fore, max: 20}]}\n"
 RATE = 1000  # readings a second
 TURN = 0.005  # seconds between the robots' writes
-MOST_UNANSWERED = 16  # so that a busy machine slows a robot, and overflows nothing
+MOST_UNANSWERED = 100  # so that a busy machine slows a robot, and overflows nothing
 LEAST_SHARE = 0.9  # of the rate that must be reached, and of readings that must be fused
 
 
@@ -29,7 +30,7 @@ class Robot:
         words = "--link", f"pty:{name}", "--protocol", "text", "--record", f"{name}.mcap"
         self.bridge = start("bridge", *world, "--robot", "a", "--deadline", 0.5, *words)
         self.cable = Cable.to_pty(name)
-        self.started = self.heard = None
+        self.started, self.heard = None, time.monotonic()
 
     def listen(self):
         now = time.monotonic()
@@ -98,17 +99,16 @@ class Soak:
     def watch(self):
         assert self.stream.next(), "the page's stream has ended"
 
-    def receive_visitors(self):
-        for visit, period in self.visitors.periods.items():
-            if time.monotonic() >= self.due.get(visit, 0):
-                self.due[visit] = time.monotonic() + period
-                visit(self.visits[visit.__name__])
-                self.visits[visit.__name__] += 1
+    def receive(self, visit):
+        if time.monotonic() >= self.due.get(visit, 0):
+            self.due[visit] = time.monotonic() + self.visitors.periods[visit]
+            visit(self.visits[visit.__name__])
+            self.visits[visit.__name__] += 1
 
     def run(self, seconds):
         """For that long, and until every kind of visitor has been."""
-        tasks = Repeating(self.swim, TURN), Repeating(self.watch, 0)
-        tasks += (Repeating(self.receive_visitors, 0.02),)
+        tasks = [Repeating(self.swim, TURN), Repeating(self.watch, 0)]
+        tasks += [Repeating(partial(self.receive, visit), 0.1) for visit in self.visitors.periods]
         end = time.monotonic() + seconds
         with contextlib.ExitStack() as stack:
             for task in tasks:

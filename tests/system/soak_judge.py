@@ -9,8 +9,9 @@ from statistics import median
 from harness import is_alive
 
 Usage = namedtuple("Usage", "kilobytes descriptors threads")
-# What comes and goes with the visitors. Over half an hour, the memory is about a byte a reading.
-ALLOWANCE = Usage(kilobytes=1024, descriptors=3, threads=1)
+# For what comes and goes with the visitors, and buffers that only a stall fills. In half an hour,
+# that memory is about two bytes a reading.
+ALLOWANCE = Usage(kilobytes=2048, descriptors=3, threads=1)
 WARM_UP = 1 / 4  # of the samples
 
 

@@ -15,7 +15,7 @@ for line in sys.stdin:
     kept.append(eval(line))
     print(flush=True)
 """
-MEMORY = "b'x' * 200_000"
+MEMORY = "b'x' * 400_000"
 
 
 def growths(steps):
