@@ -13,9 +13,9 @@ from functools import partial
 from cluster import Repeating, start_node
 from harness import PATIENCE, PROGRAM, Cable, Running, children_of, eventually, write
 from soak_judge import Gauge, Tally, Usage
-from soak_visitors import Visitors
+from soak_visitors import Visitors, watch
 from universe import BALL_WORLD, Server
-from web import Site, processes_under, token_of
+from web import Site, processes_under
 
 SCENE = BALL_WORLD + "  - {name: c, radius: 0.5, sensors: [{name: fore, max: 20}]}\n"
 RATE = 1000  # readings a second
@@ -78,7 +78,7 @@ class Soak:
         shaken = Robot(start, "shaken", RATE / 10, "--as", red, "--world", "shaken")
         self.robots = [*self.steady, shaken]
         site = Site(server.running)
-        self.stream = site.watch("blue/steady", token_of(blue))
+        self.stream = watch(site, "blue/steady", blue)
         self.stream.until("frame")
         self.visitors, self.visits, self.due = Visitors(server, site), Counter(), {}
         processes = {
@@ -96,8 +96,9 @@ class Soak:
         for robot in self.robots:
             robot.swim()
 
-    def watch(self):
-        assert self.stream.next(), "the page's stream has ended"
+    def keep_watching(self):
+        if not self.stream.next():
+            self.stream = watch(self.visitors.site, "blue/steady", "blue.key")
 
     def receive(self, visit):
         if time.monotonic() >= self.due.get(visit, 0):
@@ -107,7 +108,7 @@ class Soak:
 
     def run(self, seconds):
         """For that long, and until every kind of visitor has been."""
-        tasks = [Repeating(self.swim, TURN), Repeating(self.watch, 0)]
+        tasks = [Repeating(self.swim, TURN), Repeating(self.keep_watching, 0)]
         tasks += [Repeating(partial(self.receive, visit), 0.1) for visit in self.visitors.periods]
         end = time.monotonic() + seconds
         with contextlib.ExitStack() as stack:

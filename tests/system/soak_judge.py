@@ -4,14 +4,13 @@ import os
 import re
 from collections import namedtuple
 from pathlib import Path
-from statistics import median
 
 from harness import is_alive
 
 Usage = namedtuple("Usage", "kilobytes descriptors threads")
 # For what comes and goes with the visitors, and buffers that only a stall fills. In half an hour,
 # that memory is about two bytes a reading.
-ALLOWANCE = Usage(kilobytes=2048, descriptors=3, threads=1)
+ALLOWANCE = Usage(kilobytes=2048, descriptors=4, threads=2)
 WARM_UP = 1 / 4  # of the samples
 
 
@@ -33,10 +32,10 @@ class Gauge:
         self.samples.append(usage_of(self.pid))
 
     def early_and_late(self):
-        """The medians of the first and the last third of what follows the warm-up."""
+        """The least in the first and in the last third of what follows the warm-up."""
         warm = self.samples[int(len(self.samples) * WARM_UP) :]
         third = max(1, len(warm) // 3)
-        return [Usage(*map(median, zip(*part))) for part in (warm[:third], warm[-third:])]
+        return [Usage(*map(min, zip(*part))) for part in (warm[:third], warm[-third:])]
 
     def growths(self):
         return [

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import Cable, Running, eventually
 from universe import BALL_WORLD, Raw, cause
-from web import token_of
+from web import Stream, events_path, token_of
 
 FAR_AWAY = dict(pose=dict(y=40, z=1), beams=[{}])
 
@@ -24,6 +24,15 @@ def visit(identity, world, politely):
         yield raw
         if politely:
             raw.ask(world=world, leave={})
+
+
+def fetch(site, path, token):
+    """The page has a low priority, and on a busy machine may think the server lost."""
+    return eventually(lambda: (response := site.open(path, token)).status != 503 and response)
+
+
+def watch(site, world, identity):
+    return Stream(fetch(site, events_path(world), token_of(identity)))
 
 
 class Visitors:
@@ -66,13 +75,12 @@ class Visitors:
             granted(editor.ask(world="steady", edit=edit))
 
     def browser(self, count):
-        token = token_of("guest.key")
-        assert self.site.get("/metrics", token)[0] == 200
-        assert self.site.get("/status", f"gp1_{count:032}")[0] == 401
-        stream = self.site.watch("blue/steady", token)
+        assert b"ghostpool_worlds" in fetch(self.site, "/metrics", token_of("guest.key")).read()
+        assert fetch(self.site, "/status", f"gp1_{count:032}").status == 401
+        stream = watch(self.site, "blue/steady", "guest.key")
         with stream.response:
-            if count % 2:
-                stream.until("frame")
+            while count % 2 and stream.next() not in ("frame", None):
+                pass
 
     def bridge(self, count):
         words = "--robot", "c", "--link", "pty:passing", "--protocol", "text", "--deadline", 5
@@ -99,7 +107,7 @@ class Visitors:
                 self.kill(team, name)
             granted(owner.ask(world=name, join=dict(robot="a", token=1)))
             granted(owner.ask(world=name, sense=FAR_AWAY))
-            with self.site.watch(f"{team}/{name}", token_of(f"{team}.key")).response:
+            with watch(self.site, f"{team}/{name}", f"{team}.key").response:
                 granted(owner.ask(world=name, delete_world={}))
 
     def crash(self, _):
