@@ -149,19 +149,19 @@ class Sonar:
                     f"the ping has {beams} beams and the scene's {self.name!r} has {usual.beams}; "
                     "give their bearings"
                 )
-            bearings = usual.spread(beams)
+            bearings = usual._spread(beams)
         if real is not None and len(real) != len(bearings):
             raise ValueError(f"the ping has {len(real)} beams, but {len(bearings)} bearings")
         bins = real.shape[1] if real is not None and usual.bins else usual.bins
         layout = SonarLayout(
             tuple(map(float, bearings)), bins, start, usual.end if end is None else end
         )
-        layout.check(self.type == "sidescan", usual.bins > 0)
+        layout._check(self.type == "sidescan", usual.bins > 0)
         return layout
 
     def _remember(self, ping: _Ping, place: Placement) -> None:
         """Several of a ping's beams may share one of the scene's; a picture counts as one."""
-        slots = self.layout.beams_at(ping.layout.bearings) if ping.ranges else [0]
+        slots = self.layout._beams_at(ping.layout.bearings) if ping.ranges else [0]
         nearest: dict[int, float] = {}
         for slot, value in zip(slots, ping.ranges or [math.inf]):
             known = nearest.get(slot, math.nan)
@@ -184,7 +184,7 @@ class Sonar:
             number=self.pings,
             pose=to_wire(place.pose),
             fusion=f"FUSION_{ping.mode.upper()}",
-            layout=ping.layout.to_wire(),
+            layout=ping.layout._to_wire(),
             position_sigma=place.position_sigma,
             heading_sigma=place.heading_sigma,
         )

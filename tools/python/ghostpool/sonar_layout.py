@@ -20,14 +20,14 @@ class SonarLayout:
     def beams(self) -> int:
         return len(self.bearings)
 
-    def spread(self, beams: int) -> Sequence[float]:
+    def _spread(self, beams: int) -> Sequence[float]:
         """Bearings for another number of beams over the same fan."""
         if beams == self.beams:
             return self.bearings
         fov = (self.bearings[-1] - self.bearings[0]) * self.beams / (self.beams - 1)
         return [fov * (2 * i + 1 - beams) / (2 * beams) for i in range(beams)]
 
-    def beams_at(self, bearings: Sequence[float]) -> Sequence[int]:
+    def _beams_at(self, bearings: Sequence[float]) -> Sequence[int]:
         """For each bearing, the nearest of these beams, which are evenly spread."""
         if bearings == self.bearings:
             return range(self.beams)
@@ -35,7 +35,7 @@ class SonarLayout:
         places = ((math.remainder(b, math.tau) - self.bearings[0]) / step for b in bearings)
         return [min(max(round(place), 0), self.beams - 1) for place in places]
 
-    def check(self, sidescan: bool, pictures: bool) -> None:
+    def _check(self, sidescan: bool, pictures: bool) -> None:
         most = 2 if sidescan else MOST_BEAMS
         if not 1 <= self.beams <= most:
             raise ValueError(f"the ping has {self.beams} beams; give 1 to {most}")
@@ -55,7 +55,7 @@ class SonarLayout:
                     f"beam {beam} has the bearing {bearing}; give radians, within a turn of zero"
                 )
 
-    def to_wire(self) -> sonar_pb2.SonarLayout:
+    def _to_wire(self) -> sonar_pb2.SonarLayout:
         return sonar_pb2.SonarLayout(
             bearings=self.bearings, bins=self.bins, start=self.start, end=self.end
         )
