@@ -114,8 +114,8 @@ def python():
 
 
 def shape(path, value):
-    """Of JSON. What is null today may be anything."""
-    if isinstance(value, dict):
+    """Of JSON. What is null today may be anything, and the causes of drops are not promised."""
+    if isinstance(value, dict) and not path.endswith("drops"):
         return set().union(*(shape(f"{path}.{key}", each) for key, each in value.items()))
     if isinstance(value, list):
         return {f"{path}[]"}.union(*(shape(f"{path}[]", each) for each in value))

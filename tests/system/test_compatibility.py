@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import devices
@@ -25,13 +26,33 @@ RELEASES = sorted(path.name for path in KEPT.glob("api-*"))
 SENSORS = "fore", "starboard", "port", "aft", "down"
 
 
-def holds(name, facts):
+def frozen_list(name):
     path = KEPT / "lists" / f"{name}.txt"
+    return set(path.read_text().splitlines() if path.exists() else [])
+
+
+def holds(name, facts):
     if os.environ.get("GHOSTPOOL_FREEZE"):
-        kept = path.read_text().splitlines() if path.exists() else []
-        path.write_text("".join(f"{fact}\n" for fact in sorted({*kept, *facts})))
-    frozen = set(path.read_text().splitlines())
-    assert frozen and sorted(frozen - facts) == []
+        lines = sorted(frozen_list(name) | facts)
+        write(KEPT / "lists" / f"{name}.txt", "".join(f"{fact}\n" for fact in lines))
+    assert frozen_list(name) and sorted(frozen_list(name) - facts) == []
+
+
+def serves(name, site, token):
+    """The page's process hears of changes a little later, so this may have to wait."""
+
+    def facts():
+        paths = "/", "/healthz", "/status", "/metrics", "/events"
+        found = {f"{path} {site.code(path)}" for path in paths}
+        with site.open("/events", token) as events:
+            found.add(f"/events {events.getheader('Content-Type')}")
+        found |= interfaces.metrics(site.get("/metrics", token)[1])
+        return found | interfaces.shape("/status ", site.status(token))
+
+    limit = time.monotonic() + PATIENCE
+    while not frozen_list(name) <= (found := facts()) and time.monotonic() < limit:
+        time.sleep(0.5)
+    holds(name, found)
 
 
 @pytest.mark.parametrize("name", ["symbols", "messages", "command_line", "python"])
@@ -143,7 +164,7 @@ def test_a_rig_of_format_1(start):
     assert ping1d.take(15) == devices.simple(round(2200 * 1500 / 1480))
     site = Site(bridge)
     eventually(lambda: site.code("/healthz") == 200)
-    holds("bridge_web", served_by(site, site.token))
+    serves("bridge_web", site, site.token)
 
 
 def test_a_recording_of_format_1():
@@ -161,15 +182,6 @@ def test_a_recording_of_format_1():
     assert "ball" in tables["edits.csv"] and "robot" in tables["links.csv"]
     columns = {f"{name} {column}" for name, text in tables.items() for column in table(text)[0]}
     holds("recording_outputs", interfaces.shape("verdict", verdict) | columns)
-
-
-def served_by(site, token):
-    facts = {
-        f"{path} {site.code(path)}" for path in ("/", "/healthz", "/status", "/metrics", "/events")
-    }
-    facts.add(f"/events {site.open('/events', token).getheader('Content-Type')}")
-    facts |= interfaces.metrics(site.get("/metrics", token)[1])
-    return facts | interfaces.shape("/status ", site.status(token))
 
 
 @pytest.mark.parametrize("schema", [1, 2, 3])
@@ -196,10 +208,9 @@ def test_a_state_folder_and_an_identity(start, schema):
         site = Site(server.running)
         assert site.code("/status", token_of(ADA)) == (200 if schema >= 2 else 401)
         if schema == 3:
-            facts = served_by(
-                site, run("token", "--bare", "--as", server.admin, *where).stdout.strip()
-            )
-            holds("server_web", facts | interfaces.shape("status", status))
+            token = run("token", "--bare", "--as", server.admin, *where).stdout.strip()
+            serves("server_web", site, token)
+            holds("status_json", interfaces.shape("status", status))
         world.reset()
         assert robot.fuse(ghostpool.Pose(0, 0, 1), {"fore": 9})["fore"].range == approx(1.4)
     assert Path("state/audit.log").read_text().startswith(before)

@@ -4,6 +4,7 @@ import math
 import resource
 import signal
 import time
+from functools import partial
 from pathlib import Path
 
 import ghostpool
@@ -147,6 +148,9 @@ def test_edits_and_company_are_in_both_the_bridges_and_the_servers_recording(sta
     for who, asked, status in (eve, name, 3), (fan, name, 3), (ada, "../../admin.key", 2):
         run("recordings", "get", asked, "--as", who, "--out", "no.mcap", status=status)
     run("recordings", "get", name, "--as", ada)
+    full_disk = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (999, 999))
+    run("recordings", "get", name, "--as", ada, "--overwrite", status=2, preexec_fn=full_disk)
+    assert not [*Path().glob("*.part"), *Path().glob("no.mcap")]
     assert fused_as_replies(name, name, "--robot", "a") == replies
     assert verdict("report", name, "--robot", "a", status=0)["doubt"] is None
     mcap = read_mcap(name)
