@@ -91,6 +91,7 @@ static void fuse_all(Job *job) {
     static const WrittenPose nowhere = {{NAN, NAN, NAN}, {NAN, NAN, NAN}};
     uint64_t changed = 0;
     bool left_out = false;
+    recorder_note_step(job->output.recorder, job->recording->step);
     for (Record record; !ferror(stdout) && recording_next(job->recording, &record);) {
         Result *result = rerun_take(&job->rerun, &record);
         left_out |= record.kind == RECORD_WITNESS && !job->rerun.setup.as_recorded &&

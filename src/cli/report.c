@@ -55,6 +55,8 @@ static bool run(const Arguments *arguments, Error *error) {
     Review *review = memory_new(1, sizeof *review);
     bool done = scene && (!checks || take_checks(checks, scene, error)) &&
                 option_number(arguments, "truth-offset", -1e10, 1e10, &setup.truth_offset, error) &&
+                option_number(arguments, "from", 0, 1e9, &setup.from, error) &&
+                option_number(arguments, "to", setup.from + 1e-3, 1e9, &setup.to, error) &&
                 pick_robot(option_text(arguments, "robot"), scene, &setup, error) &&
                 review_open(review, &setup, error) && (!out || write_page(review, out, error));
     if (done && !scene->checks.any)
@@ -79,6 +81,8 @@ const Command REPORT_COMMAND = {
     "Judges a recording, and writes a page about it",
     {{"out", "FILE.html", "where the page goes"},
      {"robot", "NAME", "which robot, if the recording has several"},
+     {"from", "SECONDS", "judges only from this time on the page's clock"},
+     {"to", "SECONDS", "and only up to this one"},
      {"truth", "CSV", "judges this track (t, x, y, z) in place of the ghost's"},
      {"truth-offset", "SECONDS", "is added to its times, to bring them to the robot's clock"},
      {"checks", "SCENE", "uses this scene's checks in place of the recorded ones"},
