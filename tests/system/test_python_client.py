@@ -484,3 +484,11 @@ def test_a_pose_gives_back_its_angles(rpy):
 def test_a_range_that_is_negative_is_no_answer():
     assert fusion.fits([2, math.nan, math.inf], [0, 4, math.inf], 3)
     assert not any(fusion.fits([ghost], [pool], 1) for ghost, pool in [(-1, 4), (2, math.nan)])
+
+
+def test_it_lives_beside_another_packages_messages():
+    write("node.proto", 'syntax = "proto3"; package other; message Node {}')
+    subprocess.run(["protoc", "--python_out=.", "node.proto"], check=True)
+    paths = {"PYTHONPATH": str(ROOT / "tools/python")}
+    command = sys.executable, "-c", "import node_pb2, ghostpool"
+    subprocess.run(command, check=True, env=os.environ | paths)
