@@ -149,6 +149,7 @@ Bridge *bridge_open(const BridgeSetup *setup, Error *error) {
     bool ready = bridge->rigging && fittings_open(&bridge->fittings, &bridge->berth, error) &&
                  scribe_start(&bridge->scribe, &setup->record, setup->world->scene, setup->robot,
                               &bridge->rigging->board, bridge->now, error);
+    recorder_note_step(bridge->scribe.recorder, setup->world->step);
     WorldLineSetup world = {setup->world, setup->robot, setup->deadline,         bridge->notifier,
                             take_sensed,  bridge,       bridge->scribe.recorder, take_reply};
     bridge->berth.world = bridge->world =

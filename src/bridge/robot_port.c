@@ -184,6 +184,10 @@ static void take_text(RobotPort *port, int peer, uint8_t byte, double now) {
         port->drops[status == LINE_BAD_CHECKSUM ? PORT_DROP_CHECKSUM
                     : status == LINE_BAD_COUNT  ? PORT_DROP_MISFIT
                                                 : PORT_DROP_NOISE]++;
+    if (status == LINE_TOO_LONG && first_misfit(port))
+        notify(&port->notifier,
+               "warning: a line is over %d bytes, and was dropped; send fewer digits",
+               LONGEST_LINE);
     if (status == LINE_BAD_COUNT && first_misfit(port))
         notify(&port->notifier,
                "warning: a line has the wrong number of fields; send t,x,y,z,roll,pitch,yaw and "
