@@ -13,7 +13,7 @@
 enum { SPANS_FOR_DRIFT = 4 };
 
 ClockSync clock_sync_start(double wrap) {
-    return (ClockSync){.wrap = wrap};
+    return (ClockSync){.wrap = wrap, .bearable = LEAST_STEP};
 }
 
 static double delay_of(ClockPair pair) {
@@ -84,7 +84,7 @@ static bool has_stepped(ClockSync *sync, ClockPair pair) {
     double allowed = LEAST_STEP + MOST_DRIFT * (pair.arrival - sync->latest.arrival);
     bool settled = pair.arrival - sync->first_arrival > SETTLING;
     return pair.source < sync->latest.source - LEAST_STEP || (settled && lateness < -allowed) ||
-           stays_late(sync, pair, lateness > LEAST_STEP);
+           stays_late(sync, pair, lateness > lesser(sync->bearable, LEAST_STEP));
 }
 
 ClockReading clock_sync_add(ClockSync *sync, double stamp, double arrival) {
@@ -93,7 +93,8 @@ ClockReading clock_sync_add(ClockSync *sync, double stamp, double arrival) {
     ClockPair pair = {unwrapped(sync, stamp, arrival), arrival};
     bool rebooted = sync->count > 0 && has_stepped(sync, pair);
     if (rebooted || sync->count == 0) {
-        *sync = (ClockSync){.wrap = sync->wrap, .first_arrival = arrival};
+        *sync =
+            (ClockSync){.wrap = sync->wrap, .bearable = sync->bearable, .first_arrival = arrival};
         pair.source = stamp;
     }
     sync->latest = pair;

@@ -20,8 +20,9 @@ typedef struct {
 
 typedef struct {
     double wrap;
-    double drift;  // local seconds gained in one of the source's: positive if that runs slow
-    double offset; // local less source, at the latest stamp
+    double drift;    // local seconds gained in one of the source's: positive if that runs slow
+    double offset;   // local less source, at the latest stamp
+    double bearable; // steady lateness beyond this is a step; the caller may lower it from a second
     // The rest is private.
     size_t count;
     ClockPair quickest[CLOCK_SPANS]; // one from each span of a few seconds, the oldest first

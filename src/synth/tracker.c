@@ -131,6 +131,11 @@ bool tracker_report(Tracker *tracker, const PoseReport *report, double now) {
         return false;
     if (behind > 0)
         self->clock = stamp_clock_start(self->setup.wrap);
+    // Poses that stay too late to be fresh until the next would leave readings stale, and nobody
+    // told.
+    if (behind < 0)
+        self->clock.sync.bearable =
+            greater(self->setup.pose_timeout + behind, self->setup.pose_timeout / 2);
     ClockReading clock = stamp_clock_read(&self->clock, seen.stamp, now);
     seen.measured = clock.time;
     if (behind > 0 || (clock.rebooted && !self->setup.keeps_stamps))
