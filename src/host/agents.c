@@ -14,7 +14,7 @@ Agent *host_agent_at(const Host *host, const Route *route) {
     return NULL;
 }
 
-Agent *call_admit(Call *call) {
+static Agent *admit(Call *call) {
     Host *host = call->host;
     if (call->agent)
         return call->agent;
@@ -22,6 +22,16 @@ Agent *call_admit(Call *call) {
     host->agents =
         memory_reserve(host->agents, &host->agent_capacity, host->agent_count + 1, sizeof(Agent *));
     return host->agents[host->agent_count++] = call->agent;
+}
+
+bool call_admit(Call *call) {
+    if (call->agent || call->host->agent_count < MOST_AGENTS)
+        return admit(call);
+    Error error;
+    error_set(&error, ERROR_LINK, "the world has %d agents, which is the limit; close some",
+              MOST_AGENTS);
+    call_refuse(call, CAUSE(QUOTA), error.text);
+    return false;
 }
 
 static void release_robot(Host *host, Agent *agent) {
@@ -104,7 +114,7 @@ void answer_join(Call *call, const Gpool__Join *asked) {
         driver->ghost = NULL;
     if (driver && driver != call->agent)
         host_dismiss(host, driver);
-    Agent *agent = call_admit(call);
+    Agent *agent = admit(call);
     release_robot(host, agent);
     agent->ghost = ghost;
     agent->token = asked->token;

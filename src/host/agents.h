@@ -4,8 +4,11 @@
 
 #include "host/host_state.h"
 
-// Makes the caller an agent, unless it is one. It stays until it leaves or falls silent.
-Agent *call_admit(Call *call);
+enum { MOST_AGENTS = 4096 }; // past this, only a robot's driver gets in
+
+// Makes the caller an agent, unless it is one. It stays until it leaves or falls silent. If the
+// world is full, it refuses the call with QUOTA and is false.
+bool call_admit(Call *call);
 // Frees it, and its ghost.
 void host_dismiss(Host *host, Agent *agent);
 

@@ -1,6 +1,7 @@
 // When dispatches go, and what is known of the other worlds and their clocks.
 #include "base/memory.h"
 #include "host/border_state.h"
+#include "host/loader.h"
 #include "host/pacing.h"
 
 // Seconds between dispatches: at the least, while something moves across a border, and at most.
@@ -95,6 +96,34 @@ static bool hear_peer(Border *border, const Gpool__Dispatch *dispatch, double no
     return true;
 }
 
+static void show_scenery(const Call *call, const EditSite *site, const Gpool__Witness *edits) {
+    Border *border = call->host->border;
+    region_refurnish(border->region, call->host->world, site, edits);
+    glimpses_show(border, border_stood(border, call->now));
+}
+
+static void say_nothing(const Call *call) {
+    (void)call;
+}
+
+static void take_scenery(const Call *call, const Gpool__Scenery *scenery) {
+    Province *province = &call->host->border->region->provinces[scenery->province % MOST_PROVINCES];
+    if (!province->scenery || scenery->revision <= province->revision)
+        return;
+    Gpool__Witness told = GPOOL__WITNESS__INIT;
+    told.revision = province->revision = scenery->revision;
+    told.edits = memory_new(scenery->n_edits, sizeof(Gpool__Edit *));
+    for (size_t i = 0; i < scenery->n_edits; i++) {
+        told.edits[told.n_edits] =
+            gpool__edit__unpack(NULL, scenery->edits[i].len, scenery->edits[i].data);
+        told.n_edits += told.edits[told.n_edits] != NULL;
+    }
+    loader_submit(call, (Revision){province->scenery, &told, show_scenery, say_nothing});
+    while (told.n_edits > 0)
+        gpool__edit__free_unpacked(told.edits[--told.n_edits], NULL);
+    free(told.edits);
+}
+
 void border_receive(const Call *call, const Gpool__BorderNews *news) {
     Border *border = call->host->border;
     border->universe = *call->route;
@@ -103,7 +132,7 @@ void border_receive(const Call *call, const Gpool__BorderNews *news) {
     if (!border->region->joint)
         return;
     if (news->scenery)
-        region_take_scenery(border->region, call->host->world, news->scenery);
+        take_scenery(call, news->scenery);
     for (size_t i = 0; i < news->n_passages; i++)
         crossing_take_passage(border, news->passages[i], call->now);
     if (news->dispatch && hear_peer(border, news->dispatch, call->now)) {

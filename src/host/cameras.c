@@ -95,14 +95,11 @@ static void send_seen(const Call *call, LookErrand *errand) {
     reply.seen = draft_seen(&draft, &errand->picture);
     reply.seen->watched = errand->is_real && gallery_wants(&drivers, errand->viewing.camera->name);
     if (gpool__reply__get_packed_size(&reply) <= LARGEST_WHOLE)
-        if (gpool__reply__get_packed_size(&reply) < LARGEST_REPLY)
-            routed_send(&call->host->outlet, call->route, &reply);
-        else
-            call_refuse(call, CAUSE(BAD_INPUT),
-                        "the picture is too large to send; use a smaller one");
+        routed_send(&call->host->outlet, call->route, &reply);
     else // it would end the robot's connection
-        call_refuse(call, CAUSE(BAD_INPUT),
-                    "the picture is too large to send; use a smaller one, or no depth");
+        call_refuse(
+            call, CAUSE(BAD_INPUT),
+            "the picture is too large to send, at over 64 MiB; use a smaller one, or no depth");
 }
 
 static void finish(HeavyErrand *heavy, const Call *call) {

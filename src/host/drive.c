@@ -9,7 +9,7 @@
 #include "host/pacing.h"
 
 static const double USUAL_PATIENCE = 1; // seconds
-enum { MOST_STEPS = 1000000 };
+enum { MOST_STEPS = 1000000, LARGEST_REPORTS = 48 << 20 };
 
 void drivers_clear(Drivers *drivers) {
     for (size_t i = 0; i < drivers->count; i++)
@@ -143,11 +143,23 @@ static void carry_out(const Call *call, Driver *driver, const DriveOrders *order
         report(host, driver, call->now);
 }
 
+static bool reports_fit(const World *world, const DriveOrders *orders, Error *error) {
+    size_t count = orders->count + orders->drive->n_observe, bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        bytes += report_size(world, orders->vehicles[i]);
+    return bytes <= LARGEST_REPORTS ||
+           FAIL(error, ERROR_INPUT,
+                "the states of %zu such vehicles would take %zu MiB, and the most is %d; ask for "
+                "fewer at a time",
+                count, bytes >> 20, LARGEST_REPORTS >> 20);
+}
+
 void answer_drive(const Call *call, const Gpool__Drive *drive) {
     Error error;
     Driver *driver = NULL;
     DriveOrders orders;
-    if (!drive_orders_read(&orders, call->host->world, drive, &error))
+    if (!drive_orders_read(&orders, call->host->world, drive, &error) ||
+        !reports_fit(call->host->world, &orders, &error))
         call_refuse(call, CAUSE(BAD_INPUT), error.text);
     else if (drive->steps > MOST_STEPS)
         call_refuse(call, CAUSE(BAD_INPUT), "that is too many steps; ask for a million at most");
@@ -156,7 +168,8 @@ void answer_drive(const Call *call, const Gpool__Drive *drive) {
     else if (drive->restart && !host_may_rewind(call->host, &error))
         call_refuse(call, CAUSE(UNSAFE), error.text);
     else if (!(driver = enrol(call->host, number_of(call->route, drive->token))))
-        call_refuse(call, CAUSE(QUOTA), "the world has too many controllers; stop one");
+        call_refuse(call, CAUSE(QUOTA),
+                    "the world has 256 controllers, which is the limit; stop one");
     else
         carry_out(call, driver, &orders);
     drive_orders_clear(&orders);
@@ -178,7 +191,8 @@ static void stop_vehicles(Host *host, Driver *driver, bool silent) {
 
 void drivers_farewell(Host *host, const Agent *agent, bool said_goodbye) {
     Drivers *drivers = &host->pacing->drivers;
-    for (Driver *driver = drivers->items; driver < drivers->items + drivers->count; driver++) {
+    for (size_t i = 0; i < drivers->count; i++) {
+        Driver *driver = &drivers->items[i];
         if (!route_equal(&driver->route, &agent->route))
             continue;
         driver->holds = false;
@@ -192,8 +206,8 @@ bool drivers_hold_clock(const Host *host, bool *ready) {
     const Drivers *drivers = &host->pacing->drivers;
     bool held = false;
     *ready = true;
-    for (const Driver *driver = drivers->items; driver < drivers->items + drivers->count;
-         driver++) {
+    for (size_t i = 0; i < drivers->count; i++) {
+        const Driver *driver = &drivers->items[i];
         held |= driver->holds || driver->steps_left > 0;
         *ready &= !driver->holds || driver->steps_left > 0;
     }
@@ -202,7 +216,8 @@ bool drivers_hold_clock(const Host *host, bool *ready) {
 
 void drivers_after_step(Host *host, double now) {
     Drivers *drivers = &host->pacing->drivers;
-    for (Driver *driver = drivers->items; driver < drivers->items + drivers->count; driver++) {
+    for (size_t i = 0; i < drivers->count; i++) {
+        Driver *driver = &drivers->items[i];
         if (driver->steps_left > 0) { // it is waiting for us, so it is not silent
             Agent *agent = host_agent_at(host, &driver->route);
             if (agent)

@@ -38,16 +38,20 @@ static bool check_form(const Gpool__VehicleOrder *message, Error *error) {
            FAIL(error, ERROR_INPUT, "the distance to follow at, or to avoid things by, is absurd");
 }
 
-// As it will be once a restart and the earlier orders have been carried out.
-static Motion motion_for(const DriveOrders *orders, const Vehicle *vehicle, size_t index) {
-    Gpool__VehicleOrder *const *messages = orders->drive->orders;
-    for (size_t i = orders->motion_count; i-- > 0;) {
-        size_t order = orders->motion_orders[i];
-        if (orders->vehicles[order] == orders->vehicles[index])
-            return messages[order]->release ? vehicle->squad->group->motion
-                                            : (Motion)(messages[order]->motion - 1);
+// As it will be once a restart and the orders up to this one have been carried out.
+static Motion motion_for(DriveOrders *orders, const Fleet *fleet, size_t index) {
+    const Gpool__VehicleOrder *message = orders->drive->orders[index];
+    size_t vehicle = orders->vehicles[index];
+    Motion usual = fleet->vehicles[vehicle].squad->group->motion;
+    if (message->motion || message->release) {
+        if (!orders->motions)
+            orders->motions = scratch_new(&orders->scratch, fleet->count, 1);
+        orders->motions[vehicle] =
+            (uint8_t)(message->release ? usual + 1 : (unsigned)message->motion);
     }
-    return orders->drive->restart ? vehicle->squad->group->motion : vehicle->motion;
+    if (orders->motions && orders->motions[vehicle])
+        return (Motion)(orders->motions[vehicle] - 1);
+    return orders->drive->restart ? usual : fleet->vehicles[vehicle].motion;
 }
 
 static bool read_order(DriveOrders *orders, const World *world, size_t index, Error *error) {
@@ -56,9 +60,7 @@ static bool read_order(DriveOrders *orders, const World *world, size_t index, Er
         !check_form(message, error))
         return false;
     const Vehicle *vehicle = &world->fleet->vehicles[orders->vehicles[index]];
-    if (message->motion || message->release)
-        orders->motion_orders[orders->motion_count++] = index;
-    Motion motion = motion_for(orders, vehicle, index);
+    Motion motion = motion_for(orders, world->fleet, index);
     if (motion == MOTION_FORCES && !vehicle->squad->group->model)
         return FAIL(error, ERROR_INPUT, "'%s' has no mass for forces to move", vehicle->name);
     size_t actuators = motion == MOTION_FORCES ? vehicle->squad->model->actuator_count : 0;
@@ -89,7 +91,6 @@ bool drive_orders_read(DriveOrders *orders, const World *world, const Gpool__Dri
     *orders = (DriveOrders){drive, .count = drive->n_orders};
     orders->vehicles =
         scratch_new(&orders->scratch, orders->count + drive->n_observe, sizeof(size_t));
-    orders->motion_orders = scratch_new(&orders->scratch, orders->count, sizeof(size_t));
     orders->plans = scratch_new(&orders->scratch, orders->count, sizeof(Directive));
     for (size_t i = 0; i < orders->count; i++)
         if (!read_order(orders, world, i, error))

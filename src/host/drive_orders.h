@@ -10,7 +10,8 @@ typedef struct {
     size_t count;
     size_t *vehicles; // for each order, and then for each that is only observed
     Directive *plans;
-    size_t motion_count, *motion_orders; // the orders that change a motion
+    uint8_t
+        *motions; // for each of the fleet, 1 more than the one that these give it, or 0; or NULL
     Scratch scratch;
 } DriveOrders;
 

@@ -1,11 +1,13 @@
-// Edits, as agents ask for them and as a restarted world replays them.
+#include "host/edits.h"
+
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "host/host_state.h"
+#include "host/loader.h"
 #include "host/pacing.h"
 #include "net/messages.h"
 #include "world/edit.h"
+#include "world/guard.h"
 
 #include <string.h>
 
@@ -20,11 +22,6 @@ typedef struct {
     Gpool__File files[MOST_FILES_A_MESH], *file_list[MOST_FILES_A_MESH];
 } Settled;
 
-typedef struct {
-    World *world;
-    const char *asset_folder;
-} Site;
-
 static void settled_clear(Settled *settled) {
     for (size_t i = 0; i < settled->file_count; i++)
         free(settled->files[i].name);
@@ -32,20 +29,22 @@ static void settled_clear(Settled *settled) {
 
 // An added mesh's files get a folder of their own, named by its hash, so that they cannot be
 // mistaken for others of the same name.
-static bool adopt_files(const Site *site, const Gpool__Edit *edit, Obstacle *obstacle,
-                        Settled *settled, Error *error) {
-    obstacle->mesh.place.line = 0;
+static bool adopt_files(const EditSite *site, Manifest *files, const Gpool__Edit *edit,
+                        Obstacle *obstacle, Settled *settled, Error *error) {
     if (edit->n_files == 0 || obstacle->shape != SHAPE_MESH)
         return true;
     for (size_t i = 0; i < edit->n_files; i++) {
-        if (i == MOST_FILES_A_MESH || !hash_is_valid(edit->files[i]->hash))
+        if (i == MOST_FILES_A_MESH)
             return FAIL(error, ERROR_INPUT,
-                        "the mesh's list of files is too long or has a bad hash");
+                        "an added mesh may have %d files, textures included; put it in the scene",
+                        MOST_FILES_A_MESH);
+        if (!hash_is_valid(edit->files[i]->hash))
+            return FAIL(error, ERROR_INPUT, "the mesh's list of files has a bad hash");
         Gpool__File *file = settled->file_list[i] = &settled->files[settled->file_count++];
         *file = *edit->files[i];
         file->name = string_format("%s/%s", edit->files[0]->hash, file->name);
         char *path = string_format("%s/%s", site->asset_folder, file->hash);
-        manifest_add(site->world->scene->files, file->name, path);
+        manifest_add(files, file->name, path);
         free(path);
     }
     free(obstacle->mesh.name);
@@ -53,16 +52,68 @@ static bool adopt_files(const Site *site, const Gpool__Edit *edit, Obstacle *obs
     return true;
 }
 
-static bool add(const Site *site, Draft *draft, const Gpool__Edit *edit, Settled *settled,
+// Its files are added to `files`. Call obstacle_clear whatever happens.
+static bool read_added(const EditSite *site, Manifest *files, const Gpool__Edit *edit,
+                       Obstacle *obstacle, Settled *settled, Error *error) {
+    const World *world = site->world;
+    bool read = obstacle_parse(obstacle, "OBSTACLE", edit->definition, world->scene->frame,
+                               world->first_view->count + world->view->revision, error) &&
+                adopt_files(site, files, edit, obstacle, settled, error);
+    name_copy(obstacle->name, edit->name);
+    name_copy(settled->name, obstacle->name);
+    return read;
+}
+
+static void add_files(Manifest *to, const Manifest *from) {
+    for (size_t i = 0; from && i < from->count; i++)
+        manifest_add(to, from->files[i].name, from->files[i].path);
+}
+
+Shelf edits_want(const EditSite *site, Gpool__Edit *const *edits, size_t count) {
+    const Manifest *own = site->world->scene->files;
+    Shelf shelf = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (edits[i]->action != ACTION(ADD) || !strstr(edits[i]->definition, "mesh"))
+            continue;
+        shelf.files = shelf.files ? shelf.files : manifest_new(own->beside ? own->beside : "");
+        Obstacle obstacle;
+        Settled settled = {0};
+        if (read_added(site, shelf.files, edits[i], &obstacle, &settled, &(Error){0}) &&
+            obstacle.shape == SHAPE_MESH && !shape_in_view(site->world->view, &obstacle))
+            shelf_want(&shelf, obstacle);
+        else
+            obstacle_clear(&obstacle);
+        settled_clear(&settled);
+    }
+    if (shelf.count == 0) {
+        shelf_clear(&shelf);
+        return shelf;
+    }
+    add_files(shelf.files, own);
+    if (!own->beside)
+        manifest_seal(shelf.files);
+    return shelf;
+}
+
+// A linked world's edits are all made again at each revision, which must not reload its meshes.
+static bool add_shaped(const EditSite *site, Draft *draft, const Obstacle *obstacle, Error *error) {
+    const ShelvedMesh *shelved = shelf_find(site->shelf, obstacle);
+    Shape *shape = shelved ? shelved->shape : shape_in_view(site->world->view, obstacle);
+    if (shelved && !shape) {
+        *error = shelved->error;
+        return false;
+    }
+    return draft_add(draft, obstacle, shape, error);
+}
+
+static bool add(const EditSite *site, Draft *draft, const Gpool__Edit *edit, Settled *settled,
                 Error *error) {
     Obstacle obstacle;
-    bool added =
-        obstacle_parse(&obstacle, "OBSTACLE", edit->definition, site->world->scene->frame,
-                       site->world->first_view->count + site->world->view->revision, error) &&
-        adopt_files(site, edit, &obstacle, settled, error);
-    name_copy(obstacle.name, edit->name);
-    name_copy(settled->name, obstacle.name);
-    added = added && draft_add(draft, &obstacle, error);
+    bool added = read_added(site, site->world->scene->files, edit, &obstacle, settled, error) &&
+                 add_shaped(site, draft, &obstacle, error);
+    settled->edit.definition = edit->definition;
+    settled->edit.n_files = settled->file_count;
+    settled->edit.files = edit->files;
     obstacle_clear(&obstacle);
     return added;
 }
@@ -85,22 +136,25 @@ static bool move(const World *world, Draft *draft, const Gpool__Edit *edit, bool
         pose.position =
             vec_sub(pose.position, vec_sub(obstacle_pose_at(obstacle, world_time(world)).position,
                                            obstacle->pose.position));
+    if (!pose_is_sane(pose))
+        return FAIL(error, ERROR_INPUT, "'%s' would start outside the world", obstacle->name);
     draft_move(draft, index, pose);
     settled->pose = draft_pose(pose);
     settled->edit.pose = &settled->pose;
-    settled->edit.in_scene_frame = settled->edit.keep_attitude = false;
     return true;
 }
 
-static bool apply(const Site *site, Draft *draft, const Gpool__Edit *edit, bool replaying,
+static bool apply(const EditSite *site, Draft *draft, const Gpool__Edit *edit, bool replaying,
                   Settled *settled, Error *error) {
-    *settled = (Settled){.edit = *edit};
-    settled->edit.base.n_unknown_fields = 0;
+    *settled = (Settled){.edit = GPOOL__EDIT__INIT};
+    settled->edit.action = edit->action;
+    settled->edit.force = edit->force;
     settled->edit.name = settled->name;
-    name_copy(settled->name, edit->name);
     size_t index = 0;
     if (!text_is_printable(edit->name))
         return FAIL(error, ERROR_INPUT, "the obstacle's name is not plain UTF-8 text");
+    if (!name_copy(settled->name, edit->name) && edit->name[0])
+        return FAIL(error, ERROR_INPUT, "an obstacle's name may have %d bytes", NAME_SIZE - 1);
     if (edit->action == ACTION(ADD))
         return add(site, draft, edit, settled, error);
     if (edit->action == ACTION(MOVE))
@@ -116,16 +170,17 @@ static bool apply(const Site *site, Draft *draft, const Gpool__Edit *edit, bool 
 
 bool apply_edits(World *world, const char *asset_folder, Gpool__Edit *const *edits, size_t count,
                  uint64_t revision, Error *error) {
-    return apply_edits_to(world, world->first_view, asset_folder, edits, count, revision, error);
+    return apply_edits_to(&(EditSite){world, asset_folder, NULL}, world->first_view, edits, count,
+                          revision, error);
 }
 
-bool apply_edits_to(World *world, const View *view, const char *asset_folder,
-                    Gpool__Edit *const *edits, size_t count, uint64_t revision, Error *error) {
-    Draft draft = draft_from(world, view);
+bool apply_edits_to(const EditSite *site, const View *view, Gpool__Edit *const *edits, size_t count,
+                    uint64_t revision, Error *error) {
+    Draft draft = draft_from(site->world, view);
     bool applied = true;
     for (size_t i = 0; applied && i < count; i++) {
         Settled settled;
-        applied = apply(&(Site){world, asset_folder}, &draft, edits[i], true, &settled, error);
+        applied = apply(site, &draft, edits[i], true, &settled, error);
         settled_clear(&settled);
     }
     draft_commit(&draft, revision);
@@ -149,17 +204,29 @@ static void confirm(const Call *call, Settled *settled) {
     call_answer(call, &reply);
 }
 
-void answer_edit(const Call *call, const Gpool__Edit *edit) {
-    World *world = call->host->world;
+static void forget_files_from(Manifest *files, size_t first) {
+    while (files->count > first) {
+        ManifestFile *last = &files->files[--files->count];
+        free(last->name);
+        free(last->path);
+    }
+}
+
+static void make_edit(const Call *call, const EditSite *site, const Gpool__Witness *asked) {
+    const Gpool__Edit *edit = asked->edits[0];
+    World *world = site->world;
+    size_t known_files = world->scene->files->count;
+    add_files(world->scene->files, site->shelf ? site->shelf->files : NULL);
     bool rewinds = edit->action == ACTION(RESET) || edit->action == ACTION(REWIND);
     Draft draft =
         draft_from(world, edit->action == ACTION(RESET) ? world->first_view : world->view);
     Settled settled;
     Error error;
-    if (!apply(&(Site){world, call->host->asset_folder}, &draft, edit, false, &settled, &error) ||
+    if (!apply(site, &draft, edit, false, &settled, &error) ||
         (!edit->force && !draft_is_safe(&draft, rewinds ? 0 : world_time(world), &error)) ||
         (!edit->force && rewinds && !vehicles_may_restart(world, &error))) {
         draft_discard(&draft);
+        forget_files_from(world->scene->files, known_files);
         call_refuse(call, error.kind == ERROR_INPUT ? CAUSE(BAD_INPUT) : CAUSE(UNSAFE), error.text);
     } else {
         draft_commit(&draft, world->view->revision + 1);
@@ -167,9 +234,16 @@ void answer_edit(const Call *call, const Gpool__Edit *edit) {
             host_rewind(call->host, call->now);
         if (edit->action == ACTION(PAUSE) || edit->action == ACTION(RESUME))
             world->paused = edit->action == ACTION(PAUSE);
-        history_add(call->host, &settled.edit);
+        history_add(&call->host->history, &settled.edit);
         record_edits(call->host);
         confirm(call, &settled);
     }
     settled_clear(&settled);
+}
+
+void answer_edit(const Call *call, const Gpool__Edit *edit) {
+    Gpool__Witness asked = GPOOL__WITNESS__INIT;
+    asked.n_edits = 1;
+    asked.edits = (Gpool__Edit **)&edit;
+    loader_submit(call, (Revision){call->host->world, &asked, make_edit, NULL});
 }

@@ -8,12 +8,16 @@
 
 enum { NICENESS = 5 };
 
-static bool work(Job *job) {
-    HeavyErrand *errand = (HeavyErrand *)job;
+void give_way_to_the_loop(void) {
     static _Thread_local bool lowered;
     if (!lowered) // Linux takes a thread's id here
         setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + NICENESS);
     lowered = true;
+}
+
+static bool work(Job *job) {
+    HeavyErrand *errand = (HeavyErrand *)job;
+    give_way_to_the_loop();
     if (errand->answer_bytes)
         errand->answer = gpool__reply__unpack(NULL, errand->answer_size, errand->answer_bytes);
     errand->work(errand, errand->host->errand_crew);
@@ -46,8 +50,13 @@ void errand_begin_or_lend(const Call *call, HeavyErrand *errand, const RobotSpec
         host->errand_crew = crew_new(0);
     }
     if (call->agent->errands >= MOST_ERRANDS_AN_AGENT ||
-        worker_backlog(host->errands) + delegates_backlog(host) >= MOST_ERRANDS) {
-        call_refuse(call, CAUSE(BUSY), "too many pictures are waiting; wait for their replies");
+        errands_backlog(host) + delegates_backlog(host) >= MOST_ERRANDS) {
+        Error error;
+        error_set(
+            &error, ERROR_LINK,
+            "too many pictures are waiting (%d for an agent, %d in all); wait for their replies",
+            MOST_ERRANDS_AN_AGENT, MOST_ERRANDS);
+        call_refuse(call, CAUSE(BUSY), error.text);
         errand->finish(errand, NULL);
         return;
     }
@@ -68,6 +77,6 @@ int host_descriptor(const Host *host) {
     return host->errands ? worker_descriptor(host->errands) : -1;
 }
 
-bool host_is_working(const Host *host) {
-    return host->errands && worker_backlog(host->errands) > 0;
+size_t errands_backlog(const Host *host) {
+    return host->errands ? worker_backlog(host->errands) : 0;
 }

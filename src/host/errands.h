@@ -39,4 +39,9 @@ void errand_begin_or_lend(const Call *call, HeavyErrand *errand, const RobotSpec
 // For one that was lent to such a manager.
 void errand_queue(HeavyErrand *errand);
 
+size_t errands_backlog(const Host *host); // not counting those that are lent
+
+// Lowers the calling thread's priority, once.
+void give_way_to_the_loop(void);
+
 #endif

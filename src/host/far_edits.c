@@ -177,8 +177,8 @@ static void show(FarEdits *self, Host *host, Before before) {
     host->history = made;
 }
 
-bool far_edits_take(FarEdits *self, Host *host, const Gpool__Witness *edits, double was,
-                    Error *error) {
+bool far_edits_take(FarEdits *self, Host *host, const EditSite *site, const Gpool__Witness *edits,
+                    double was, Error *error) {
     World *world = host->world;
     if (!self->view) {
         self->view = view_retain(world->view);
@@ -191,8 +191,8 @@ bool far_edits_take(FarEdits *self, Host *host, const Gpool__Witness *edits, dou
     size_t count = 0;
     bool made =
         (!self->incomplete && list_news(&self->history, edits, news, &count) &&
-         apply_edits_to(world, self->view, host->asset_folder, news, count, revision, error)) ||
-        apply_edits(world, host->asset_folder, edits->edits, edits->n_edits, revision, error);
+         apply_edits_to(site, self->view, news, count, revision, error)) ||
+        apply_edits_to(site, world->first_view, edits->edits, edits->n_edits, revision, error);
     free(news);
     self->incomplete = !made;
     view_release(self->view);

@@ -5,7 +5,7 @@
 #ifndef GHOSTPOOL_HOST_FAR_EDITS_H
 #define GHOSTPOOL_HOST_FAR_EDITS_H
 
-#include "host/host_state.h"
+#include "host/edits.h"
 
 // A zeroed one is ready.
 typedef struct {
@@ -20,10 +20,10 @@ typedef struct {
 
 void far_edits_clear(FarEdits *self);
 
-// `was` is the world's time before this news set it. Loads only the meshes that are new. Fails with
+// `was` is what the world's clock would read had this news not set it. Fails with
 // ERROR_INPUT, and then has the edits before the one that failed.
-bool far_edits_take(FarEdits *self, Host *host, const Gpool__Witness *edits, double was,
-                    Error *error);
+bool far_edits_take(FarEdits *self, Host *host, const EditSite *site, const Gpool__Witness *edits,
+                    double was, Error *error);
 
 // Lets in those that the robot is now clear of.
 void far_edits_release(FarEdits *self, Host *host);

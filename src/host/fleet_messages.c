@@ -125,6 +125,16 @@ Gpool__VehicleReport *draft_report(const World *world, size_t vehicle, Scratch *
     return message;
 }
 
+size_t report_size(const World *world, size_t vehicle) {
+    enum { PLAIN_SIZE = 160, BEAM_SIZE = 16, DEVICE_SIZE = 112 };
+    const Vehicle *own = &world->fleet->vehicles[vehicle];
+    const Group *group = own->squad->group;
+    size_t size = PLAIN_SIZE + strlen(own->name) + DEVICE_SIZE * group->devices->count;
+    for (size_t i = 0; i < group->spec->sensor_count; i++)
+        size += BEAM_SIZE + sizeof(double) * own->squad->slots[i].parts;
+    return size;
+}
+
 // Gathers all within `limit`, and the nearest however far. When it is full, the farthest goes.
 typedef struct {
     Gpool__Nearby message;

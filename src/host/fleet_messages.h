@@ -17,6 +17,8 @@ Gpool__Traffic draft_traffic(const World *world, size_t first, size_t count, uin
 
 Gpool__VehicleGroup **draft_groups(const World *world, Scratch *scratch);
 Gpool__VehicleReport *draft_report(const World *world, size_t vehicle, Scratch *scratch);
+// About how many bytes that takes on the wire.
+size_t report_size(const World *world, size_t vehicle);
 
 // The vehicles that a ghost's sensors or hull could meet in that request. NULL if there is no fleet
 // or no request.

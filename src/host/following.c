@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "host/far_edits.h"
+#include "host/loader.h"
 #include "net/messages.h"
 #include "net/traffic.h"
 #include "world/fleet.h"
@@ -30,6 +31,7 @@ typedef struct Following {
     bool running;  // the far clock
     double steady; // the last news's time, on a clock that never pauses or goes back
     double lag;    // how old it was when it came
+    double leap;   // of the clock, with edits that have yet to be made
     FarEdits edits;
     size_t stranger_count;
     Stranger strangers[MOST_STRANGERS];
@@ -132,6 +134,21 @@ static void see_vehicles(const Host *host, const Gpool__Traffic *traffic) {
     }
 }
 
+static void say_what_is_held(const Call *call) {
+    call_answer(call, reply_done(&(PlainReply){0}, call->host->following->edits.note));
+}
+
+static void make_edits(const Call *call, const EditSite *site, const Gpool__Witness *edits) {
+    Following *self = call->host->following;
+    double was = world_time(site->world) - self->leap;
+    self->leap = 0;
+    Error error;
+    if (far_edits_take(&self->edits, call->host, site, edits, was, &error))
+        say_what_is_held(call);
+    else
+        call_refuse(call, CAUSE(BAD_INPUT), error.text);
+}
+
 void answer_follow(const Call *call, const Gpool__Follow *follow) {
     Host *host = call->host;
     if (!host->following) {
@@ -142,7 +159,6 @@ void answer_follow(const Call *call, const Gpool__Follow *follow) {
         call_refuse(call, CAUSE(MALFORMED), "the far world's clock makes no sense");
         return;
     }
-    FarEdits *edits = &host->following->edits;
     double was = world_time(host->world);
     if (follow->age >= 0) {
         follow_clock(host, follow, call->now);
@@ -153,11 +169,12 @@ void answer_follow(const Call *call, const Gpool__Follow *follow) {
         host->world->paused = follow->paused;
         set_clock(host, follow->time, call->now);
     }
-    Error error;
-    if (!follow->edits || far_edits_take(edits, host, follow->edits, was, &error))
-        call_answer(call, reply_done(&(PlainReply){0}, edits->note));
-    else
-        call_refuse(call, CAUSE(BAD_INPUT), error.text);
+    if (!follow->edits) {
+        say_what_is_held(call);
+        return;
+    }
+    host->following->leap += world_time(host->world) - was;
+    loader_submit(call, (Revision){host->world, follow->edits, make_edits, say_what_is_held});
 }
 
 static void move_others(const Host *host, double now) {

@@ -178,7 +178,10 @@ void answer_peek(const Call *call, const Gpool__Peek *peek) {
         name_copy(exhibit->robot, robot.name);
     }
     if (!exhibit) {
-        call_refuse(call, CAUSE(QUOTA), "too many sensors are being watched; close a picture");
+        error_set(&error, ERROR_LINK,
+                  "too many sensors are being watched (the most is %d); close a picture",
+                  MOST_WATCHED);
+        call_refuse(call, CAUSE(QUOTA), error.text);
         return;
     }
     exhibit->asked = call->now;

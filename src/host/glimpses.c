@@ -107,7 +107,7 @@ static Gpool__Glimpse *add_glimpse(Outgoing *out, uint32_t key, Movement movemen
     return out->message.glimpses[out->message.n_glimpses++] = &draft->message;
 }
 
-static void draft_ghost(const Border *border, Outgoing *out, const Ghost *ghost) {
+static void draft_real_robot(const Border *border, Outgoing *out, const Ghost *ghost) {
     const Scene *scene = border->region->scene;
     uint32_t address = (uint32_t)(ghost->devices - scene->devices);
     Pose pose = ghost->placed ? ghost->pose : scene->robots[address].start;
@@ -156,7 +156,7 @@ void glimpses_draft(Border *border, Outgoing *out) {
     out->message.glimpses = scratch_new(
         &out->scratch, world->ghost_count + GLIMPSE_BYTES / PLAIN_GLIMPSE_SIZE + 1, sizeof(void *));
     for (size_t i = 0; i < world->ghost_count; i++)
-        draft_ghost(border, out, world->ghosts[i]);
+        draft_real_robot(border, out, world->ghosts[i]);
     size_t count = border->fleet->count, first = border->next_glimpse;
     for (size_t i = 0, bytes = 0; i < count && bytes < GLIMPSE_BYTES; i++) {
         bytes += draft_vehicle(border, out, (first + i) % count);

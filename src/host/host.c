@@ -2,11 +2,15 @@
 #include "host/agents.h"
 #include "host/border.h"
 #include "host/delegates.h"
+#include "host/edits.h"
+#include "host/errands.h"
 #include "host/following.h"
 #include "host/gallery.h"
+#include "host/loader.h"
 #include "host/managers.h"
 #include "host/pacing.h"
 #include "host/post_office.h"
+#include "host/snapshots.h"
 
 Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet, double now,
                Error *error) {
@@ -22,7 +26,7 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
     host->started = now - world_time(world);
     managers_advance(world, world->tick);
     for (size_t i = 0; i < start->n_edits; i++)
-        history_add(host, start->edits[i]);
+        history_add(&host->history, start->edits[i]);
     if (start->revision == 0 ||
         apply_edits(world, start->folder, start->edits, start->n_edits, start->revision, error))
         return host;
@@ -31,6 +35,7 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
 }
 
 void host_free(Host *host) {
+    loader_close(host);
     delegates_free(host);
     border_close(host);
     worker_close(host->errands);
@@ -42,8 +47,11 @@ void host_free(Host *host) {
     unpacker_clear(&host->unpacker);
     history_clear(&host->history);
     watch_clear(&host->watch);
-    for (size_t i = 0; i < host->agent_count; i++)
+    for (size_t i = 0; i < host->agent_count; i++) {
+        if (host->agents[i]->ghost) // a rider is not among the world's
+            world_remove_ghost(host->world, host->agents[i]->ghost);
         free(host->agents[i]);
+    }
     free(host->agents);
     free(host);
 }
@@ -85,6 +93,10 @@ void host_receive(Host *host, const Route *route, const uint8_t *bytes, size_t s
         call_answer(&call, &refusal.reply);
 }
 
+bool host_is_working(const Host *host) {
+    return errands_backlog(host) > 0 || loader_is_busy(host);
+}
+
 double host_advance(Host *host, double now) {
     host->now = now;
     double due = pacing_advance(host, now);
@@ -92,7 +104,8 @@ double host_advance(Host *host, double now) {
     due = lesser(due, border_advance(host, now));
     due = lesser(due, post_office_advance(host, now));
     due = lesser(due, delegates_advance(host, now));
-    if (host_is_working(host))
+    due = lesser(due, loader_advance(host, now));
+    if (errands_backlog(host) > 0)
         worker_finish(host->errands);
     for (size_t i = host->agent_count; i-- > 0;) {
         Agent *agent = host->agents[i];

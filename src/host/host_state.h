@@ -60,6 +60,7 @@ struct Host {
     Worker *errands;    // NULL until the first
     Crew *errand_crew;
     struct Delegates *delegates; // NULL until a manager elsewhere first offers
+    struct Loader *loader;       // NULL until an edit first brings a mesh
     struct Pacing *pacing;
     struct PostOffice *post_office;
     struct Following *following; // NULL unless it is a replica
@@ -87,25 +88,17 @@ void call_refuse(const Call *call, Gpool__Refusal__Cause cause, const char *text
 // `kind` is a literal.
 void host_note_event(Host *host, const char *kind, const char *subject, const char *detail);
 
-void subscription_renew(Host *host, Agent *agent, const Gpool__Subscribe *asked, double now);
-// Sends a snapshot if one is due, and returns when the next is.
-double subscription_advance(Host *host, Agent *agent, double now);
-
-void answer_edit(const Call *call, const Gpool__Edit *edit);
-// Makes the world its scene with these stored edits. Fails with ERROR_INPUT.
-bool apply_edits(World *world, const char *asset_folder, Gpool__Edit *const *edits, size_t count,
-                 uint64_t revision, Error *error);
-bool apply_edits_to(World *world, const View *view, const char *asset_folder,
-                    Gpool__Edit *const *edits, size_t count, uint64_t revision, Error *error);
+// history.c
+void *message_copy(const ProtobufCMessage *message); // free it as one that was unpacked
+void history_add(History *history, const Gpool__Edit *edit);
+void history_clear(History *history);
+// It borrows from the host.
+Gpool__Witness *draft_edits(const Host *host, Scratch *scratch);
 
 // witness.c
-void *message_copy(const ProtobufCMessage *message); // free it as one that was unpacked
-void history_add(Host *host, const Gpool__Edit *edit);
-void history_clear(History *history);
 // Sends a driver that records whatever has changed around it, before the answer to `request`
 // (which may be NULL).
 void tell_witness(const Call *call, const SenseRequest *request);
-Gpool__Witness *draft_edits(const Host *host, Scratch *scratch);
 void answer_poolside(const Call *call, const Gpool__Poolside *poolside);
 void record_edits(const Host *host);
 void record_sense(const Call *call, const SenseRequest *request, const SenseReply *reply);

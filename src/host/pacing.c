@@ -5,7 +5,7 @@
 #include "host/fleet_messages.h"
 #include "host/managers.h"
 #include "scene/joint.h"
-#include "world/edit.h"
+#include "world/guard.h"
 
 #include <string.h>
 
@@ -131,25 +131,6 @@ void host_rewind_halfway(Host *host, double now) {
     fleet_restart(host->world);
     host->started = now;
     host->pacing->diverged = 0;
-}
-
-bool vehicles_may_restart(const World *world, Error *error) {
-    for (size_t g = 0; g < world->ghost_count; g++) {
-        const Ghost *ghost = world->ghosts[g];
-        for (size_t i = 0; ghost->placed && i < scene_own_vehicles(world->scene); i++) {
-            const Vehicle *vehicle = &world->fleet->vehicles[i];
-            Vec3 start = fleet_start_of(world, i).position;
-            double gap = vec_distance(start, ghost->pose.position) - ghost->spec.radius -
-                         vehicle->squad->model->hull.reach;
-            if (gap < SAFE_EDIT_GAP && strcmp(vehicle->name, ghost->spec.name) != 0 &&
-                vec_distance(start, world->fleet->states[i].pose.position) > 0)
-                return FAIL(error, ERROR_LINK,
-                            "'%s' would start %.2f m from the live robot '%s'; keep %.1f m away, "
-                            "or force it with `world reset --force`",
-                            vehicle->name, greater(gap, 0), ghost->spec.name, SAFE_EDIT_GAP);
-        }
-    }
-    return true;
 }
 
 bool host_may_rewind(const Host *host, Error *error) {

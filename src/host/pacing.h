@@ -47,7 +47,6 @@ void host_rewind(Host *host, double now);
 void host_rewind_halfway(Host *host, double now);
 // Fails with ERROR_LINK if that would put a vehicle, or a moving obstacle, on a live ghost.
 bool host_may_rewind(const Host *host, Error *error);
-bool vehicles_may_restart(const World *world, Error *error);
 
 // NULL if the world has no vehicles.
 Gpool__FleetStatus *draft_fleet_status(const Host *host, Gpool__FleetStatus *room);

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "host/bundle.h"
-#include "host/host_state.h"
 #include "scene/address.h"
 #include "scene/joint.h"
 #include "world/load.h"
@@ -139,23 +138,14 @@ void region_furnish(Region *region, World *world) {
     furnish(region, world, world->view->revision);
 }
 
-void region_take_scenery(Region *region, World *world, const Gpool__Scenery *scenery) {
-    Province *province = &region->provinces[scenery->province % MOST_PROVINCES];
-    if (!province->scenery || scenery->revision <= province->revision)
-        return;
-    Gpool__Edit **edits = memory_new(scenery->n_edits, sizeof(Gpool__Edit *));
-    size_t count = 0;
-    for (size_t i = 0; i < scenery->n_edits; i++) {
-        edits[count] = gpool__edit__unpack(NULL, scenery->edits[i].len, scenery->edits[i].data);
-        count += edits[count] != NULL;
-    }
-    province->revision = scenery->revision;
-    if (!apply_edits(province->scenery, region->start->folder, edits, count, scenery->revision,
-                     &region->trouble))
+void region_refurnish(Region *region, World *world, const EditSite *site,
+                      const Gpool__Witness *edits) {
+    const Province *province = region->provinces;
+    while (province->scenery != site->world)
+        province++;
+    if (!apply_edits_to(site, site->world->first_view, edits->edits, edits->n_edits,
+                        edits->revision, &region->trouble))
         error_prefix(&region->trouble, "not all edits of '%s' can be seen: ", province->name);
-    while (count > 0)
-        gpool__edit__free_unpacked(edits[--count], NULL);
-    free(edits);
     furnish(region, world, world->view->revision + 1);
 }
 

@@ -3,6 +3,7 @@
 #define GHOSTPOOL_HOST_REGION_H
 
 #include "ghostpool.pb-c.h"
+#include "host/edits.h"
 #include "net/region_keys.h"
 #include "world/world.h"
 
@@ -47,7 +48,9 @@ void region_free(Region *region);
 
 // Puts the neighbours' obstacles and seabeds in the world's view.
 void region_furnish(Region *region, World *world);
-void region_take_scenery(Region *region, World *world, const Gpool__Scenery *scenery);
+// The same once a neighbour's `scenery`, which is the site, has been given these edits.
+void region_refurnish(Region *region, World *world, const EditSite *site,
+                      const Gpool__Witness *edits);
 
 // Between a robot's key and its address in the joint scene. False if there is no such robot.
 uint32_t region_key(const Region *region, uint32_t address);

@@ -3,6 +3,7 @@
 #include "host/border.h"
 #include "host/cameras.h"
 #include "host/delegates.h"
+#include "host/edits.h"
 #include "host/following.h"
 #include "host/gallery.h"
 #include "host/managers.h"
@@ -11,6 +12,7 @@
 #include "host/post_office.h"
 #include "host/rider.h"
 #include "host/sea_requests.h"
+#include "host/snapshots.h"
 #include "host/sonars.h"
 #include "net/messages.h"
 
@@ -21,11 +23,6 @@ static void say_done(const Call *call) {
 
 static void refuse_unknown(const Call *call) {
     call_refuse(call, CAUSE(MALFORMED), "only a server can answer that request");
-}
-
-static Call *admitted(Call *call) {
-    call_admit(call);
-    return call;
 }
 
 static void sense(const Call *call, const Gpool__Sense *asked) {
@@ -69,8 +66,8 @@ static void heartbeat(const Call *call) {
         call_refuse(call, CAUSE(NOT_JOINED), "join first");
 }
 
-static void subscribe(Call *call, const Gpool__Subscribe *asked) {
-    subscription_renew(call->host, call_admit(call), asked, call->now);
+static void subscribe(const Call *call, const Gpool__Subscribe *asked) {
+    subscription_renew(call->host, call->agent, asked, call->now);
     say_done(call);
 }
 
@@ -83,10 +80,10 @@ static void leave(const Call *call) {
 }
 
 // A video tap is a second connection of the person who drives the robot.
-static void look(Call *call, const Gpool__Look *asked) {
+static void look(const Call *call, const Gpool__Look *asked) {
     const Agent *driver = host_driver_of(call->host, asked->robot);
     bool own = driver && driver->route.badge.person == call->route->badge.person;
-    call_admit(call)->films = own ? driver->ghost->id : 0;
+    call->agent->films = own ? driver->ghost->id : 0;
     answer_look(call, asked);
 }
 
@@ -102,7 +99,16 @@ static void take_border_news(const Call *call, const Gpool__BorderNews *news) {
         refuse_unknown(call);
 }
 
+// These are answered later, or again and again, so the world must know who is still there.
+static bool needs_an_agent(Gpool__Request__BodyCase kind) {
+    return kind == GPOOL__REQUEST__BODY_SUBSCRIBE || kind == GPOOL__REQUEST__BODY_LOOK ||
+           kind == GPOOL__REQUEST__BODY_PEEK || kind == GPOOL__REQUEST__BODY_PROBE ||
+           kind == GPOOL__REQUEST__BODY_DRIVE || kind == GPOOL__REQUEST__BODY_MANAGE;
+}
+
 void answer_request(Call *call, const Gpool__Request *request) {
+    if (needs_an_agent(request->body_case) && !call_admit(call))
+        return;
     switch (request->body_case) {
     case GPOOL__REQUEST__BODY_SENSE:
         sense(call, request->sense);
@@ -135,7 +141,7 @@ void answer_request(Call *call, const Gpool__Request *request) {
         show(call, request->show);
         break;
     case GPOOL__REQUEST__BODY_PEEK:
-        answer_peek(admitted(call), request->peek);
+        answer_peek(call, request->peek);
         break;
     case GPOOL__REQUEST__BODY_LIST_SONARS:
         answer_list_sonars(call);
@@ -144,7 +150,7 @@ void answer_request(Call *call, const Gpool__Request *request) {
         answer_sonar_ping(call, request->sonar_ping);
         break;
     case GPOOL__REQUEST__BODY_PROBE:
-        answer_probe(admitted(call), request->probe);
+        answer_probe(call, request->probe);
         break;
     case GPOOL__REQUEST__BODY_SUPPLY:
         answer_supply(call, request->supply);
@@ -156,7 +162,7 @@ void answer_request(Call *call, const Gpool__Request *request) {
         answer_navigate(call, request->navigate);
         break;
     case GPOOL__REQUEST__BODY_DRIVE:
-        answer_drive(admitted(call), request->drive);
+        answer_drive(call, request->drive);
         break;
     case GPOOL__REQUEST__BODY_POST:
         answer_post(call, request->post);
@@ -168,7 +174,7 @@ void answer_request(Call *call, const Gpool__Request *request) {
         answer_follow(call, request->follow);
         break;
     case GPOOL__REQUEST__BODY_MANAGE:
-        answer_manage(admitted(call), request->manage);
+        answer_manage(call, request->manage);
         break;
     case GPOOL__REQUEST__BODY_BORDER_NEWS:
         take_border_news(call, request->border_news);

@@ -1,6 +1,6 @@
 #include "host/rerun.h"
 
-#include "host/host_state.h"
+#include "host/edits.h"
 #include "host/managers.h"
 #include "host/offline.h"
 #include "net/messages.h"

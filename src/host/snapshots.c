@@ -1,6 +1,5 @@
-// What subscribers are sent. Each must keep asking, so one that stops reading costs nothing more.
-#include "base/memory.h"
-#include "host/host_state.h"
+#include "host/snapshots.h"
+
 #include "host/pacing.h"
 #include "host/post_office.h"
 #include "net/messages.h"
@@ -36,21 +35,12 @@ void subscription_renew(Host *host, Agent *agent, const Gpool__Subscribe *asked,
 }
 
 // Room for a list of messages of one type, and for the pointers that protobuf-c wants to them.
-typedef struct {
-    void **items;
-    char *room;
-} List;
-
-static List list_new(size_t count, size_t size) {
-    List list = {memory_new(count, sizeof(void *)), memory_new(count, size)};
+static void **list_new(Scratch *scratch, size_t count, size_t size) {
+    void **items = scratch_new(scratch, count, sizeof(void *));
+    char *room = scratch_new(scratch, count, size);
     for (size_t i = 0; i < count; i++)
-        list.items[i] = list.room + i * size;
-    return list;
-}
-
-static void list_free(List list) {
-    free(list.items);
-    free(list.room);
+        items[i] = room + i * size;
+    return items;
 }
 
 typedef struct {
@@ -59,11 +49,11 @@ typedef struct {
     double size[3];
 } ObstacleDraft;
 
-static List draft_obstacles(const World *world, size_t count) {
-    List list = list_new(count, sizeof(ObstacleDraft));
+static Gpool__Obstacle **draft_obstacles(const World *world, size_t count, Scratch *scratch) {
+    void **list = list_new(scratch, count, sizeof(ObstacleDraft));
     for (size_t i = 0; i < count; i++) {
         const Obstacle *obstacle = &world->view->obstacles[i];
-        ObstacleDraft *draft = list.items[i];
+        ObstacleDraft *draft = list[i];
         *draft = (ObstacleDraft){GPOOL__OBSTACLE__INIT,
                                  draft_pose(obstacle_pose_at(obstacle, world_time(world))),
                                  {obstacle->size.x, obstacle->size.y, obstacle->size.z}};
@@ -80,7 +70,7 @@ static List draft_obstacles(const World *world, size_t count) {
             message->colour = message->colour << 8 | obstacle->colour[channel];
         message->reflectivity = obstacle->reflectivity;
     }
-    return list;
+    return (Gpool__Obstacle **)list;
 }
 
 typedef struct {
@@ -88,42 +78,39 @@ typedef struct {
     Gpool__Pose pose;
 } MoverDraft;
 
-static List draft_movers(const World *world) {
-    List list = list_new(world->mover_count, sizeof(MoverDraft));
+static Gpool__Mover **draft_movers(const World *world, Scratch *scratch) {
+    void **list = list_new(scratch, world->mover_count, sizeof(MoverDraft));
     for (size_t i = 0; i < world->mover_count; i++) {
-        MoverDraft *draft = list.items[i];
+        MoverDraft *draft = list[i];
         *draft = (MoverDraft){GPOOL__MOVER__INIT, draft_pose(world->moving[i].pose)};
         draft->message.id = world->moving[i].id;
         draft->message.pose = &draft->pose;
     }
-    return list;
+    return (Gpool__Mover **)list;
 }
 
-typedef struct {
-    Gpool__Ghost message;
-    Gpool__Pose pose;
-} GhostDraft;
+Gpool__Ghost *draft_ghost(GhostDraft *draft, const Ghost *ghost) {
+    *draft = (GhostDraft){GPOOL__GHOST__INIT, draft_pose(ghost->pose)};
+    draft->message.name = (char *)ghost->spec.name;
+    draft->message.pose = &draft->pose;
+    draft->message.radius = ghost->spec.radius;
+    return &draft->message;
+}
 
-static List draft_ghosts(const Host *host, size_t *count) {
-    List list = list_new(host->agent_count, sizeof(GhostDraft));
+static Gpool__Ghost **draft_ghosts(const Host *host, size_t *count, Scratch *scratch) {
+    void **list = list_new(scratch, host->agent_count, sizeof(GhostDraft));
     for (size_t i = 0; i < host->agent_count; i++) {
-        Ghost *ghost = host->agents[i]->ghost;
-        if (!ghost || !ghost->placed)
-            continue;
-        GhostDraft *draft = list.items[(*count)++];
-        *draft = (GhostDraft){GPOOL__GHOST__INIT, draft_pose(ghost->pose)};
-        draft->message.name = ghost->spec.name;
-        draft->message.pose = &draft->pose;
-        draft->message.radius = ghost->spec.radius;
-        draft->message.driver = host->agents[i]->route.badge.who;
+        Agent *agent = host->agents[i];
+        if (agent->ghost && agent->ghost->placed)
+            draft_ghost(list[(*count)++], agent->ghost)->driver = agent->route.badge.who;
     }
-    return list;
+    return (Gpool__Ghost **)list;
 }
 
-static List draft_events(Host *host, size_t count) {
-    List list = list_new(count, sizeof(Gpool__Event));
+static Gpool__Event **draft_events(Host *host, size_t count, Scratch *scratch) {
+    void **list = list_new(scratch, count, sizeof(Gpool__Event));
     for (size_t i = 0; i < count; i++) {
-        Gpool__Event *message = list.items[i];
+        Gpool__Event *message = list[i];
         gpool__event__init(message);
         message->number = host->event_count - count + i;
         Event *event = &host->events[message->number % EVENTS_KEPT];
@@ -132,7 +119,7 @@ static List draft_events(Host *host, size_t count) {
         message->subject = event->subject;
         message->detail = event->detail;
     }
-    return list;
+    return (Gpool__Event **)list;
 }
 
 static void send_snapshot(Host *host, Agent *agent, double now) {
@@ -157,18 +144,14 @@ static void send_snapshot(Host *host, Agent *agent, double now) {
     post_office_draft(host, &subscription->next_fate, &snapshot, &scratch);
     uint64_t untold = host->event_count - subscription->next_event;
     snapshot.n_events = untold < EVENTS_KEPT ? untold : EVENTS_KEPT;
-    List lists[] = {draft_obstacles(world, snapshot.n_obstacles), draft_movers(world),
-                    draft_ghosts(host, &snapshot.n_ghosts), draft_events(host, snapshot.n_events)};
-    snapshot.obstacles = (Gpool__Obstacle **)lists[0].items;
-    snapshot.movers = (Gpool__Mover **)lists[1].items;
-    snapshot.ghosts = (Gpool__Ghost **)lists[2].items;
-    snapshot.events = (Gpool__Event **)lists[3].items;
+    snapshot.obstacles = draft_obstacles(world, snapshot.n_obstacles, &scratch);
+    snapshot.movers = draft_movers(world, &scratch);
+    snapshot.ghosts = draft_ghosts(host, &snapshot.n_ghosts, &scratch);
+    snapshot.events = draft_events(host, snapshot.n_events, &scratch);
     Gpool__Reply reply = GPOOL__REPLY__INIT;
     reply.body_case = GPOOL__REPLY__BODY_SNAPSHOT;
     reply.snapshot = &snapshot;
     call_answer(&(Call){.host = host, .route = &agent->route}, &reply);
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        list_free(lists[i]);
     scratch_clear(&scratch);
     if (snapshot.has_obstacles)
         subscription->obstacles_sent = now;

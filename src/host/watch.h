@@ -5,6 +5,7 @@
 
 #include "base/sense.h"
 #include "ghostpool.pb-c.h"
+#include "host/scratch.h"
 #include "world/world.h"
 
 enum { MOST_WATCHED_VEHICLES = 16 };
@@ -44,15 +45,6 @@ typedef struct {
     uint32_t described; // the newest ghost
     bool afresh;        // it may have missed something
 } Watcher;
-
-// Blocks of memory that are freed together. A zeroed one is empty.
-typedef struct {
-    size_t count, capacity;
-    void **blocks;
-} Scratch;
-
-void *scratch_new(Scratch *scratch, size_t count, size_t size);
-void scratch_clear(Scratch *scratch);
 
 // Adds the setting, the extents and the activities to a snapshot whose `has_obstacles` is set
 // already. It borrows from the world and the watch, and the rest is in `scratch`.

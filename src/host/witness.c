@@ -1,114 +1,47 @@
 // What the world does for those who record it or watch it.
-#include "base/memory.h"
 #include "host/fleet_messages.h"
 #include "host/gallery.h"
 #include "host/host_state.h"
 #include "host/pacing.h"
-#include "net/messages.h"
+#include "host/snapshots.h"
 
-#include <string.h>
-
-void *message_copy(const ProtobufCMessage *message) {
-    uint8_t *bytes = memory_new(protobuf_c_message_get_packed_size(message) + 1, 1);
-    void *copy = protobuf_c_message_unpack(message->descriptor, NULL,
-                                           protobuf_c_message_pack(message, bytes), bytes);
-    free(bytes);
-    return memory_checked(copy);
-}
-
-static bool outdates(const Gpool__Edit *edit, const Gpool__Edit *earlier) {
-    return edit->action == ACTION(RESET) ||
-           (strcmp(edit->name, earlier->name) == 0 &&
-            (edit->action == ACTION(REMOVE) ||
-             (edit->action == ACTION(MOVE) && earlier->action == ACTION(MOVE))));
-}
-
-void history_add(Host *host, const Gpool__Edit *edit) {
-    History *history = &host->history;
-    size_t kept = 0;
-    bool was_added = false;
-    for (size_t i = 0; i < history->count; i++) {
-        Gpool__Edit *earlier = history->edits[i];
-        // The removal of one of the scene's own obstacles stays, whatever takes its name later.
-        if (!outdates(edit, earlier) ||
-            (earlier->action == ACTION(REMOVE) && edit->action != ACTION(RESET))) {
-            history->edits[kept++] = earlier;
-            continue;
-        }
-        was_added |= earlier->action == ACTION(ADD);
-        gpool__edit__free_unpacked(earlier, NULL);
-    }
-    history->edits = memory_reserve(history->edits, &history->capacity, kept + 1, sizeof(void *));
-    if (edit->action == ACTION(ADD) || edit->action == ACTION(MOVE) ||
-        (edit->action == ACTION(REMOVE) && !was_added))
-        history->edits[kept++] = message_copy(&edit->base);
-    history->count = kept;
-    if (history->latest)
-        gpool__edit__free_unpacked(history->latest, NULL);
-    history->latest = message_copy(&edit->base);
-}
-
-void history_clear(History *history) {
-    for (size_t i = 0; i < history->count; i++)
-        gpool__edit__free_unpacked(history->edits[i], NULL);
-    if (history->latest)
-        gpool__edit__free_unpacked(history->latest, NULL);
-    free(history->edits);
-}
-
-// The caller frees its `files` and `company`. `self` is left out of the company.
-static Gpool__Witness draft_witness(const Host *host, bool with_edits, const Ghost *self) {
+// `self` is left out of the company.
+static Gpool__Witness *draft_witness(const Host *host, bool with_edits, const Ghost *self,
+                                     Scratch *scratch) {
     const World *world = host->world;
-    Gpool__Witness witness = GPOOL__WITNESS__INIT;
-    witness.revision = world->view->revision;
-    if (with_edits) {
-        witness.has_edits = true;
-        witness.n_edits = host->history.count;
-        witness.edits = host->history.edits;
-        witness.latest = host->history.latest;
-        witness.n_files = world->scene->files->count;
-        witness.files = memory_new(witness.n_files, sizeof(char *));
-        for (size_t i = 0; i < witness.n_files; i++)
-            witness.files[i] = world->scene->files->files[i].name;
+    const Manifest *files = world->scene->files;
+    Gpool__Witness *witness = draft_edits(host, scratch);
+    if (!with_edits) {
+        gpool__witness__init(witness);
+        witness->revision = world->view->revision;
     }
-    typedef struct {
-        Gpool__Ghost message;
-        Gpool__Pose pose;
-    } GhostDraft;
-    witness.company = memory_new(world->ghost_count, sizeof(void *) + sizeof(GhostDraft));
-    GhostDraft *draft = (GhostDraft *)(witness.company + world->ghost_count);
-    for (size_t i = 0; i < world->ghost_count; i++) {
-        Ghost *ghost = world->ghosts[i];
-        if (ghost == self || !ghost->placed)
-            continue;
-        *draft = (GhostDraft){GPOOL__GHOST__INIT, draft_pose(ghost->pose)};
-        draft->message.name = ghost->spec.name;
-        draft->message.radius = ghost->spec.radius;
-        draft->message.pose = &draft->pose;
-        witness.company[witness.n_company++] = &draft++->message;
-    }
+    witness->files = scratch_new(scratch, with_edits ? files->count : 0, sizeof(char *));
+    for (; with_edits && witness->n_files < files->count; witness->n_files++)
+        witness->files[witness->n_files] = files->files[witness->n_files].name;
+    witness->company = scratch_new(scratch, world->ghost_count, sizeof(void *));
+    GhostDraft *drafts = scratch_new(scratch, world->ghost_count, sizeof *drafts);
+    for (size_t i = 0; i < world->ghost_count; i++)
+        if (world->ghosts[i] != self && world->ghosts[i]->placed)
+            witness->company[witness->n_company++] = draft_ghost(&drafts[i], world->ghosts[i]);
     return witness;
 }
 
-static void send_witness(const Call *call, Gpool__Nearby *nearby) {
+static void send_witness(const Call *call, Gpool__Nearby *nearby, Scratch *scratch) {
     Agent *agent = call->agent;
     const World *world = call->host->world;
     bool edited = agent->witnessed_revision != world->view->revision;
     bool has_company = world->moving_count > world->mover_count + agent->ghost->placed;
     if (!agent->witness || !(edited || has_company || agent->had_company || nearby))
         return;
-    Gpool__Witness witness = draft_witness(call->host, edited, agent->ghost);
-    witness.nearby = nearby;
     Gpool__Snapshot snapshot = GPOOL__SNAPSHOT__INIT;
-    snapshot.witness = &witness;
+    snapshot.witness = draft_witness(call->host, edited, agent->ghost, scratch);
+    snapshot.witness->nearby = nearby;
     Gpool__Reply reply = GPOOL__REPLY__INIT;
     reply.body_case = GPOOL__REPLY__BODY_SNAPSHOT;
     reply.snapshot = &snapshot;
     call_answer(&(Call){.host = call->host, .route = call->route}, &reply);
-    agent->witnessed_revision = witness.revision;
+    agent->witnessed_revision = world->view->revision;
     agent->had_company = has_company;
-    free(witness.files);
-    free(witness.company);
 }
 
 void tell_witness(const Call *call, const SenseRequest *request) {
@@ -119,28 +52,16 @@ void tell_witness(const Call *call, const SenseRequest *request) {
     Gpool__Nearby *nearby = draft_nearby(host->world, call->agent->ghost, request, &scratch);
     if (nearby)
         recorder_message(host->recorder, "/nearby", &nearby->base);
-    send_witness(call, nearby);
+    send_witness(call, nearby, &scratch);
     scratch_clear(&scratch);
-}
-
-Gpool__Witness *draft_edits(const Host *host, Scratch *scratch) {
-    Gpool__Witness *witness = scratch_new(scratch, 1, sizeof *witness);
-    gpool__witness__init(witness);
-    witness->revision = host->world->view->revision;
-    witness->has_edits = true;
-    witness->n_edits = host->history.count;
-    witness->edits = host->history.edits;
-    witness->latest = host->history.latest;
-    return witness;
 }
 
 void record_edits(const Host *host) {
     if (!host->recorder)
         return;
-    Gpool__Witness witness = draft_witness(host, true, NULL);
-    recorder_witness(host->recorder, &witness);
-    free(witness.files);
-    free(witness.company);
+    Scratch scratch = {0};
+    recorder_witness(host->recorder, draft_witness(host, true, NULL, &scratch));
+    scratch_clear(&scratch);
 }
 
 void record_sense(const Call *call, const SenseRequest *request, const SenseReply *reply) {

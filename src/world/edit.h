@@ -18,14 +18,14 @@ void draft_discard(Draft *draft);
 // Makes it the world's view, and discards it.
 void draft_commit(Draft *draft, uint64_t revision);
 
-// Adding loads the shape. It and finding fail with ERROR_INPUT. Waypoints move with the start.
-bool draft_add(Draft *draft, const Obstacle *obstacle, Error *error);
+// The shape of the view's obstacle of that name, if it is the same; or NULL. It is borrowed.
+Shape *shape_in_view(const View *view, const Obstacle *obstacle);
+
+// Adding loads the shape, unless it is given. It and finding fail with ERROR_INPUT. Waypoints move
+// with the start.
+bool draft_add(Draft *draft, const Obstacle *obstacle, Shape *loaded, Error *error);
 bool draft_find(const Draft *draft, const char *name, size_t *index, Error *error);
 void draft_move(Draft *draft, size_t index, Pose start);
 void draft_remove(Draft *draft, size_t index);
-
-// Whether each obstacle that would be somewhere new, with the clock at `time`, keeps its distance
-// from the ghosts. Fails with ERROR_LINK, naming one that does not.
-bool draft_is_safe(const Draft *draft, double time, Error *error);
 
 #endif

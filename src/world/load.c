@@ -14,13 +14,6 @@ static void locate_error(const Scene *scene, Place place, Error *error) {
     error_prefix(error, "%s:%d:%d: ", scene->path, place.line, place.column);
 }
 
-static bool load_mesh(const Scene *scene, const MeshFile *file, Mesh *mesh, Error *error) {
-    bool loaded = mesh_import(scene->files, file->name, file->scale, mesh, error);
-    if (!loaded && file->place.line > 0)
-        locate_error(scene, file->place, error);
-    return loaded;
-}
-
 static double longest_side(Bounds bounds) {
     Vec3 size = bounds_size(bounds);
     return greater(size.x, greater(size.y, size.z));
@@ -40,9 +33,9 @@ static const double USUAL_POOL_LENGTH = 15;
 Pool *load_pool(const Scene *scene, const Notifier *warnings, Error *error) {
     const MeshFile *file = &scene->pool_mesh;
     Mesh mesh = {0};
-    if (file->name && !load_mesh(scene, file, &mesh, error))
-        return NULL;
-    Pool *pool = pool_new(&scene->pool, &mesh, error);
+    Pool *pool = !file->name || mesh_import(scene->files, file->name, file->scale, &mesh, error)
+                     ? pool_new(&scene->pool, &mesh, error)
+                     : NULL;
     mesh_free(&mesh);
     if (!pool)
         locate_error(scene, file->place, error);
@@ -51,7 +44,7 @@ Pool *load_pool(const Scene *scene, const Notifier *warnings, Error *error) {
     return pool;
 }
 
-Shape *load_shape(const Scene *scene, const Obstacle *obstacle, Error *error) {
+Shape *load_shape(Manifest *files, const Obstacle *obstacle, Error *error) {
     Vec3 size = obstacle->size;
     Mesh mesh = {0};
     if (obstacle->shape == SHAPE_SPHERE)
@@ -60,7 +53,7 @@ Shape *load_shape(const Scene *scene, const Obstacle *obstacle, Error *error) {
         mesh = mesh_box(size);
     else if (obstacle->shape == SHAPE_CYLINDER)
         mesh = mesh_cylinder(size.x / 2, size.y / 2, size.z);
-    else if (!load_mesh(scene, &obstacle->mesh, &mesh, error))
+    else if (!mesh_import(files, obstacle->mesh.name, obstacle->mesh.scale, &mesh, error))
         return NULL;
     skin_decode(mesh.skin, picture_decode);
     return shape_new_mesh(mesh);
@@ -102,8 +95,10 @@ View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, 
     for (; count < scene->obstacle_count; count++) {
         const Obstacle *obstacle = &scene->obstacles[count];
         Shape *shape = earlier_shape(scene, bodies, count);
-        if (!shape && !(shape = load_shape(scene, obstacle, error)))
+        if (!shape && !(shape = load_shape(scene->files, obstacle, error))) {
+            locate_error(scene, obstacle->mesh.place, error);
             break;
+        }
         bodies[count] = (Body){shape, obstacle->pose, (uint32_t)(FIRST_BODY_ID + count)};
         if (obstacle->shape == SHAPE_MESH)
             doubt_units(scene, &obstacle->mesh, shape->bounds, usual, warnings);
@@ -131,10 +126,12 @@ bool load_devices(const Scene *scene, Error *error) {
     const Devices *end =
         scene->devices + scene->robot_count + scene->group_count - scene->guest_count;
     for (const Devices *devices = scene->devices; devices < end; devices++)
-        for (Device *device = devices->items; device < devices->items + devices->count; device++)
+        for (size_t i = 0; i < devices->count; i++) {
+            Device *device = &devices->items[i];
             if (device->kind->load && !device->kind->load(scene->files, device, error)) {
                 locate_error(scene, device->place, error);
                 return false;
             }
+        }
     return true;
 }

@@ -8,7 +8,8 @@
 
 // Each returns one reference.
 Pool *load_pool(const Scene *scene, const Notifier *warnings, Error *error);
-Shape *load_shape(const Scene *scene, const Obstacle *obstacle, Error *error);
+// Its error names no place.
+Shape *load_shape(Manifest *files, const Obstacle *obstacle, Error *error);
 
 bool same_shape(const Obstacle *a, const Obstacle *b);
 

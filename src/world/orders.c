@@ -68,7 +68,8 @@ static bool plan_leader(const Scene *scene, Directive *plan, Error *error) {
 
 static bool plan_fault(const Squad *squad, Directive *plan, Error *error) {
     const Group *group = squad->group;
-    const char *part = plan->order->part, *names[MOST_SENSORS + MOST_ACTUATORS + 1] = {0};
+    // A DVL is both a beam and a device.
+    const char *part = plan->order->part, *names[2 * MOST_SENSORS + MOST_ACTUATORS + 1] = {0};
     Fault fault = plan->order->fault;
     size_t count = 0;
     for (size_t i = 0; fault != FAULT_DEAD && i < group->spec->sensor_count; i++)

@@ -64,6 +64,12 @@ static void hand_in(Shore *shore, const Route *route, uint8_t *bytes, size_t siz
     free(bytes);
 }
 
+void strait_tell(Strait *strait, size_t shore, Gpool__BorderNews *news) {
+    size_t size = 0;
+    uint8_t *bytes = pack_news(news, &size);
+    hand_in(&strait->shores[shore], &UNIVERSE, bytes, size);
+}
+
 static void describe(Strait *strait, size_t own) {
     Shore *shore = &strait->shores[own];
     gpool__region__init(&shore->told);
@@ -103,9 +109,7 @@ void strait_start(Strait *strait, size_t index) {
     shore->host = host_new(shore->world, &shore->start, (RoutedOutlet){from_world, shore},
                            strait->now + shore->clock, &error);
     border_open(shore->host, shore->region);
-    size_t size = 0;
-    uint8_t *greeting = pack_news(&(Gpool__BorderNews)GPOOL__BORDER_NEWS__INIT, &size);
-    hand_in(shore, &UNIVERSE, greeting, size);
+    strait_tell(strait, index, &(Gpool__BorderNews)GPOOL__BORDER_NEWS__INIT);
 }
 
 // As in a universe, nothing of an old run is heard, and it hears nothing more.

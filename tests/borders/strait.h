@@ -58,6 +58,8 @@ void strait_run(Strait *strait, double seconds);
 
 // As a controller that is connected to that world.
 void strait_ask(Strait *strait, size_t shore, Gpool__Request request);
+// As the universe.
+void strait_tell(Strait *strait, size_t shore, Gpool__BorderNews *news);
 
 size_t shore_index(const Shore *shore, const char *vehicle);
 // The world that moves it, or NULL. It fails the test if two do.

@@ -1,8 +1,12 @@
 // What is heard and seen across the border.
 #include "borders/strait.h"
 #include "managers/command_link/command_link.h"
+#include "net/messages.h"
+#include "support/slow_mesh.h"
 #include "support/suite.h"
 #include "world/conditions.h"
+
+#include <poll.h>
 
 static double range_of(const Shore *shore, const char *vehicle, size_t sensor) {
     return fleet_reading(shore->world->fleet, shore_index(shore, vehicle), sensor)[1];
@@ -120,5 +124,73 @@ TEST(a_drone_obeys_across_it_once_and_goes_on_obeying_after_it_has_crossed) {
     ck_assert_ptr_eq(strait_holder(strait, "a"), north);
     Vec3 at = north->world->fleet->states[shore_index(north, "a")].pose.position;
     ck_assert_double_lt(vec_distance(at, (Vec3){5, 3, 5}), 0.3);
+    strait_free(strait);
+}
+
+static void tell_of_edits(Strait *strait, uint64_t revision, Gpool__Edit **edits, size_t count) {
+    uint8_t bytes[2][512];
+    ProtobufCBinaryData packed[2];
+    for (size_t i = 0; i < count; i++)
+        packed[i] = (ProtobufCBinaryData){gpool__edit__pack(edits[i], bytes[i]), bytes[i]};
+    Gpool__Scenery scenery = GPOOL__SCENERY__INIT;
+    scenery.province = NORTH;
+    scenery.revision = revision;
+    scenery.n_edits = count;
+    scenery.edits = packed;
+    Gpool__BorderNews news = GPOOL__BORDER_NEWS__INIT;
+    news.scenery = &scenery;
+    strait_tell(strait, SOUTH, &news);
+}
+
+TEST(a_neighbours_mesh_loads_once_and_holds_nothing_up) {
+    Strait *strait = strait_new("robots: [{name: a, model: kinematic, position: [-2, 0, 5],\n"
+                                "          sensors: [{name: ahead, max: 99}]}]",
+                                "");
+    const Shore *south = &strait->shores[SOUTH];
+    SlowMesh mesh;
+    slow_mesh_make(&mesh, 4);
+    Gpool__Edit move = GPOOL__EDIT__INIT, *edits[] = {&mesh.edit, &move};
+    Gpool__Pose there = draft_pose((Pose){{7, 0, 5}, {.w = 1}});
+    move.action = ACTION(MOVE);
+    move.name = "wall";
+    move.pose = &there;
+    tell_of_edits(strait, 2, edits, 1);
+    strait_run(strait, 1);
+    ASSERT_NEAR(world_time(south->world), 1, 0.03);
+    ck_assert_double_gt(range_of(south, "a", 0), 99);
+    slow_mesh_let_load(&mesh);
+    while (host_is_working(south->host)) {
+        poll(NULL, 0, 1);
+        host_advance(south->host, strait->now);
+    }
+    strait_run(strait, 0.2);
+    ASSERT_NEAR(range_of(south, "a", 0), 6, 1e-4);
+    tell_of_edits(strait, 3, edits, 2); // its files have gone
+    strait_run(strait, 0.2);
+    ASSERT_NEAR(range_of(south, "a", 0), 9, 1e-4);
+    ck_assert_str_eq(south->region->trouble.text, "");
+    strait_free(strait);
+}
+
+TEST(a_drone_waits_for_a_leader_whose_world_has_gone_silent) {
+    Strait *strait = strait_new("robots: [{name: a, model: kinematic, position: [-3, 0, 5]}]",
+                                "robots: [{name: b, model: kinematic, position: [2, 0, 5]}]");
+    Gpool__VehicleOrder order = GPOOL__VEHICLE_ORDER__INIT;
+    order.course = GPOOL__VEHICLE_ORDER__COURSE__FOLLOW;
+    order.leader = "b";
+    order.distance = 4;
+    Gpool__Drive drive = GPOOL__DRIVE__INIT;
+    drive.timeout = INFINITY;
+    drive.n_orders = 1;
+    drive.orders = (Gpool__VehicleOrder *[]){&order};
+    Gpool__Request request = GPOOL__REQUEST__INIT;
+    request.body_case = GPOOL__REQUEST__BODY_DRIVE;
+    request.drive = &drive;
+    strait_ask(strait, SOUTH, request);
+    strait_run(strait, 2);
+    strait_kill(strait, NORTH);
+    strait_run(strait, 3);
+    Vec3 at = strait->shores[SOUTH].world->fleet->states[0].pose.position;
+    ASSERT_NEAR(vec_distance(at, (Vec3){-2, 0, 5}), 0, 1e-6);
     strait_free(strait);
 }

@@ -13,6 +13,7 @@
 #include "fuzz/support/script.h"
 #include "host/border.h"
 #include "host/bundle.h"
+#include "host/edits.h"
 #include "net/messages.h"
 #include "record/replica_feed.h"
 #include "universe/ledger.h"
@@ -54,7 +55,8 @@
 
 static const char *const SCENES[] = {
     SITE VEHICLES, SITE,
-    "format: 1\nseabed: {depth: 4, roughness: 0.3, size: [40, 40], cell: 5}\nice: {draft: 0.2}\n"
+    "format: 1\nseabed: {depth: 4, roughness: 0.3, size: [40, 40], cell: 5}\n"
+    "ice: {draft: 0.2, size: [8, 8], cell: 2, position: [8, -6]}\n"
     "waves: {height: 0.3}\nobstacles: [{name: mast, shape: sphere, radius: 1, waypoints:\n"
     "  [[8, 0, 1], [6, 0, 1]]}]\nrobots:\n- {name: guest, position: [6, 2, 1]}\n"
     "- {name: boat, model: otter, position: [4.2, 3, 0], speed: 1, sensors: [{name: fore},\n"
@@ -395,3 +397,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
     return script_mutate(&(Grammar){&gpool__request__descriptor, WORDS}, data, size, most, seed);
 }
+
+// A world has so many edges that weighing rare ones, and keeping an input for each count of each,
+// would take longer than the runs. The command line can still say otherwise.
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer's name
+int LLVMFuzzerInitialize(int *count, char ***words);
+int LLVMFuzzerInitialize(int *count, char ***words) {
+    static char *const OWN[] = {"-entropic=0", "-use_counters=0"};
+    static char **all;
+    all = memory_new((size_t)*count + COUNT_OF(OWN) + 1, sizeof *all);
+    all[0] = **words;
+    memcpy(all + 1, OWN, sizeof OWN);
+    memcpy(all + 1 + COUNT_OF(OWN), *words + 1, (size_t)(*count - 1) * sizeof *all);
+    *count += (int)COUNT_OF(OWN);
+    *words = all;
+    return 0;
+}
+// NOLINTEND(readability-identifier-naming)

@@ -34,14 +34,15 @@ static void note_near(void *context, uint32_t id, double distance, double distan
 }
 
 // An obstacle that follows waypoints is met along the hull's motion relative to it, unless an edit
-// has put it somewhere else meanwhile.
+// or a restart has put it somewhere else meanwhile.
 static double sweep(Contacts *contacts, Segment path, bool swept) {
     const World *world = contacts->world;
     const Ghost *ghost = contacts->ghost;
     double reach = ghost->spec.radius + CONTACT_RELEASE, least = INFINITY;
     Surroundings rest = world_surroundings(world, ghost);
-    size_t movers =
-        swept && ghost->swept_revision == world->view->revision ? world->mover_count : 0;
+    bool went_on =
+        ghost->swept_revision == world->view->revision && ghost->swept_at <= world_time(world);
+    size_t movers = swept && went_on ? world->mover_count : 0;
     for (size_t i = 0; i < movers; i++, rest.moving++, rest.moving_count--) {
         Vec3 was =
             obstacle_pose_at(view_obstacle(world->view, rest.moving->id), ghost->swept_at).position;

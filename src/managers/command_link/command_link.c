@@ -164,6 +164,7 @@ bool command_link_send(World *world, const Envelope *envelope, const uint8_t *by
     const CommandLink *link = world_state_of(world, &COMMAND_LINK_MANAGER);
     *receipt = (Receipt){0};
     return envelope_modem(world->scene, envelope, error) &&
+           (link || FAIL(error, ERROR_INPUT, "a replica carries no packets; ask its far world")) &&
            ether_send(link->ether, envelope, bytes, 0, receipt, error);
 }
 

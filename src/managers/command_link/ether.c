@@ -33,7 +33,8 @@ static void add_pinger(Ether *ether, uint32_t robot, const Device *device) {
 // A fleet's sonars are mostly far above every modem's band, and then cost nothing.
 static void forget_unheard_pingers(Ether *ether) {
     double low = INFINITY, high = 0;
-    for (const Modem *modem = ether->modems; modem < ether->modems + ether->modem_count; modem++) {
+    for (size_t i = 0; i < ether->modem_count; i++) {
+        const Modem *modem = &ether->modems[i];
         low = lesser(low, modem->spec->frequency - modem->spec->bandwidth / 2);
         high = greater(high, modem->spec->frequency + modem->spec->bandwidth / 2);
     }
@@ -58,8 +59,9 @@ Ether *ether_new(const EtherSetup *setup, double now) {
     for (uint32_t robot = 0; robot < address_count(scene); robot++) {
         const Devices *devices = address_devices(scene, robot);
         ether->first_modems[robot] = (uint32_t)ether->modem_count;
-        for (const Device *each = devices->items; each < devices->items + devices->count; each++)
-            (each->kind == &MODEM_DEVICE ? add_modem : add_pinger)(ether, robot, each);
+        for (size_t i = 0; i < devices->count; i++)
+            (devices->items[i].kind == &MODEM_DEVICE ? add_modem : add_pinger)(ether, robot,
+                                                                               &devices->items[i]);
     }
     forget_unheard_pingers(ether);
     if (ether->modem_count > 0)
@@ -70,7 +72,8 @@ Ether *ether_new(const EtherSetup *setup, double now) {
 
 void ether_free(Ether *ether) {
     agenda_clear(&ether->agenda);
-    for (Modem *modem = ether->modems; modem < ether->modems + ether->modem_count; modem++) {
+    for (size_t i = 0; i < ether->modem_count; i++) {
+        const Modem *modem = &ether->modems[i];
         for (Packet *packet = modem->first, *next = NULL; packet; packet = next) {
             next = packet->next;
             packet_release(packet);

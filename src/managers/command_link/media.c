@@ -21,7 +21,7 @@ static bool is_out(const Modem *modem, double time) {
             return true;
     if (outages->share == 0)
         return false;
-    Random random = {random_mix(~modem->seed, (uint64_t)(time / outages->length))};
+    Random random = {random_mix(~modem->seed, (uint64_t)(greater(time, 0) / outages->length))};
     return random_between(&random, 0, 1) < outages->share;
 }
 
@@ -87,7 +87,8 @@ static bool is_blocked(const Ether *ether, const Emission *emission, const Modem
 // Whether a sonar's pulse that is too loud to be overcome falls on the packet.
 static bool is_jammed(Ether *ether, const Emission *emission, const Modem *receiver, Vec3 at,
                       const Arrival *arrival) {
-    for (const Pinger *each = ether->pingers; each < ether->pingers + ether->pinger_count; each++) {
+    for (size_t i = 0; i < ether->pinger_count; i++) {
+        const Pinger *each = &ether->pingers[i];
         const PingerSpec *pinger = &each->spec;
         if (!modem_hears_band(receiver->spec, pinger->frequency, pinger->bandwidth))
             continue;

@@ -11,9 +11,9 @@ static int are_rivals(const Arrival *a, const Arrival *b) {
 }
 
 static void deafen(Modem *modem) {
-    for (Arrival *each = modem->arrivals; each < modem->arrivals + modem->arrival_count; each++)
-        if (!each->cause && each->start < modem->busy_until - INSTANT)
-            each->cause = LOSS_HALF_DUPLEX;
+    for (size_t i = 0; i < modem->arrival_count; i++)
+        if (!modem->arrivals[i].cause && modem->arrivals[i].start < modem->busy_until - INSTANT)
+            modem->arrivals[i].cause = LOSS_HALF_DUPLEX;
 }
 
 static void meet_rivals(const Ether *ether, Modem *modem, Arrival *arrival) {

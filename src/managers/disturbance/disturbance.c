@@ -53,9 +53,9 @@ static void watch_places(const World *world, const char **troubles) {
 
 static void step(World *world, void *state) {
     Disturbance *self = state;
-    for (Rack *rack = self->racks; rack < self->racks + self->count; rack++)
-        if (fleet_samples_now(world, rack->device->rate))
-            fleet_each_of(world, rack->group, sample_vehicles, rack);
+    for (size_t i = 0; i < self->count; i++)
+        if (fleet_samples_now(world, self->racks[i].device->rate))
+            fleet_each_of(world, self->racks[i].group, sample_vehicles, &self->racks[i]);
     if (self->troubles && fleet_samples_now(world, WATCH_RATE))
         watch_places(world, self->troubles);
 }
@@ -94,7 +94,8 @@ static void stop(void *state) {
 
 static void carry(const World *world, void *state, size_t vehicle, Baggage *baggage) {
     const Disturbance *self = state;
-    for (const Rack *rack = self->racks; rack < self->racks + self->count; rack++) {
+    for (size_t i = 0; i < self->count; i++) {
+        const Rack *rack = &self->racks[i];
         if (rack->group != world->fleet->vehicles[vehicle].squad->group)
             continue;
         SeaReading *reading = &rack->readings[vehicle - rack->group->first];

@@ -25,6 +25,8 @@ typedef struct {
 
 static bool find_leader(const Lookaround *around, int32_t leader, Threat *found) {
     const Crowd *crowd = around->world->fleet->crowd;
+    if (leader >= 0 && around->world->fleet->vehicles[leader].away > AWAY_SEEN)
+        return false;
     if (leader >= 0)
         *found = (Threat){crowd->bodies[leader].pose.position, around->velocities[leader],
                           crowd->cubes[leader].reach};

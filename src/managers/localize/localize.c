@@ -34,7 +34,7 @@ static void correct(Ghost *ghost, SenseRequest *request, SenseReply *reply) {
     if (!reply->localized)
         return;
     Localizer *localizer = localizer_for(ghost, &request->prior);
-    Observation observations[MOST_SENSORS];
+    Observation observations[MOST_READINGS];
     for (size_t i = 0; i < request->beam_count; i++)
         observations[i] = observation_of_beam(
             request->time, &ghost->spec.sensors[request->beams[i].sensor], &request->beams[i]);

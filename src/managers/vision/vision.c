@@ -252,9 +252,9 @@ GhostPicture vision_render(const Viewing *viewing, Crew *crew) {
 }
 
 void vision_name_things(const World *world, GhostPicture *picture) {
-    for (SeenThing *thing = picture->things; thing < picture->things + picture->thing_count;
-         thing++)
-        snprintf(thing->name, NAME_SIZE, "%s", world_name_of(world, thing->id));
+    for (size_t i = 0; i < picture->thing_count; i++)
+        snprintf(picture->things[i].name, NAME_SIZE, "%s",
+                 world_name_of(world, picture->things[i].id));
 }
 
 void vision_free(GhostPicture *picture) {
