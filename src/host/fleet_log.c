@@ -19,6 +19,7 @@ static void add_track(FleetLog *log, const World *world, size_t vehicle) {
 void fleet_log_start(FleetLog *log, Recorder *recorder, const World *world, size_t chosen) {
     const Scene *scene = world->scene;
     *log = (FleetLog){0};
+    recorder_note_step(recorder, world->step);
     if (!recorder || world->fleet->count == 0)
         return;
     log->recorder = recorder;

@@ -13,6 +13,8 @@ bool rerun_open(Rerun *rerun, const RerunSetup *setup, Error *error) {
     *rerun = (Rerun){*setup, world_new(setup->scene, &setup->notifier, error), .tick_time = NAN};
     if (!rerun->world)
         return false;
+    if (setup->recording->step > 0)
+        rerun->world->step = setup->recording->step;
     // Only now, so that a scene's own meshes are not taken for recorded ones of the same name.
     // From here on the names come from the recording, so they must reach nothing else.
     manifest_seal(setup->scene->files);
@@ -93,7 +95,7 @@ static void follow_tick(Rerun *self, const Result *result) {
         self->tick_time = result->time;
     }
     double since = clamp(result->time - self->tick_time, 0, 1e9);
-    uint64_t tick = self->known_tick + (uint64_t)(since / WORLD_STEP + 1e-6);
+    uint64_t tick = self->known_tick + (uint64_t)(since / self->world->step + 1e-6);
     (self->setup.as_recorded ? world_set_tick : offline_advance)(self->world, tick);
 }
 
