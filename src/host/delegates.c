@@ -124,7 +124,7 @@ void answer_manage(const Call *call, const Gpool__Manage *manage) {
     }
     Delegate *delegate = delegate_for(call);
     if (!delegate) {
-        call_refuse(call, CAUSE(BUSY), "the world has all the managers that it can use");
+        call_refuse(call, CAUSE(BUSY), "the world has 8 managers, which is the limit");
         return;
     }
     Delegates *all = call->host->delegates;

@@ -32,6 +32,13 @@ static void sense(const Call *call, const Gpool__Sense *asked) {
         return;
     }
     SenseRequest request;
+    if (asked->n_beams > MOST_READINGS) {
+        Error error;
+        error_set(&error, ERROR_INPUT, "a request may have %d beams; send the rest in another",
+                  MOST_READINGS);
+        call_refuse(call, CAUSE(MALFORMED), error.text);
+        return;
+    }
     if (!read_sense_message(asked, &ghost->spec, &request)) {
         call_refuse(call, CAUSE(MALFORMED),
                     "a pose is missing or absurd, or a beam names a sensor that the robot lacks");

@@ -104,10 +104,11 @@ static bool check_room(const World *world, Error *error) {
             points += group->script->cues[cue].order.point_count * group->count;
         if (readings > MOST_READING_NUMBERS || points > MOST_ROUTES)
             return FAIL(error, ERROR_INPUT,
-                        "%s:%d:%d: the vehicles have too many %s between them; "
+                        "%s:%d:%d: the vehicles have too many %s between them (the most is %d); "
                         "lower 'count', or give them fewer",
                         world->scene->path, group->model_place.line, group->model_place.column,
-                        points > MOST_ROUTES ? "waypoints" : "readings");
+                        points > MOST_ROUTES ? "waypoints" : "readings",
+                        points > MOST_ROUTES ? MOST_ROUTES : MOST_READING_NUMBERS);
     }
     return true;
 }

@@ -1,6 +1,8 @@
 // Requests that a world cannot grant.
 #include "host/office.h"
 
+#include <stdio.h>
+
 TEST(a_full_world_turns_watchers_away_but_lets_a_robot_in) {
     Office *office = office_new("robots: [{name: tb, sensors: [{name: fore}]}]", false);
     Gpool__Probe probe = GPOOL__PROBE__INIT;
@@ -12,6 +14,27 @@ TEST(a_full_world_turns_watchers_away_but_lets_a_robot_in) {
     ASSERT_BODY(CALL(office, 1, PROBE, &probe), PROBED);
     host_advance(office->host, office->now += AGENT_SILENCE);
     ASSERT_BODY(CALL(office, 4098, PROBE, &probe), PROBED);
+    office_free(office);
+}
+
+TEST(thirty_two_sensors_may_be_watched_at_once) {
+    Office *office = office_new("robots: [{name: v, model: kinematic, count: 33, sensors:\n"
+                                "  [{name: cam, type: camera, width: 8, height: 8}]}]",
+                                false);
+    Gpool__Peek peek = GPOOL__PEEK__INIT;
+    char name[8];
+    peek.robot = name;
+    peek.sensor = "cam";
+    for (int member = 1; member <= 33; member++) {
+        snprintf(name, sizeof name, "v-%d", member);
+        SEND(office, 1, PEEK, &peek);
+    }
+    ASSERT_BODY(office_reply(office, 32), PICTURES);
+    ASSERT_REFUSED(office_reply(office, 33), QUOTA, "the most is 32");
+    office->now += 2.1;
+    uint64_t later = SEND(office, 1, PEEK, &peek);
+    office_finish(office);
+    ASSERT_BODY(office_reply(office, later), PICTURES);
     office_free(office);
 }
 
