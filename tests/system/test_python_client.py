@@ -3,6 +3,7 @@
 import math
 import os
 import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -492,3 +493,13 @@ def test_it_lives_beside_another_packages_messages():
     paths = {"PYTHONPATH": str(ROOT / "tools/python")}
     command = sys.executable, "-c", "import node_pb2, ghostpool"
     subprocess.run(command, check=True, env=os.environ | paths)
+
+
+def test_an_installed_copy_runs_no_program_that_lies_near_it():
+    shutil.copytree(ROOT / "tools/python/ghostpool", "lib/site/ghostpool")
+    Path("build").mkdir()
+    Path(write("build/ghostpool", "#!/bin/sh\necho a stranger")).chmod(0o755)
+    command = sys.executable, "-c", "import ghostpool; ghostpool.open_scene('demo')"
+    paths = {"PYTHONPATH": "lib/site", "PATH": "/nowhere"}
+    said = subprocess.run(command, env=paths, capture_output=True, text=True).stderr
+    assert "BadScene: cannot run ghostpool" in said

@@ -10,7 +10,7 @@ from .link import Link
 from .session import Session
 from .world import World
 
-CHECKOUT_PROGRAM = Path(__file__).resolve().parent.parent.parent.parent / "build" / "ghostpool"
+PACKAGE = Path(__file__).resolve().parent
 
 
 class BadScene(Error):
@@ -42,13 +42,20 @@ def open_scene(
 
     `program` is by default $GHOSTPOOL_PROGRAM, this checkout's, or `ghostpool` on the PATH.
     """
-    usual = str(CHECKOUT_PROGRAM) if CHECKOUT_PROGRAM.exists() else "ghostpool"
-    program = os.fspath(program) if program else os.environ.get("GHOSTPOOL_PROGRAM") or usual
+    program = (
+        os.fspath(program)
+        if program
+        else os.environ.get("GHOSTPOOL_PROGRAM") or _usual()
+    )
     options = {"step": step, "seed": seed, "record": record and os.fspath(record)}
-    words = [f"--{name}={value}" for name, value in options.items() if value is not None]
+    words = [
+        f"--{name}={value}" for name, value in options.items() if value is not None
+    ]
     try:
         process = subprocess.Popen(
-            [program, "lend", *words, "--", scene], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            [program, "lend", *words, "--", scene],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
         )
     except OSError as error:
         advice = "put it on the PATH, or set GHOSTPOOL_PROGRAM"
@@ -58,10 +65,21 @@ def open_scene(
         line = process.stdout.readline().decode(errors="replace").strip()
         if not line.startswith("ipc://"):
             raise BadScene(line or "the world ended without a word")
-        return OwnWorld(Session(Link(Identity(line, "", "", "")), "own", timeout), process)
+        return OwnWorld(
+            Session(Link(Identity(line, "", "", "")), "own", timeout), process
+        )
     except BaseException:
         _end(process)
         raise
+
+
+def _usual() -> str:
+    if PACKAGE.match(
+        "tools/python/ghostpool"
+    ):  # an installed copy must not run what lies near it
+        if (built := PACKAGE.parents[2] / "build/ghostpool").exists():
+            return str(built)
+    return "ghostpool"
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
