@@ -9,9 +9,9 @@ system-test-parts lint-python: python
 
 # Python's protobuf has one list of file names for the whole process, where another package's
 # "node.proto" would clash with ours. So they are compiled as ghostpool/NAME.proto.
-$(PYTHON_MESSAGES): $(wildcard proto/*.proto)
+$(PYTHON_MESSAGES): $(wildcard proto/*.proto) tools/make/python.mk
 	@rm -rf $(BUILD)/python && mkdir -p $(BUILD)/python/ghostpool
-	@cp $^ $(BUILD)/python/ghostpool
+	@cp $(filter %.proto,$^) $(BUILD)/python/ghostpool
 	@sed -i 's|^import "|&ghostpool/|' $(BUILD)/python/ghostpool/*.proto
 	@protoc --proto_path=$(BUILD)/python --python_out=$(@D)/.. --pyi_out=$(@D)/.. \
 	    $(BUILD)/python/ghostpool/*.proto
