@@ -7,7 +7,6 @@ from pathlib import Path
 
 from harness import children_of, eventually, is_alive, run
 from universe import Raw, cause
-from wire import Wire  # noqa: F401
 
 
 class Repeating(threading.Thread):
