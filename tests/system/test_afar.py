@@ -221,7 +221,7 @@ def test_an_outage_is_ridden_out_and_told(server, ada, ocean):
 
 
 def test_an_edit_that_was_missed_does_not_land_on_the_robot(server, ada, ocean):
-    server.create(ada)
+    server.create(ada, scene=BALL_WORLD.replace("name: a,", "name: a, position: [-5, 0, 1],"))
     running, cable = server.bridge(ada, "w", "a", "--local", "--record", "run.mcap", *ocean.words)
     ocean.cut()
     running.wait_for("OFFLINE")
