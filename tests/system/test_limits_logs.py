@@ -78,7 +78,7 @@ def test_a_csv_row_may_have_256_kib():
     longest = ROW.ljust(256 * 1024, "x")
     fused = capped("fuse", scene, write("log.csv", HEADER + longest), status=0).stdout
     assert table(fused)[0]["fore"] == "8.000"
-    for row in longest + "x", "0," * (16 * MIB):
+    for row in longest + "x", "0," * (4 * MIB):
         said = capped("fuse", scene, write("log.csv", HEADER + row)).stderr
         assert "log.csv:2:1: this line is longer than 256 KiB" in said
 

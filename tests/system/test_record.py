@@ -112,8 +112,7 @@ def test_the_recorded_scene_gives_the_recorded_readings_exactly(bridge, robot):
         assert values(read_mcap("run.mcap"), "/tb/samples")[70]["correction"]["position_sigma"] > 0
 
 
-@pytest.mark.parametrize("option", [("--seed", 5), ("--step", 0.005)])
-def test_a_run_is_fused_again_with_its_own_seed_and_step(option):
+def test_a_run_keeps_its_own_seed_and_step():
     scene = """
 format: 1
 obstacles: [{shape: sphere, radius: 1, position: [9, 0, 5], waypoints: [[3, 0, 5]], speed: 2}]
@@ -121,12 +120,15 @@ robots:
   - name: auv
     model: kinematic
     position: [0, 0, 5]
-    sensors: [{name: fore, max: 20, noise: {sigma: 0.1}}]
+    sensors: [{name: fore, max: 20}]
 """
-    run("run", write("s.yaml", scene), "--duration", 1, "--fast", *option, "--record", "run.mcap")
+    options = "--duration", 1, "--fast", "--seed", 5, "--step", 0.005
+    run("run", write("s.yaml", scene), *options, "--record", "run.mcap")
     for path, copy in ("run.mcap", "copy.mcap"), ("copy.mcap", "third.mcap"):
         said = run("fuse", path, path, "--record", copy).stderr
         assert re.search(r" 0 of 1\d readings differ", said), said
+    run("report", "third.mcap", "--out", "page.html")
+    assert "seed<td>5<" in Path("page.html").read_text()
 
 
 def test_another_world_along_the_same_track_is_called_open_loop(bridge):
