@@ -6,6 +6,8 @@ import struct
 import pytest
 from devices import DOWN, FLOOR, Udp, distance_sensor, mavlink, next_mavlink, read_mavlink, rig
 from devices import scene, wall
+from harness import Cable
+from recordings import read_mcap, values
 
 RING = "name: s, type: ring, beam: [5, 0]"
 
@@ -82,6 +84,20 @@ def test_a_ring_is_fused_sector_by_sector(tap):
     expected = [to_wall(10 * i - 20, 5) for i in range(36)] + real[36:]
     expected[1:3] = real[1:3]
     assert read_mavlink(next_mavlink(client))[0]["distances"] == expected
+
+
+def test_a_whole_ring_is_one_recorded_sample(rigged):
+    device = Cable.as_device("device")
+    line = 'sensor: s, protocol: mavlink, device: "serial:device:9600", client: "pty:client"'
+    room = scene(wall(2) + "\npool: {size: [9, 9, 3]}", RING + ", latency: 0.1")
+    running = rigged(room, rig(line), "--record", "run.mcap", "--localize", "walls")
+    client = Cable.to_pty("client")
+    running.wait_for("opened it")
+    device.send(ring([450] * 72, 12))
+    next_mavlink(client)
+    assert running.stop() == 0
+    samples = values(read_mcap("run.mcap"), "/tb/samples")
+    assert [len(sample["readings"]) for sample in samples if sample.get("readings")] == [72]
 
 
 def test_a_ring_keeps_a_real_hit_that_is_nearer_than_its_least(tap):

@@ -75,9 +75,9 @@ void tap_pass(Tap *tap, const uint8_t *frame, size_t size);
 
 typedef struct {
     const RealReading *readings;
-    size_t count;
-    Ping ping;  // its levels lie in the frame
-    double age; // by the device's own stamp
+    size_t count; // from 1 to MOST_READINGS
+    Ping ping;    // its levels lie in the frame
+    double age;   // by the device's own stamp
 } Heard;
 
 // Holds the frame, and all behind it, until the readings are fused and it has been rewritten.

@@ -58,19 +58,28 @@ void tap_follow(Tap *tap, const uint8_t *frame, size_t size, Rewrite *rewrite) {
     add_piece(tap, frame, size, rewrite, false);
 }
 
-// Results come in order, so each that completes a frame is for the oldest that waits.
-static void take_result(void *context, uint64_t completes, const Result *result) {
+// The readings that are not in use are most of a result, and are left out.
+static void copy_result(Result *to, const Result *from) {
+    memcpy(to, from, offsetof(Result, readings) + from->count * sizeof *from->readings);
+    size_t rest = offsetof(Result, readings) + sizeof from->readings;
+    memcpy((char *)to + rest, (const char *)from + rest, sizeof *from - rest);
+}
+
+// Results come in order, so each is for the oldest frame that waits.
+static void take_result(void *context, uint64_t tag, const Result *result) {
+    (void)tag;
     Tap *tap = context;
-    tap->result = *result;
+    copy_result(&tap->result, result);
     for (size_t i = 0; i < result->count; i++)
         tap->parts[result->readings[i].aim.part] = result->readings[i];
-    if (completes)
-        relay_release(&tap->to_clients);
+    relay_release(&tap->to_clients);
 }
 
 void tap_fuse(Tap *tap, const uint8_t *frame, size_t size, Heard heard, Rewrite *rewrite) {
     const uint8_t *held = add_piece(tap, frame, size, rewrite, true);
-    Sample sample = {.time = tracker_time(tap->setup.tracker, tap->now), .ping = heard.ping};
+    Sample sample = {.time = tracker_time(tap->setup.tracker, tap->now),
+                     .count = heard.count,
+                     .ping = heard.ping};
     if (heard.ping.levels)
         sample.ping.levels = held + (heard.ping.levels - frame);
     tap->reading_count++;
@@ -78,14 +87,11 @@ void tap_fuse(Tap *tap, const uint8_t *frame, size_t size, Heard heard, Rewrite 
         tap->next_drive = tap->now + (heard.ping.levels ? PING360_IDLE : PING1D_IDLE);
     else if (tap->setup.scans)
         tap->next_drive = tap->now;
-    for (size_t done = 0; done < heard.count;) {
-        for (sample.count = 0; sample.count < MOST_SENSORS && done < heard.count; done++) {
-            sample.readings[sample.count] = heard.readings[done];
-            sample.readings[sample.count++].age = tap->player_state ? 0 : heard.age;
-        }
-        synthesizer_submit(tap->setup.synthesizer, &sample, tap->now,
-                           (Recipient){take_result, tap, done == heard.count});
+    for (size_t i = 0; i < heard.count; i++) {
+        sample.readings[i] = heard.readings[i];
+        sample.readings[i].age = tap->player_state ? 0 : heard.age;
     }
+    synthesizer_submit(tap->setup.synthesizer, &sample, tap->now, (Recipient){take_result, tap, 0});
 }
 
 bool tap_repeats(Tap *tap, unsigned kind, double range, double tolerance, double window) {

@@ -10,7 +10,8 @@ static void hear_line(void *context, const char *line) {
 
 static bool ask(void *context, uint64_t id, const SenseRequest *request) {
     Poolside *self = context;
-    REQUIRE(isfinite(request->time) && pose_is_sane(request->pose));
+    REQUIRE(request->beam_count <= MOST_READINGS && isfinite(request->time) &&
+            pose_is_sane(request->pose));
     for (const SenseBeam *beam = request->beams; beam < request->beams + request->beam_count;
          beam++) {
         REQUIRE(beam->sensor < self->robot.sensor_count && beam->aim.part < MOST_PARTS);
