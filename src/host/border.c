@@ -97,9 +97,8 @@ static bool hear_peer(Border *border, const Gpool__Dispatch *dispatch, double no
 }
 
 static void show_scenery(const Call *call, const EditSite *site, const Gpool__Witness *edits) {
-    Border *border = call->host->border;
-    region_refurnish(border->region, call->host->world, site, edits);
-    glimpses_show(border, border_stood(border, call->now));
+    region_refurnish(call->host->border->region, call->host->world, site, edits);
+    border_after_edit(call->host, call->now);
 }
 
 static void say_nothing(const Call *call) {
@@ -209,6 +208,12 @@ double border_advance(Host *host, double now) {
             glimpses_show(border, now); // no step will
     }
     return border->due;
+}
+
+void border_after_edit(Host *host, double now) {
+    Border *border = host->border;
+    if (border && border->region->joint)
+        glimpses_show(border, border_stood(border, now));
 }
 
 void border_before_step(Host *host, double now) {

@@ -18,6 +18,8 @@ void border_receive(const Call *call, const Gpool__BorderNews *news);
 // Sends a dispatch if one is due, and returns when the next is.
 double border_advance(Host *host, double now);
 
+// A new view has none of what moves across the borders, until this puts it back.
+void border_after_edit(Host *host, double now);
 void border_before_step(Host *host, double now);
 void border_after_step(Host *host, double now);
 // Guests keep their state, and the world's own vehicles are called home.

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "host/border.h"
 #include "host/loader.h"
 #include "host/pacing.h"
 #include "net/messages.h"
@@ -234,6 +235,7 @@ static void make_edit(const Call *call, const EditSite *site, const Gpool__Witne
             host_rewind(call->host, call->now);
         if (edit->action == ACTION(PAUSE) || edit->action == ACTION(RESUME))
             world->paused = edit->action == ACTION(PAUSE);
+        border_after_edit(call->host, call->now);
         history_add(&call->host->history, &settled.edit);
         record_edits(call->host);
         confirm(call, &settled);

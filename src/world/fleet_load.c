@@ -2,13 +2,15 @@
 #include "base/memory.h"
 #include "base/sense.h"
 #include "geometry/mesh_import.h"
+#include "scene/navigation_device.h"
+#include "scene/send.h"
 #include "scene/vehicle_file.h"
 #include "world/orders.h"
 
 #include <string.h>
 
-// In numbers, for the whole fleet: a gigabyte of readings, or a tenth of that in routes.
-enum { MOST_READING_NUMBERS = 1 << 27, MOST_ROUTES = 1 << 22 };
+// For the whole fleet: a gigabyte of readings, and a few hundred megabytes of routes or of sends.
+enum { MOST_READING_NUMBERS = 1 << 27, MOST_WAYPOINTS = 1 << 22, MOST_SENDS = 1 << 22 };
 
 static VehicleModel *kinematic_model(const Group *group) {
     VehicleModel *model = memory_new(1, sizeof *model);
@@ -94,21 +96,40 @@ static bool load_squad(const World *world, Squad *squad, const Notifier *warning
     return true;
 }
 
+// For one vehicle, with those that latency holds back at the usual step.
+static size_t reading_numbers(const Squad *squad) {
+    const Devices *devices = squad->group->devices;
+    double held = 0;
+    for (size_t i = 0; i < devices->count; i++)
+        if (devices->items[i].kind == &NAVIGATION_DEVICE)
+            held += 1 + devices->items[i].latency * lesser(devices->items[i].rate, 1 / WORLD_STEP);
+    return squad->reading_size + (size_t)held * (sizeof(NavigationReading) / sizeof(double));
+}
+
+static bool has_room(const Scene *scene, const Group *group, size_t count, size_t most,
+                     const char *what, Error *error) {
+    return count <= most ||
+           FAIL(error, ERROR_INPUT,
+                "%s:%d:%d: the vehicles have too many %s between them (the most is %zu); lower "
+                "'count', or give them fewer",
+                scene->path, group->model_place.line, group->model_place.column, what, most);
+}
+
 static bool check_room(const World *world, Error *error) {
-    size_t readings = 0, points = 0;
+    const Scene *scene = world->scene;
+    size_t readings = 0, points = 0, sends = 0;
     for (size_t i = 0; i < world->fleet->squad_count; i++) {
         const Squad *squad = &world->fleet->squads[i];
         const Group *group = squad->group;
-        readings += squad->reading_size * group->count;
-        for (size_t cue = 0; cue < group->script->count; cue++)
+        readings += reading_numbers(squad) * group->count;
+        for (size_t cue = 0; cue < group->script->count; cue++) {
             points += group->script->cues[cue].order.point_count * group->count;
-        if (readings > MOST_READING_NUMBERS || points > MOST_ROUTES)
-            return FAIL(error, ERROR_INPUT,
-                        "%s:%d:%d: the vehicles have too many %s between them (the most is %d); "
-                        "lower 'count', or give them fewer",
-                        world->scene->path, group->model_place.line, group->model_place.column,
-                        points > MOST_ROUTES ? "waypoints" : "readings",
-                        points > MOST_ROUTES ? MOST_ROUTES : MOST_READING_NUMBERS);
+            sends += group->script->cues[cue].kind == &SEND_CUE ? group->count : 0;
+        }
+        if (!has_room(scene, group, readings, MOST_READING_NUMBERS, "readings", error) ||
+            !has_room(scene, group, points, MOST_WAYPOINTS, "waypoints", error) ||
+            !has_room(scene, group, sends, MOST_SENDS, "sends", error))
+            return false;
     }
     return true;
 }

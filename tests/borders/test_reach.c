@@ -59,6 +59,13 @@ TEST(an_obstacle_across_it_moves_by_its_own_worlds_clock) {
     strait_run(strait, 2);
     ASSERT_NEAR(range_of(&strait->shores[SOUTH], "a", 0),
                 9 + world_time(strait->shores[NORTH].world), 0.03);
+    Gpool__Edit pause = GPOOL__EDIT__INIT;
+    pause.action = ACTION(PAUSE);
+    Gpool__Request request = GPOOL__REQUEST__INIT;
+    request.body_case = GPOOL__REQUEST__BODY_EDIT;
+    request.edit = &pause;
+    strait_ask(strait, SOUTH, request);
+    ck_assert_uint_eq(strait->shores[SOUTH].world->moving_count, 1); // an edit does not hide it
     strait_free(strait);
 }
 

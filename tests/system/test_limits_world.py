@@ -63,7 +63,7 @@ def test_each_request_is_granted_at_its_limit_and_refused_past_it(ask):
         (look(4096, 3072), look(4096, 3073), "12 million pixels"),
         (ping(1024, 8), ping(1025, 8), "1024"),
         (ping(2, 8192), ping(2, 8193), "8192"),
-        (ping(512, 8192), ping(513, 8192), "4194304"),
+        (ping(512, 8192), ping(513, 8192), "1 to 8176"),
         (probe(2048), probe(2049), "2048 places"),
         (supply(16000), supply(16001), "16000"),
         (route(1000), route(1001), "1000 points"),
@@ -84,7 +84,19 @@ def test_controllers_and_a_modem_s_queue(ask):
     assert "full with 64 packets" in ask(post=dict(data=b"x")).refusal.text
 
 
-def test_a_fleet_whose_readings_would_fill_the_memory_is_refused():
-    fleet = f"format: 1\nrobots: [{{model: kinematic, count: 100000, sensors: [{RINGS}]}}]"
-    said = capped("run", write("fleet.yaml", fleet), "--duration", 1).stderr
-    assert "too many readings between them (the most is 134217728)" in said
+@pytest.mark.parametrize(
+    "more, limit",
+    [
+        (f"sensors: [{RINGS}]", "readings between them (the most is 134217728)"),
+        ("sensors: [{type: imu, rate: 50, latency: 5}]", "readings between them"),
+        (f"patrol: {[[1, 2, 3]] * 42}", "waypoints between them (the most is 4194304)"),
+        (
+            f"sensors: [{{type: modem}}], commands: [{'{at: 1, send: {bytes: 1}}, ' * 42}]",
+            "sends between them (the most is 4194304)",
+        ),
+    ],
+    ids=["beams", "latency", "waypoints", "sends"],
+)
+def test_a_fleet_that_would_fill_the_memory_is_refused(more, limit):
+    fleet = f"format: 1\nrobots: [{{model: kinematic, count: 100000, {more}}}]"
+    assert limit in capped("run", write("fleet.yaml", fleet), "--duration", 1).stderr
