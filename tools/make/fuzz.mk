@@ -8,6 +8,8 @@
 FUZZ_TARGETS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS ?= 600
 FUZZ_RUNS ?= 2000
+# Each of their runs builds a world or a server.
+short-fuzz-world short-fuzz-universe: FUZZ_RUNS = 400
 
 .PHONY: fuzz test-fuzz
 fuzz:

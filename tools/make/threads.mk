@@ -1,6 +1,6 @@
 # `make test-threads` runs the tests of code that has threads under ThreadSanitizer.
 
-THREADED_FOLDERS := base fleet managers record
+THREADED_FOLDERS := base fleet host managers record
 THREADED_TESTS := $(addprefix tests/system/,$(shell sed '/^\#/d' tests/system/threaded.txt))
 RACES = $(abspath $(BUILD))/races
 
