@@ -51,7 +51,7 @@ def test_the_guide_to_a_pool_test_over_serial(reader):
 
     with Repeating(sample, 0.1):
         reader.follow(GUIDES / "serial.md", {"Let it go": swim})
-    assert "3.2" in Path("report.html").read_text()
+    assert "least clearance 3.100 m" in Path("report.html").read_text()  # 4 - 0.5 - 0.4
 
 
 def test_the_guide_to_a_bluerov2(reader, start):
@@ -178,7 +178,7 @@ def test_every_link_anchor_and_path_leads_somewhere():
         for path in re.findall(
             rf"(?:^| )((?:{folders})/[\w./*-]+)", " ".join(manual.code_of(page))
         ):
-            if "NAME" not in path and not any(ROOT.glob(path)):
+            if "NAME" not in path and not any([*ROOT.glob(path), *ROOT.glob(f"*/{path}")]):
                 yield path
 
     no_page_has(faults_in)
@@ -205,7 +205,7 @@ def words_to_load_rig(text):
     robots = f"{{name: {name}, sensors: [{listed}]{model}}}, {AUV}"
     scene = write("scene.yaml", f"format: 1\nrobots: [{robots}]\n")
     rig = write("rig.yaml", text if "format:" in text else f"format: 1\npose: fixed\n{text}")
-    return "overlay", scene, "--rig", rig, "--robot", name, "--camera", "camera", "--out", "x.png"
+    return "overlay", scene, "--rig", rig, "--robot", name, "--sensor", "camera", "--out", "x.png"
 
 
 def words_to_load(text):
@@ -233,7 +233,7 @@ def test_every_scene_rig_and_vehicle_loads():
                 continue
             result = subprocess.run([PROGRAM, *words_to_load(text)], capture_output=True, text=True)
             # The reader's own meshes and grids are opened only once all of the text has been read.
-            lacked = re.search(r"([\w-]+\.\w+) cannot be read: No such file", result.stderr)
+            lacked = re.search(r"([\w-]+\.\w+)(?: cannot be read)?: No such file", result.stderr)
             if result.returncode and not (lacked and lacked[1] in text):
                 yield result.stderr
 
