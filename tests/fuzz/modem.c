@@ -130,7 +130,7 @@ static void take_step(Bench *self, Step *step) {
     }
     if (self->tether)
         REQUIRE(tether_tick(self->tether, now) > now);
-    if (self->parcel && self->modem->hand_over(self->modem, self->parcel, now)) {
+    if (self->modem && self->parcel && self->modem->hand_over(self->modem, self->parcel, now)) {
         free(self->parcel);
         self->parcel = NULL;
     }

@@ -20,7 +20,7 @@ bool steps_next(Steps *steps, const char *actions, Step *step) {
     if (steps->end - steps->at < 4)
         return false;
     const uint8_t *head = steps->at, *bytes = head + 4;
-    const char *known = memchr(actions, head[2], strlen(actions));
+    const char *known = head[2] ? strchr(actions, head[2]) : NULL;
     step->action = *(known ? known : actions + head[2] % strlen(actions));
     step->how = head[3];
     steps->at = next_mark(bytes, steps->end);
