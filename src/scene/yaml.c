@@ -44,10 +44,28 @@ bool yaml_is_null(const YamlNode *node) {
            (!node->text[0] || strcmp(node->text, "~") == 0 || strcmp(node->text, "null") == 0);
 }
 
-static YamlNode *new_node(Yaml *yaml, YamlKind kind, Place place, const char *text) {
+// For the caller to free. fy_token_get_text0 guesses too short a length for some scalars, and then
+// gives memory that it never wrote.
+static char *text_of(struct fy_token *token) {
+    if (!token)
+        return string_copy("");
+    struct fy_token_iter *chunks = memory_checked(fy_token_iter_create(token));
+    char *text = NULL;
+    size_t size = 0, capacity = 0;
+    int failure = 0;
+    for (const struct fy_iter_chunk *chunk = NULL;
+         (chunk = fy_token_iter_chunk_next(chunks, chunk, &failure)); size += chunk->len) {
+        text = memory_reserve(text, &capacity, size + chunk->len + 1, 1);
+        memcpy(text + size, chunk->str, chunk->len);
+    }
+    fy_token_iter_destroy(chunks);
+    return text ? text : string_copy("");
+}
+
+static YamlNode *new_node(Yaml *yaml, YamlKind kind, Place place, struct fy_token *value) {
     YamlNode *node = memory_new(1, sizeof *node);
     *node = (YamlNode){.kind = kind, .place = place, .older = yaml->newest};
-    node->text = string_copy(text ? text : "");
+    node->text = text_of(value);
     node->weight = 1 + strlen(node->text) / BYTES_A_VALUE;
     return yaml->newest = node;
 }
@@ -135,15 +153,16 @@ static void finish(Builder *builder, YamlNode *node) {
     attach(builder, node);
 }
 
-static void follow_alias(Builder *builder, const char *name, Place place) {
-    YamlNode *const *found =
-        tfind(&(YamlNode){.anchor = (char *)name}, &builder->anchors, compare_anchors);
+static void follow_alias(Builder *builder, struct fy_token *alias, Place place) {
+    char *name = text_of(alias);
+    YamlNode *const *found = tfind(&(YamlNode){.anchor = name}, &builder->anchors, compare_anchors);
     if (!found) {
         yaml_complain(builder->yaml, place, "*%s has no anchor; write &%s before it", name, name);
     } else if (has_room_below(builder, (*found)->height, place)) {
         builder->weight += (*found)->weight;
         attach(builder, *found);
     }
+    free(name);
 }
 
 static Place place_of(const Builder *builder, struct fy_event *event) {
@@ -155,11 +174,10 @@ static Place place_of(const Builder *builder, struct fy_event *event) {
 
 static YamlNode *start_node(Builder *builder, struct fy_event *event, YamlKind kind) {
     struct fy_token *value = kind == YAML_SCALAR ? event->scalar.value : NULL;
-    YamlNode *node = new_node(builder->yaml, kind, place_of(builder, event),
-                              value ? fy_token_get_text0(value) : "");
+    YamlNode *node = new_node(builder->yaml, kind, place_of(builder, event), value);
     node->plain = kind == YAML_SCALAR && (!value || fy_token_scalar_style(value) == FYSS_PLAIN);
     struct fy_token *anchor = fy_event_get_anchor_token(event);
-    node->anchor = anchor ? string_copy(fy_token_get_text0(anchor)) : NULL;
+    node->anchor = anchor ? text_of(anchor) : NULL;
     builder->weight += node->weight;
     return node;
 }
@@ -169,7 +187,7 @@ static void take_event(Builder *builder, struct fy_event *event) {
     if (event->type == FYET_SCALAR) {
         finish(builder, start_node(builder, event, YAML_SCALAR));
     } else if (event->type == FYET_ALIAS) {
-        follow_alias(builder, fy_token_get_text0(event->alias.anchor), place_of(builder, event));
+        follow_alias(builder, event->alias.anchor, place_of(builder, event));
     } else if (event->type == FYET_MAPPING_START || event->type == FYET_SEQUENCE_START) {
         YamlNode *node =
             start_node(builder, event, event->type == FYET_MAPPING_START ? YAML_MAP : YAML_LIST);
@@ -245,7 +263,7 @@ bool yaml_parse(Yaml *yaml, const char *path, const char *text, Error *error) {
     if (fy_parser_get_stream_error(parser))
         report_syntax(yaml, diagnostics);
     if (!yaml->root)
-        yaml->root = new_node(yaml, YAML_SCALAR, (Place){1, 1}, "");
+        yaml->root = new_node(yaml, YAML_SCALAR, (Place){1, 1}, NULL);
     tdestroy(builder.anchors, leave_node);
     fy_parser_destroy(parser);
     fy_diag_destroy(diagnostics);

@@ -1,9 +1,7 @@
 // Grids of heights and fields of the water: ESRI ASCII, GeoTIFF and classic NetCDF. The first byte
 // picks a scene, the rest of the first line is the grid's world file, and the grid follows.
-#include "fuzz/support/fuzz.h"
-
 #include "base/memory.h"
-#include "base/text.h"
+#include "fuzz/support/reason.h"
 #include "scene/site.h"
 #include "world/load_sea.h"
 #include "world/load_terrain.h"
@@ -15,7 +13,7 @@ enum { MOST_VALUES = 2000 };
 
 #define HERE "origin: {lat: 55, lon: 12}, "
 
-// None leaves PROJ to guess a zone, which takes a tenth of a second.
+// Only the last leaves PROJ to guess a zone, which is slow.
 static const char *const SCENES[] = {
     "seabed: {file: grid}",
     HERE "seabed: {file: grid, crs: degrees}",
@@ -25,10 +23,6 @@ static const char *const SCENES[] = {
     "seabed: {file: grid, crs: local, positive: down}, site: {crop: [3, 2], scale: 0.5, yaw: 30}",
     "origin: {lat: 89.9, lon: 180}, seabed: {file: grid, crs: degrees}, site: {crop: [5e4, 5e4]}",
     HERE "seabed: {file: grid}"};
-
-static void require_reason(const Error *error) {
-    REQUIRE(error->kind == ERROR_INPUT && error->text[0] && text_is_printable(error->text));
-}
 
 static void require_rising(const Ruler *axis) {
     REQUIRE(axis->count >= 1);

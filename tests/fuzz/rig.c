@@ -1,10 +1,8 @@
 // Rigs with their links, and the edit that `align` makes to one. An input's first line may say that
 // it is a camera's calibration.
-#include "fuzz/support/fuzz.h"
-
 #include "base/memory.h"
-#include "base/text.h"
 #include "base/text_file.h"
+#include "fuzz/support/reason.h"
 #include "link/spec.h"
 #include "scene/calibration.h"
 #include "scene/rig_edit.h"
@@ -26,10 +24,6 @@ static const Scene *scene_for_rigs(void) {
                             &(Error){0});
     REQUIRE(scene);
     return scene;
-}
-
-static void require_reason(const Error *error) {
-    REQUIRE(error->kind == ERROR_INPUT && error->text[0] && text_is_printable(error->text));
 }
 
 static bool check_link(const char *link, Error *error) {

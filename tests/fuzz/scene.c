@@ -1,10 +1,8 @@
 // Scenes, and what else is written like them. An input's first line may say that it is one
 // obstacle, a vehicle's file or a sweep's parameters.
-#include "fuzz/support/fuzz.h"
-
 #include "base/memory.h"
-#include "base/text.h"
 #include "base/text_file.h"
+#include "fuzz/support/reason.h"
 #include "scene/group.h"
 #include "scene/setting.h"
 #include "scene/site.h"
@@ -16,10 +14,6 @@
 
 #include <ctype.h>
 #include <string.h>
-
-static void require_reason(const Error *error) {
-    REQUIRE(error->kind == ERROR_INPUT && error->text[0] && text_is_printable(error->text));
-}
 
 static void require_same(const YamlNode *a, const YamlNode *b, int depth) {
     REQUIRE(depth <= YAML_DEEPEST && a->kind == b->kind && a->count == b->count);

@@ -109,6 +109,19 @@ TEST(marks_line_ends_and_names_in_any_script_just_work) {
     scene_free(scene);
 }
 
+TEST(a_text_keeps_its_quotes_and_folds_its_lines) {
+    const char *const cases[][2] = {{"{format: 1, name: Ann's '''''''''' é}", "Ann's '''''''''' é"},
+                                    {"format: 1\nname: 'Ann''s'", "Ann's"},
+                                    {"format: 1\nname: \"\\u00e9\\\\\"", "é\\"},
+                                    {"format: 1\nname: two\n  lines", "two lines"},
+                                    {"format: 1\nname: >-\n  two\n  lines\n", "two lines"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Scene *scene = accepted(cases[i][0]);
+        ck_assert_str_eq(scene->name, cases[i][1]);
+        scene_free(scene);
+    }
+}
+
 TEST(every_built_in_scene_is_valid) {
     ck_assert_ptr_nonnull(scene_built_in("demo"));
     for (const BuiltIn *scene = BUILT_IN_SCENES; scene->name; scene++)
