@@ -1,23 +1,23 @@
 #include "protocols/ardupilot.h"
 
-#include "gpfw_frame.h"
+#include "protocols/bytes.h"
 
 #include <stdio.h>
 
 enum { MAGIC_OF_16 = 18458, MAGIC_OF_32 = 29569, HEADER_SIZE = 8 };
 
 size_t ardupilot_packet_size(const uint8_t bytes[2]) {
-    uint32_t magic = gpfw_read_unsigned(bytes, 2);
+    uint32_t magic = get_u16(bytes);
     return magic == MAGIC_OF_16   ? HEADER_SIZE + 2 * 16
            : magic == MAGIC_OF_32 ? HEADER_SIZE + 2 * 32
                                   : 0;
 }
 
 Servos ardupilot_read_servos(const uint8_t *packet) {
-    Servos servos = {(uint16_t)gpfw_read_unsigned(packet + 2, 2), gpfw_read_unsigned(packet + 4, 4),
+    Servos servos = {get_u16(packet + 2), get_u32(packet + 4),
                      .count = (ardupilot_packet_size(packet) - HEADER_SIZE) / 2};
     for (size_t i = 0; i < servos.count; i++) {
-        double pulse = gpfw_read_unsigned(packet + HEADER_SIZE + 2 * i, 2);
+        double pulse = get_u16(packet + HEADER_SIZE + 2 * i);
         servos.shares[i] = pulse == 0 ? 0 : clamp((pulse - 1500) / 400, -1, 1);
     }
     return servos;

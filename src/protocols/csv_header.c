@@ -288,13 +288,13 @@ bool csv_header_is_unit_row(const CsvHeader *header, const CsvRecord *record) {
     bool has_unit = false;
     for (size_t column = 0; column < header->column_count; column++) {
         size_t place = header->places[column];
-        if (place >= record->count || !*record->cells[place].text ||
-            strcmp(record->cells[place].text, "-") == 0)
+        if (place >= record->count || !*record->cells[place].text)
             continue;
         char copy[LONGEST_TITLE];
         snprintf(copy, sizeof copy, "%s", record->cells[place].text);
         const char *bracketed = cut_unit(copy);
-        if (!is_unit(bracketed && !*copy ? bracketed : copy, header->columns[column].unit))
+        if (strcmp(copy, "-") != 0 &&
+            !is_unit(bracketed && !*copy ? bracketed : copy, header->columns[column].unit))
             return false;
         has_unit = true;
     }

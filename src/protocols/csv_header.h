@@ -24,7 +24,7 @@ bool csv_header_find(CsvHeader *header, CsvRecord *record, Error *error);
 bool csv_header_is_repeated(const CsvHeader *header, const CsvRecord *record);
 bool csv_header_replace(CsvHeader *header, const CsvRecord *record, Error *error);
 
-// Whether a record only gives the columns' own units.
+// Whether a record only gives the columns' own units, or dashes for none.
 bool csv_header_is_unit_row(const CsvHeader *header, const CsvRecord *record);
 
 #endif

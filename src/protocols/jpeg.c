@@ -20,16 +20,16 @@ static bool jpeg_decode(const uint8_t *bytes, size_t size, PixelKind kind, Pictu
     int width = 0, height = 0, sampling = 0, space = 0;
     bool read = tjDecompressHeader3(decoder, bytes, size, &width, &height, &sampling, &space) == 0;
     bool fits =
-        width > 0 && height > 0 && width <= LONGEST_PICTURE_SIDE && height <= LONGEST_PICTURE_SIDE;
+        read && width > 0 && height > 0 && picture_size_check((size_t)width, (size_t)height, error);
     *picture = (Picture){(size_t)width, (size_t)height, kind, NULL};
-    if (read && fits) {
+    if (fits) {
         picture->pixels = memory_new(picture->width * picture->height, pixel_size(kind));
         read = tjDecompress2(decoder, bytes, size, picture->pixels, width, 0, height,
                              format_of(kind), TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS) == 0;
     }
-    if (!read || !fits) {
+    if (!read || width <= 0 || height <= 0) {
         error_set(error, ERROR_INPUT, "cannot read it as a JPEG: %s",
-                  read ? "it is empty or too large" : tjGetErrorStr2(decoder));
+                  read ? "it is empty" : tjGetErrorStr2(decoder));
         free(picture->pixels);
         picture->pixels = NULL;
     }

@@ -52,9 +52,19 @@ static void ask_for(png_structp png, png_infop info, PixelKind kind) {
         png_set_strip_alpha(png);
 }
 
+bool picture_size_check(size_t width, size_t height, Error *error) {
+    return (width <= LONGEST_PICTURE_SIDE && height <= LONGEST_PICTURE_SIDE) ||
+           FAIL(error, ERROR_INPUT,
+                "it has %zu by %zu pixels, and the limit is %d a side; make it smaller", width,
+                height, LONGEST_PICTURE_SIDE);
+}
+
 static void read_rows(png_structp png, png_infop info, Picture *picture) {
-    png_set_user_limits(png, LONGEST_PICTURE_SIDE, LONGEST_PICTURE_SIDE);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // its own refusal names no limit
     png_read_info(png, info);
+    if (!picture_size_check(png_get_image_width(png, info), png_get_image_height(png, info),
+                            png_get_error_ptr(png)))
+        png_longjmp(png, 1);
     ask_for(png, info, picture->kind);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
@@ -102,7 +112,7 @@ static void flush_nothing(png_structp png) {
     (void)png;
 }
 
-uint8_t *png_encode(const Picture *picture, size_t *size) {
+static uint8_t *png_encode(const Picture *picture, size_t *size) {
     static const int COLOURS[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_RGB,
                                   PNG_COLOR_TYPE_RGBA};
     png_structp png =

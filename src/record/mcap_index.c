@@ -8,14 +8,6 @@ static McapCursor view_entry(McapInput *input, McapFrame frame, size_t most) {
     return mcap_input_view(input, frame.body, frame.length < most ? (size_t)frame.length : most);
 }
 
-static void read_statistics(McapIndex *index, McapCursor fields) {
-    index->statistics.count = mcap_take_number(&fields, 8);
-    mcap_take(&fields, 18); // the other counts
-    index->statistics.start = mcap_take_number(&fields, 8);
-    index->statistics.end = mcap_take_number(&fields, 8);
-    index->has_statistics = !fields.overrun;
-}
-
 // Goes through the summary for one kind of record, since they may come in any order.
 static bool read_group(McapIndex *index, McapInput *input, McapCatalog *catalog, McapOpcode kind) {
     for (uint64_t at = index->summary_start; at < index->summary_end;) {
@@ -23,9 +15,7 @@ static bool read_group(McapIndex *index, McapInput *input, McapCatalog *catalog,
         if (!frame.fits || !frame.opcode || frame.opcode == MCAP_OP_CHUNK)
             return false;
         index->has_chunks |= frame.opcode == MCAP_OP_CHUNK_INDEX;
-        if (frame.opcode == kind && kind == MCAP_OP_STATISTICS)
-            read_statistics(index, view_entry(input, frame, ENTRY_HEAD_SIZE));
-        else if (frame.opcode == kind)
+        if (frame.opcode == kind)
             mcap_catalog_add(catalog, kind, view_entry(input, frame, MCAP_LARGEST_CATALOG));
         at = frame.body + frame.length;
     }
@@ -49,11 +39,10 @@ void mcap_index_load(McapIndex *index, McapInput *input, McapCatalog *catalog) {
     uint64_t crc_field = input->size - MCAP_MAGIC_SIZE - 4;
     index->sound = framed && magic && index->summary_start <= footer &&
                    (!crc || crc == mcap_input_crc(input, 0, index->summary_start, crc_field)) &&
-                   read_group(index, input, catalog, MCAP_OP_STATISTICS) &&
                    read_group(index, input, catalog, MCAP_OP_SCHEMA) &&
                    read_group(index, input, catalog, MCAP_OP_CHANNEL);
     if (!index->sound)
-        index->has_chunks = index->has_statistics = false;
+        index->has_chunks = false;
 }
 
 void mcap_index_mark(McapIndex *index, McapMark mark) {

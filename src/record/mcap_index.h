@@ -15,9 +15,8 @@ typedef struct {
 typedef struct {
     bool has_footer;
     bool sound; // so are the footer and the summary, if there is one
-    bool has_chunks, has_statistics;
+    bool has_chunks;
     uint64_t summary_start, summary_end;
-    McapSpan statistics;
     McapMark marks[MCAP_MOST_MARKS];
     size_t mark_count;
     uint64_t mark_spacing; // bytes

@@ -267,23 +267,6 @@ void mcap_reader_seek(McapReader *reader, uint64_t time) {
                           .intact = mark.offset == 0};
 }
 
-bool mcap_reader_span(McapReader *reader, uint64_t *start, uint64_t *end, Error *error) {
-    McapSpan span = reader->index.statistics;
-    bool done = true;
-    if (!reader->index.has_statistics) {
-        span = (McapSpan){0};
-        mcap_reader_seek(reader, 0);
-        McapItem item;
-        while ((done = mcap_reader_next(reader, &item, error)) && item.kind != MCAP_ITEM_END)
-            if (item.kind == MCAP_ITEM_MESSAGE)
-                mcap_span_join(&span, (McapSpan){1, item.message.log_time, item.message.log_time});
-    }
-    mcap_reader_seek(reader, 0);
-    *start = span.start;
-    *end = span.end;
-    return done;
-}
-
 const McapChannel *mcap_reader_channel(const McapReader *reader, uint16_t id) {
     return mcap_catalog_channel(&reader->catalog, id);
 }

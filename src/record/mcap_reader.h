@@ -56,10 +56,6 @@ bool mcap_reader_next(McapReader *reader, McapItem *item, Error *error);
 // 0 starts the file again. Without a summary, the next read works through any part not yet seen.
 void mcap_reader_seek(McapReader *reader, uint64_t time);
 
-// The earliest and latest log times; both 0 if there are no messages. Without a summary it reads
-// the whole file, and can fail as mcap_reader_next does. It leaves the reader at the start.
-bool mcap_reader_span(McapReader *reader, uint64_t *start, uint64_t *end, Error *error);
-
 // One from the summary or from what has been read so far, or NULL.
 const McapChannel *mcap_reader_channel(const McapReader *reader, uint16_t id);
 

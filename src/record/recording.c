@@ -153,15 +153,24 @@ static void copy_value(char *text, size_t size, const McapMetadata *metadata, co
     text_make_printable(text);
 }
 
-static bool check_format(const Recording *self, const McapPair *pairs, size_t count, Error *error) {
-    long format = strtol(value_of(pairs, count, FORMAT_KEY), NULL, 10);
+// What the survey has learnt so far.
+typedef struct {
+    bool ended;                      // the last message is the one that ends a run
+    long run_format, channel_format; // the latest of each; 0 if none is given
+} Survey;
+
+static long format_in(const McapPair *pairs, size_t count) {
+    return strtol(value_of(pairs, count, FORMAT_KEY), NULL, 10);
+}
+
+static bool check_format(const Recording *self, long format, Error *error) {
     return format <= RECORDING_FORMAT ||
            FAIL(error, ERROR_INPUT,
                 "%s has format %ld, and this ghostpool reads up to %d; use a newer one", self->path,
                 format, RECORDING_FORMAT);
 }
 
-static bool take_run(Recording *self, const McapMetadata *metadata, Error *error) {
+static void take_run(Recording *self, const McapMetadata *metadata) {
     copy_value(self->build, sizeof self->build, metadata, "build");
     copy_value(self->origin, sizeof self->origin, metadata, "origin");
     copy_value(self->utc, sizeof self->utc, metadata, "utc");
@@ -169,10 +178,9 @@ static bool take_run(Recording *self, const McapMetadata *metadata, Error *error
     const char *seed = value_of(metadata->pairs, metadata->pair_count, "seed");
     self->has_seed = seed[0];
     self->seed = strtoull(seed, NULL, 10);
-    return check_format(self, metadata->pairs, metadata->pair_count, error);
 }
 
-static bool take_metadata(Recording *self, const McapMetadata *metadata, Error *error) {
+static void take_metadata(Recording *self, const McapMetadata *metadata, Survey *found) {
     const McapPair *pairs = metadata->pairs;
     if (strcmp(metadata->name, MCAP_LOSS_METADATA) == 0) {
         bool dropped = strcmp(value_of(pairs, metadata->pair_count, "cause"), "dropped") == 0;
@@ -181,8 +189,10 @@ static bool take_metadata(Recording *self, const McapMetadata *metadata, Error *
     } else if (strcmp(metadata->name, CLOCK_METADATA) == 0) {
         double step = strtod(value_of(pairs, metadata->pair_count, "step"), NULL);
         self->step = step >= 1e-6 && step <= 1e3 ? step : 0;
+    } else if (strcmp(metadata->name, RUN_METADATA) == 0) {
+        found->run_format = format_in(pairs, metadata->pair_count);
+        take_run(self, metadata);
     }
-    return strcmp(metadata->name, RUN_METADATA) != 0 || take_run(self, metadata, error);
 }
 
 // NULL, and a gap, if it is too large or is not of its channel's type.
@@ -198,12 +208,13 @@ static void *unpack_message(Recording *self, const RecordedChannel *channel,
     return unpacked;
 }
 
-// `*ended` becomes whether this is the message that ends a run.
-static bool take_message(Recording *self, const McapItem *item, bool *ended, Error *error) {
+static bool take_message(Recording *self, const McapItem *item, Survey *found, Error *error) {
     const McapMessage *message = &item->message;
     bool first =
         message->channel >= self->channel_capacity || !self->channels[message->channel].seen;
-    if (first && !check_format(self, item->channel->pairs, item->channel->pair_count, error))
+    if (first)
+        found->channel_format = format_in(item->channel->pairs, item->channel->pair_count);
+    if (!check_format(self, found->channel_format, error))
         return false;
     RecordedChannel *channel = channel_of(self, item);
     if (!channel->type)
@@ -217,21 +228,22 @@ static bool take_message(Recording *self, const McapItem *item, bool *ended, Err
         self->robots[channel->robot].samples++;
     const Gpool__Record__Event *event =
         channel->kind == RECORD_EVENT ? unpack_message(self, channel, message) : NULL;
-    *ended = event && strcmp(event->kind, "end") == 0;
+    found->ended = event && strcmp(event->kind, "end") == 0;
     return true;
 }
 
 static bool survey(Recording *self, Error *error) {
     self->start = UINT64_MAX;
-    bool ended = false, fine = true;
+    Survey found = {0};
+    bool fine = true;
     McapItem item;
     while (fine && (fine = mcap_reader_next(self->reader, &item, error)) && item.kind) {
         if (item.kind == MCAP_ITEM_MESSAGE) {
-            fine = take_message(self, &item, &ended, error);
+            fine = take_message(self, &item, &found, error);
         } else if (item.kind == MCAP_ITEM_ATTACHMENT) {
             fine = take_attachment(self, &item.attachment, error);
         } else if (item.kind == MCAP_ITEM_METADATA) {
-            fine = take_metadata(self, &item.metadata, error);
+            take_metadata(self, &item.metadata, &found);
         } else {
             notify(&self->losses, "%s", item.loss.text);
             if (!self->gap)
@@ -240,10 +252,12 @@ static bool survey(Recording *self, Error *error) {
         }
     }
     self->start = self->start < self->end ? self->start : self->end;
+    // Metadata has no CRC of its own, so a channel's word comes first.
+    fine = fine && (found.channel_format || check_format(self, found.run_format, error));
     if (fine && !self->end && !self->origin[0])
         return FAIL(error, ERROR_INPUT, "%s holds no run; give a file that --record wrote",
                     self->path);
-    if (fine && !ended)
+    if (fine && !found.ended)
         note_gap(self, TAILLESS);
     mcap_reader_seek(self->reader, 0);
     return fine;

@@ -58,6 +58,7 @@ TEST(every_way_of_saving_reads_alike) {
         " T , YAW\u00a0, Fore Left\n 0.5 ,\t-90, +2\u00a0\n1.25 , 4.55E+01 , \n",
         "t (s),Yaw [\u00b0],\"fore-left\n(metres)\"\n0.5,-90,2\n1.25,45.5,\n",
         "t,yaw,fore_left\ns,[deg],m\n0.5,-90,2\n1.25,45.5,\n",
+        "t,yaw,fore_left\n-,-,\n0.5,-90,2\n1.25,45.5,\n",
         "Dive 3, 6\" pipe; t\n# see, \"notes\n\n,,\nt,yaw,fore_left\n0.5,-90,2\n1.25,45.5,\n",
         "# t,yaw,fore_left\n0.5,-90,2\n# turned, then, stopped\n#0.7,0,0\n1.25,45.5,\n#end",
         "t,yaw,fore_left\n\n0.5,-90,2\n,,\n \n1.25,45.5,\n,\n\n",

@@ -217,10 +217,7 @@ static void check_seeking(const char *path, uint32_t count) {
     }
     mcap_reader_seek(reader, sample_time(count));
     ck_assert_uint_eq(read_rest(reader).messages, 0);
-    uint64_t start = 0, end = 0;
-    ck_assert(mcap_reader_span(reader, &start, &end, &error));
-    ck_assert_uint_eq(start, sample_time(0));
-    ck_assert_uint_eq(end, sample_time(count - 1));
+    mcap_reader_seek(reader, 0);
     ck_assert_uint_eq(read_rest(reader).messages, count);
     mcap_reader_close(reader);
 }

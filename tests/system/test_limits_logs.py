@@ -1,7 +1,11 @@
-"""Limits and versions of logs, lines and recordings. The MCAP here follows its specification."""
+"""Limits and versions of logs, lines, recordings and pictures.
+
+The files here follow their specifications.
+"""
 
 import resource
 import struct
+import zlib
 from pathlib import Path
 
 import pytest
@@ -42,9 +46,9 @@ def robot(number, name):
     return channel(number, b"Sample", robot=described.hex()) + message(number, b"")
 
 
-def recording(*records):
+def recording(*records, **about_end):
     magic = b"\x89MCAP0\r\n"
-    end = channel(60000, b"Event") + message(60000, b"\x0a\x03end")
+    end = channel(60000, b"Event", **about_end) + message(60000, b"\x0a\x03end")
     scene = record(
         9, bytes(16) + sized(b"scene.yaml") + sized(b"") + b"\x09\0\0\0\0\0\0\0format: 1" + bytes(4)
     )
@@ -165,3 +169,29 @@ def test_a_newer_format_is_refused_and_can_still_be_repaired(newer):
 def test_a_later_type_of_message_in_this_format_is_passed_over():
     later = channel(2, b"Later", format="1") + message(2, b"?")
     assert export(recording(later, robot(1, "tb"))) == "wrote csv\n"
+
+
+def test_a_flipped_bit_in_the_runs_format_does_not_lose_the_run():
+    flipped = record(12, sized(b"ghostpool.run") + pairs(format="9"))
+    export(recording(flipped, robot(1, "tb"), format="1"))
+
+
+def png_of(side):
+    def part(data):
+        return struct.pack(">I", len(data) - 4) + data + struct.pack(">I", zlib.crc32(data))
+
+    head = b"IHDR" + struct.pack(">IIB4x", side, side, 8)
+    return b"\x89PNG\r\n\x1a\n" + part(head) + part(b"IDAT")
+
+
+def jpeg_of(side):
+    frame = b"\xff\xc0" + struct.pack(">HBHHB", 11, 8, side, side, 1) + b"\1\x11\0"
+    return b"\xff\xd8" + frame + b"\xff\xda\0\x08\1\1\0\0\x3f\0"
+
+
+@pytest.mark.parametrize("make", [png_of, jpeg_of])
+def test_a_picture_has_16384_pixels_a_side_at_most(make):
+    scene = "format: 1\nrobots: [{name: tb, sensors: [{name: cam, type: camera}]}]"
+    Path("picture").write_bytes(make(16385))
+    said = capped("overlay", write("s.yaml", scene), "picture", "--out", "out.png").stderr
+    assert "16385 by 16385 pixels, and the limit is 16384" in said
