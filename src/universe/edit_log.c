@@ -6,10 +6,16 @@
 #include <stdio.h>
 #include <string.h>
 
+void world_add_edit(HostedWorld *world, StoredEdit stored) {
+    LIST_ADD(world->edits, memory_copy(&stored, sizeof stored));
+    world->edit_bytes += gpool__edit__get_packed_size(stored.edit);
+}
+
 static void drop_edit(HostedWorld *world, StoredEdit *stored, Change *change) {
     if (change)
         change_add(change, "DELETE FROM edits WHERE id = ?", "i", stored->id);
     LIST_REMOVE(world->edits, stored);
+    world->edit_bytes -= gpool__edit__get_packed_size(stored->edit);
     gpool__edit__free_unpacked(stored->edit, NULL);
     free(stored);
 }
@@ -27,7 +33,7 @@ static void keep_edit(Universe *universe, HostedWorld *world, const Gpool__Edit 
     size_t size = gpool__edit__pack(edit, bytes);
     StoredEdit stored = {++universe->last_id,
                          memory_checked(gpool__edit__unpack(NULL, size, bytes))};
-    LIST_ADD(world->edits, memory_copy(&stored, sizeof stored));
+    world_add_edit(world, stored);
     change_add(change, "INSERT INTO edits VALUES(?, ?, ?)", "iib", stored.id, world->id, bytes,
                size);
     free(bytes);

@@ -86,6 +86,8 @@ static void find_cause(const Universe *universe, HostedWorld *world) {
         error_set(&cause, ERROR_LINK,
                   "it needs more than the %g MB of memory that a world may have",
                   universe->setup.world_memory);
+    else if (run->process.status == -SIGKILL) // so its last words are about something else
+        error_set(&cause, ERROR_LINK, "%s", end);
     else if (run->process.status == ERROR_INPUT && last[0])
         error_set(&cause, ERROR_LINK, "%.500s", last);
     else

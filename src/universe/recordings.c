@@ -14,7 +14,7 @@
 
 #define RECORDINGS_ACTION(name) GPOOL__RECORDINGS__ACTION__##name
 
-enum { PART_SIZE = 128 << 10, MOST_LISTED = 2000 };
+enum { PART_SIZE = 128 << 10, MOST_LISTED = 100000 };
 static const double MEASURE_PERIOD = 1, FINISHING_TIME = 6; // seconds
 
 typedef struct {
@@ -37,7 +37,7 @@ static int is_recording(const struct dirent *entry) {
 static void list_files(RecordingJob *self, int folder) {
     struct dirent **entries = NULL;
     int count = scandirat(folder, ".", &entries, is_recording, alphasort);
-    self->list.files = memory_new(MOST_LISTED, sizeof(Gpool__File *));
+    self->list.files = memory_new(count > 0 ? (size_t)count : 0, sizeof(Gpool__File *));
     for (int i = 0; i < count; i++) {
         struct stat status;
         if (self->list.n_files < MOST_LISTED &&

@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { LARGEST_WORLD_REQUEST = 64 << 10, LONGEST_DEFINITION = 16 << 10, MOST_STORED_EDITS = 10000 };
+enum { MOST_EDIT_BYTES = 16 << 20 };
 enum { LARGEST_EDITED = 1 << 20 }; // a reply to the largest request has a quarter of this
 
 static bool send_as(Universe *universe, const HostedWorld *world, const Client *client,
@@ -108,11 +109,12 @@ static bool allow_edit(const Errand *errand) {
                       world->team->name);
         return false;
     }
-    if (strlen(edit->definition) > LONGEST_DEFINITION ||
-        (edit->action == ACTION(ADD) && world->edits.count >= MOST_STORED_EDITS)) {
+    bool is_full = world->edits.count >= MOST_STORED_EDITS || world->edit_bytes >= MOST_EDIT_BYTES;
+    if (strlen(edit->definition) > LONGEST_DEFINITION || (edit->action == ACTION(ADD) && is_full)) {
         errand_refuse(errand, CAUSE(QUOTA),
-                      "a world keeps at most %d edits of %d KiB each; put these in its scene",
-                      MOST_STORED_EDITS, LONGEST_DEFINITION >> 10);
+                      "a world keeps at most %d edits of %d KiB each, and %d MiB in all; put these "
+                      "in its scene",
+                      MOST_STORED_EDITS, LONGEST_DEFINITION >> 10, MOST_EDIT_BYTES >> 20);
         return false;
     }
     if (world->files.count + edit->n_files > MOST_BUNDLE_FILES) {

@@ -82,7 +82,7 @@ static void take_edit(void *context, sqlite3_stmt *row) {
     StoredEdit stored = {take_id(universe, row),
                          gpool__edit__unpack(NULL, (size_t)sqlite3_column_bytes(row, 2), bytes)};
     if (stored.edit) {
-        LIST_ADD(world->edits, memory_copy(&stored, sizeof stored));
+        world_add_edit(world, stored);
     } else {
         world->set_aside = true;
         snprintf(world->cause, sizeof world->cause, "a stored edit is damaged");

@@ -104,6 +104,7 @@ typedef struct HostedWorld {
     Person *locked_by;
     LIST(Gpool__File) files;
     LIST(StoredEdit) edits;
+    size_t edit_bytes; // of them all, packed
     LIST(Share) shares;
     WorldLink links[SIDES];
     struct HostedRegion *region; // NULL until it, or a world that it is linked to, first runs
@@ -247,6 +248,8 @@ void answer_delete(const Errand *errand);
 bool errand_check_lock(const Errand *errand);
 
 // edit_log.c
+// Only in memory. Takes over an edit that was unpacked.
+void world_add_edit(HostedWorld *world, StoredEdit stored);
 // The badge's connection, which may be 0, gets the reply once the edit is stored.
 void store_edit(Universe *universe, HostedWorld *world, const Badge *badge, Gpool__Reply *reply);
 // The files of meshes that were added and have gone again. They stay while anyone is in the world,

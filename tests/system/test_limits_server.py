@@ -56,6 +56,16 @@ def test_files_worlds_and_names(server):
     assert "2000 MB" in ada.ask(put_asset=dict(hash="0" * 64, size=2001 * 10**6)).refusal.text
 
 
+def test_years_of_recordings_are_all_listed(server):
+    with sqlite3.connect("state/universe.db") as database:
+        (team,) = database.execute("SELECT id FROM teams WHERE name = 'blue'").fetchone()
+    folder = Path(f"state/recordings/{team}")
+    folder.mkdir(parents=True)
+    for number in range(3000):
+        write(folder / f"{number}.mcap", "x")
+    assert len(Raw("ada.key").ask(recordings={}).bundle.files) == 3000
+
+
 def test_connections_with_no_token_keep_nobody_from_the_page(bridge):
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

@@ -59,7 +59,7 @@ static void set_scene(const char *folder) {
 // Whether it arrives.
 static bool world_says(uint64_t connection, Gpool__Reply *reply) {
     Badge badge = {connection, .who = "admin/admin\xff", .body = reply->body_case};
-    uint8_t bytes[256];
+    static uint8_t bytes[1 << 20];
     forget(connection);
     stage_reply(universe, red_world, badge, bytes, gpool__reply__pack(reply, bytes));
     ck_assert(stage_settle(universe));
@@ -70,8 +70,9 @@ static bool world_says_done(uint64_t connection) {
     return world_says(connection, reply_done(&(PlainReply){0}, ""));
 }
 
-static bool world_says_added(uint64_t connection) {
+static bool world_says_added(uint64_t connection, const char *definition) {
     Gpool__Edit edit = GPOOL__EDIT__INIT;
+    edit.definition = (char *)definition;
     edit.action = ACTION(ADD);
     Gpool__Edited edited = GPOOL__EDITED__INIT;
     edited.replay = &edit;
@@ -82,7 +83,10 @@ static bool world_says_added(uint64_t connection) {
 }
 
 static void ann_asks_for_an_edit(void) {
-    stage_ask(universe, ann, "w", KIND(EDIT), &(Gpool__Edit)GPOOL__EDIT__INIT);
+    Gpool__Edit edit = GPOOL__EDIT__INIT;
+    edit.action = ACTION(ADD);
+    forget(ann);
+    stage_ask(universe, ann, "w", KIND(EDIT), &edit);
 }
 
 static void assert_audit_has(const char *folder, const char *part) {
@@ -130,17 +134,31 @@ TEST(a_world_is_heard_only_by_those_who_have_asked_its_team) {
 TEST(an_edit_s_answer_does_not_reach_another_team) {
     set_scene("answer");
     ann_asks_for_an_edit();
-    ck_assert(!world_says_added(bob));
+    ck_assert(!world_says_added(bob, ""));
     stage_close(universe);
 }
 
 TEST(a_world_stores_only_as_many_edits_as_were_asked_for_and_in_the_asker_s_name) {
     set_scene("edits");
     ann_asks_for_an_edit();
-    ck_assert(world_says_added(ann));
-    ck_assert(!world_says_added(ann));
+    ck_assert(world_says_added(ann, ""));
+    ck_assert(!world_says_added(ann, ""));
     ck_assert_uint_eq(red_world->edits.count, 1);
     assert_audit_has("edits", "\"red/ann\", \"action\": \"add\"");
+    stage_close(universe);
+}
+
+TEST(a_world_s_edits_take_16_mebibytes_at_most) {
+    set_scene("bytes");
+    static char half_a_mebibyte[(1 << 19) + 1];
+    memset(half_a_mebibyte, ' ', 1 << 19);
+    for (int i = 0; i < 32; i++) {
+        ann_asks_for_an_edit();
+        ck_assert(!heard[ann] && world_says_added(ann, half_a_mebibyte));
+    }
+    ann_asks_for_an_edit();
+    ck_assert(heard[ann]);
+    ASSERT_CONTAINS(heard[ann]->refusal->text, "16 MiB");
     stage_close(universe);
 }
 
