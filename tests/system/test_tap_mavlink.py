@@ -66,8 +66,8 @@ def test_sensors_share_a_link_by_orientation(rigged):
     assert [m["currentDistance"] for m in read_mavlink(client.datagram())] == [200, 300, 900]
 
 
-def ring(distances, frame, step=5.0, offset=0.0):
-    fields = 0, *distances, 20, 1000, 0, 9, step, offset, frame
+def ring(distances, frame, step=5.0, offset=0.0, least=20):
+    fields = 0, *distances, least, 1000, 0, 9, step, offset, frame
     return mavlink(330, struct.pack("<Q72HHHBBffB", *fields))
 
 
@@ -104,6 +104,9 @@ def test_a_ring_keeps_a_real_hit_that_is_nearer_than_its_least(tap):
     _, device, client = tap("mavlink", wall(0.1), RING)
     device.send(ring([15] + [1001] * 71, 12))
     assert read_mavlink(next_mavlink(client))[0]["distances"][:2] == [15, 20]
+    unknown_least = ring([500] * 72, 12, least=65535)
+    device.send(unknown_least)
+    assert next_mavlink(client) == unknown_least
 
 
 @pytest.mark.parametrize("frame, keys, nearest", [(0, "", 0), (12, "", 54), (0, "ring: body", 54)])

@@ -56,9 +56,10 @@ static bool replace_within(const Tap *tap, size_t slot, size_t part, Stretch lim
     return true;
 }
 
+// INFINITY if its limits leave no room for a hit.
 static double nearest_in_ring(MavlinkMessage message) {
     ring_write(&message, 0, 0);
-    return ring_reading(&message, 0);
+    return fmin(ring_reading(&message, 0), INFINITY);
 }
 
 static void rewrite_distance(Tap *tap, TextFrame *frame) {
