@@ -215,8 +215,8 @@ static void take_step(Cable *cable, uint8_t letter, uint8_t bytes[STEP_SIZE + 4]
 }
 
 static void check_safety(Cable *cable) {
-    for (uint8_t i = 0; i < SENSORS; i++) {
-        uint32_t range = gpfw_robot_reading(&cable->robot, cable->clock_ms, i).range_mm;
+    for (size_t i = 0; i < SENSORS; i++) {
+        uint32_t range = gpfw_robot_reading(&cable->robot, cable->clock_ms, (uint8_t)i).range_mm;
         if (gpfw_is_hit(cable->real[i]))
             REQUIRE(gpfw_is_hit(range) && range <= cable->real[i]);
         else if (cable->real[i] != GPFW_RANGE_CLEAR)
