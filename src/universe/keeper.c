@@ -168,8 +168,8 @@ static void keep_world(Universe *universe, HostedWorld *world, double elapsed) {
         run->killed_for = run->ready ? "it stopped answering"
                                      : "its files took too long to load; simplify the meshes";
         process_kill(&run->process); // a node reads it in its lease
-    } else if (run->ready &&
-               now > greater(world->used + universe->setup.dormant_after, run->patient_until)) {
+    } else if (run->ready && now > world->used + universe->setup.dormant_after &&
+               !team_is_editing(universe, world->team)) {
         world_rest(universe, world);
         release_unused_files(universe, world);
     } else if (run->ready && now > greater(run->heard, run->pinged) + PING_PERIOD) {

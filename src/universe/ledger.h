@@ -5,8 +5,10 @@
 #define GHOSTPOOL_UNIVERSE_LEDGER_H
 
 #include "border.pb-c.h"
-#include "host/watch.h"
+#include "host/scratch.h"
 #include "net/region_keys.h"
+
+#include <stdbool.h>
 
 typedef struct {
     Gpool__Passage passage; // it owns the state

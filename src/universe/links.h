@@ -2,7 +2,7 @@
 #ifndef GHOSTPOOL_UNIVERSE_LINKS_H
 #define GHOSTPOOL_UNIVERSE_LINKS_H
 
-#include "host/watch.h"
+#include "host/scratch.h"
 #include "universe/state.h"
 
 // Only in memory. `side` is the first one's.

@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "host/bundle.h"
 #include "host/host.h"
-#include "net/region_keys.h"
 #include "universe/links.h"
 
 #include <stdio.h>
@@ -127,14 +126,6 @@ static bool allow_edit(const Errand *errand) {
     return true;
 }
 
-// The worlds that are linked to it load its new mesh too.
-static void allow_for_loading(const Universe *universe, HostedWorld *world) {
-    HostedWorld *linked[MOST_PROVINCES];
-    for (size_t i = 0, count = linked_worlds(world, linked); i < count; i++)
-        if (linked[i]->run)
-            linked[i]->run->patient_until = universe->now + universe->setup.load_time;
-}
-
 static bool has_asked(const Client *client, const Team *team) {
     for (size_t i = 0; i < client->asked.count; i++)
         if (client->asked.items[i] == team)
@@ -176,8 +167,6 @@ void relay_request(const Errand *errand) {
         client->present = universe->now;
     if (client->world == world && kind == GPOOL__REQUEST__BODY_LEAVE)
         forget_world(client);
-    if (kind == GPOOL__REQUEST__BODY_EDIT && errand->request->edit->n_files > 0)
-        allow_for_loading(universe, world);
     if (!send_as(universe, world, client, zmq_msg_data(errand->message),
                  zmq_msg_size(errand->message))) {
         universe->drops[DROP_WORLD_BUSY]++;
@@ -271,11 +260,8 @@ void relay_from_world(Universe *universe, HostedWorld *world, Badge badge, const
     }
     if (reply)
         note_totals(world, reply);
-    if (reply && asker && asker->editing == world && asker->edit_request == reply->id) {
+    if (reply && asker && asker->editing == world && asker->edit_request == reply->id)
         asker->editing = NULL;
-        if (!team_is_editing(universe, world->team))
-            world->run->patient_until = 0;
-    }
     if (reply && reply->body_case == GPOOL__REPLY__BODY_EDITED) {
         take_edited(universe, world, client, badge, reply, size);
         return;

@@ -80,7 +80,8 @@ typedef struct {
     char address[WORLD_ADDRESS_SIZE];
     uint64_t route; // on the socket to the worlds; its epoch, and then a byte of 1
     bool ready;
-    double started, heard, pinged, patient_until;
+    double started, heard, pinged;
+    double patient_until;      // for it to load its files
     double cpu_seconds, cores; // so far, and lately
     bool throttled;
     size_t edits_allowed;   // as many as it has been asked for, less those that it has made

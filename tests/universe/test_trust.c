@@ -162,6 +162,25 @@ TEST(a_world_s_edits_take_16_mebibytes_at_most) {
     stage_close(universe);
 }
 
+TEST(a_world_that_is_making_an_edit_stays_awake_but_may_not_hang) {
+    set_scene("awake");
+    HostedWorld *world = stage_create(universe, bob, "w");
+    Gpool__File mesh = GPOOL__FILE__INIT, *files[] = {&mesh};
+    Gpool__Edit edit = GPOOL__EDIT__INIT;
+    edit.n_files = 1;
+    edit.files = files;
+    stage_ask(universe, bob, "w", KIND(EDIT), &edit);
+    for (int seconds = 0; seconds < 100; seconds += 5) {
+        stage_wait(universe, 5);
+        ck_assert(world->run);
+        world_heard(universe, world);
+        stage_ask(universe, bob, "", KIND(HEARTBEAT), &nothing);
+    }
+    stage_wait(universe, 7);
+    ck_assert_str_eq(world->cause, "it stopped answering");
+    stage_close(universe);
+}
+
 TEST(a_node_of_another_version_is_told_the_server_s) {
     set_scene("version");
     offer(shared_node, "99.0.0");
