@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import time
+from pathlib import Path
 
 import manual
 from desktop import without_display
@@ -13,6 +14,10 @@ from harness import BUILD, ROOT, eventually, free_port, write
 HOST = r"\d+\.\d+\.\d+\.\d+|pool\.example\.org"
 # What differs from run to run: a rate or a time, and whatever the page leaves out.
 VARIES = r"[\d.]+(?= (?:Hz|ms|B/s|s old))|…"
+
+
+def require_loopback(text):
+    assert set(re.findall(HOST, text)) <= {"127.0.0.1"}, text
 
 
 class Newcomer:
@@ -35,7 +40,7 @@ class Newcomer:
 
     def bring_home(self, text):
         text = re.sub(rf"({HOST}):(\d+)", lambda m: f"127.0.0.1:{self.port(*m.groups())}", text)
-        assert set(re.findall(HOST, text)) <= {"127.0.0.1"}, "a test stays on loopback"
+        require_loopback(text)
         return text.replace("/dev/ttyUSB0", "./ttyUSB0").replace("/usr/share/ghostpool", str(ROOT))
 
     def save_files_of(self, page):
@@ -68,6 +73,8 @@ class Newcomer:
             command += " --screenshot window.png"
         if command.startswith("ghostpool bridge"):
             command += " --deadline 5 --pose-timeout 30"  # so that a busy machine changes nothing
+        for rig in re.findall(r"--rig (\S+)", command):
+            require_loopback(Path(rig).read_text())
         if re.match(r"\w+=\S+$", command):
             self.variables += command + "\n"
         elif re.match("ghostpool (bridge|serve)", command) and "--check" not in command:
@@ -87,8 +94,8 @@ class Newcomer:
             assert result.returncode == 0, result.stdout
             self.heard += result.stdout
         if command.startswith("cp "):
-            with open(copy := command.split()[-1]) as file:
-                write(copy, self.bring_home(file.read()))
+            copy = Path(command.split()[-1])
+            write(copy, self.bring_home(copy.read_text()))
 
     def press_q(self):
         assert self.running[-1].stop() == 0, self.running[-1].said
