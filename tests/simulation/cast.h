@@ -84,6 +84,7 @@ typedef struct {
     struct Judge *judge;    // of that run
     bool has_joined;        // in that run
     bool fusion_off;
+    double fusion_key_rests_until; // the bridge takes a quicker press for a key that is held
     bool misplaced; // the bridge began with its pose source in the wrong frame, and cannot know
     size_t version_count;
     Version versions[MOST_VERSIONS];

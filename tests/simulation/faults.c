@@ -136,8 +136,10 @@ static void withhold_poses(Cast *cast, Site *site) {
 
 static void press_fusion_key(Cast *cast, Site *site) {
     (void)cast;
-    if (site->running)
-        press_key(site->bridge.task, 'f', &site->fusion_off);
+    if (!site->running || true_time() < site->fusion_key_rests_until)
+        return;
+    site->fusion_key_rests_until = true_time() + 1.5;
+    press_key(site->bridge.task, 'f', &site->fusion_off);
 }
 
 typedef void Fault(Cast *cast, Site *site);
