@@ -4,8 +4,9 @@ static const double RADIANS_A_UNIT = 1e-4;
 
 double millisecond_clock_read(MillisecondClock *clock, uint32_t reading) {
     int32_t step = (int32_t)(reading - clock->last);
-    // A step far ahead, across the wrap, is a reboot late in the clock's round.
-    bool rebooted = reading < clock->last && (step < 0 || step > 600000);
+    // A step far ahead, across the wrap, is a reboot late in the clock's round. A short one back
+    // stays short, as when a frame is overtaken after the wrap.
+    bool rebooted = reading < clock->last && (step < -600000 || step > 600000);
     clock->milliseconds = clock->started && !rebooted ? clock->milliseconds + step : reading;
     clock->started = true;
     clock->last = reading;

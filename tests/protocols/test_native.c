@@ -5,7 +5,8 @@ TEST(the_robots_clock_is_followed_across_its_wrap_and_a_reboot) {
     MillisecondClock clock = {0};
     ASSERT_NEAR(millisecond_clock_read(&clock, UINT32_MAX - 99), 4294967.196, 1e-6);
     ASSERT_NEAR(millisecond_clock_read(&clock, 100), 4294967.396, 1e-6);
-    ASSERT_NEAR(millisecond_clock_read(&clock, 90000), 4295057.296, 1e-6);
+    ASSERT_NEAR(millisecond_clock_read(&clock, 20), 4294967.316, 1e-6); // overtaken
+    ASSERT_NEAR(millisecond_clock_read(&clock, 900000), 4295867.296, 1e-6);
     ASSERT_NEAR(millisecond_clock_read(&clock, 50), 0.05, 1e-9);
 }
 
