@@ -110,6 +110,7 @@ void paint_result(uint8_t *levels, size_t count, const Result *result,
 
 double ping_first_echo(Ping ping) {
     size_t first = sample_at(&(PingSettings){.spacing = ping.spacing}, RING_DOWN, ping.count);
+    first += first == 0; // however coarse the samples, that one is the pulse itself
     int background = background_of(ping.levels, ping.count), peak = 0;
     // Near the sonar, what is left of the ringing falls with range; an echo rises.
     while (first + 1 < ping.count && ping.levels[first] >= background + LEAST_ECHO &&

@@ -62,3 +62,8 @@ TEST(a_reboot_that_a_silence_hid_is_noticed_and_still_stamps_are_ignored) {
     ck_assert_int_eq(reboots, 1);
     ck_assert_double_eq(stamp_clock_age(&clock, 20 + 29 / 10.0, 170), 0);
 }
+
+TEST(a_coarse_pings_own_pulse_is_no_echo) {
+    const uint8_t levels[] = {255, 8, 8, 8, 8, 8, 200, 8};
+    ASSERT_NEAR(ping_first_echo((Ping){levels, sizeof levels, .spacing = 0.5}), 3, 1e-9);
+}
