@@ -14,6 +14,7 @@ enum {
     MOST_LANES = 4096,
     MOST_TASKS = 64,
     MOST_TURNS = 400000,
+    MOST_GLANCES = 20000, // at the clock, in one turn
     STACK_SIZE = 1 << 20,
     GUARD_SIZE = 1 << 16,
 };
@@ -47,6 +48,7 @@ typedef struct Block {
 
 static struct {
     double now;
+    unsigned glances;
     Random random;
     Block *blocks;
     size_t lane_count, fibre_count;
@@ -233,6 +235,8 @@ int task_poll(struct pollfd *polls, size_t count, double when) {
 }
 
 double task_clock(void) {
+    if (++kernel.glances == MOST_GLANCES)
+        panic("a task loops without ever waiting");
     return kernel.now + this_task()->machine->ahead;
 }
 
@@ -283,6 +287,7 @@ void kernel_run(uint64_t seed, void (*first)(void *context), void *context) {
             panic("a task spins, or does not end");
         }
         kernel.now = greater(kernel.now, due) + TURN;
+        kernel.glances = 0;
         hash_in(&kernel.now, sizeof kernel.now);
         pass(&kernel.scheduler, fibre, false);
     }
