@@ -104,8 +104,8 @@ typedef struct {
 // services.c
 void service_start(Service *service);
 void service_retire(Service *service); // and waits for its end
-void run_server(void *cast);
-void run_bridge(void *site);
+void run_server(void *context);        // the cast
+void run_bridge(void *context);        // a site
 // Whether its bridge runs, and has had a pose and seen no jump since it started.
 bool site_is_placed(const Site *site);
 

@@ -205,10 +205,11 @@ static void try_meddling(const Identity *identity, const Site *site, const char 
     Gpool__Share share = GPOOL__SHARE__INIT;
     share.team = GUEST_TEAM;
     share.role = GPOOL__ROLE__ROLE_MEMBER;
-    const Question questions[] = {ASK(world, EDIT, &change.edit, EDITED),
-                                  ASK(world, JOIN, &join, JOINED), ASK(world, SHARE, &share, DONE),
-                                  ASK(world, DELETE_WORLD, NULL, DONE)};
-    Question question = questions[pick(COUNT_OF(questions))];
+    size_t choice = pick(4);
+    Question question = choice == 0   ? ASK(world, EDIT, &change.edit, EDITED)
+                        : choice == 1 ? ASK(world, JOIN, &join, JOINED)
+                        : choice == 2 ? ASK(world, SHARE, &share, DONE)
+                                      : ASK(world, DELETE_WORLD, NULL, DONE);
     Outcome outcome = ask_once(identity, question);
     if (outcome == OUTCOME_DONE)
         violation("request %d of %s is carried out in %s", question.kind, identity->team,

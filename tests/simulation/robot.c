@@ -194,8 +194,8 @@ static bool read_native_reply(const Site *site, size_t number, const uint8_t *by
     if (status != GPFW_OK || gpfw_decode_reply(&frame, &reply) != GPFW_OK ||
         reply.sequence != number)
         return false;
-    for (uint8_t i = 0; i < MOST_RANGERS; i++) {
-        gpfw_reading reading = gpfw_reply_reading(&frame, i);
+    for (size_t i = 0; i < MOST_RANGERS; i++) {
+        gpfw_reading reading = gpfw_reply_reading(&frame, (uint8_t)i);
         if ((reply.sampled >> i & 1) != site->robot.reports[number].sampled[i])
             return false;
         answers[i] = (Fused){gpfw_is_hit(reading.range_mm)            ? reading.range_mm / 1000.0

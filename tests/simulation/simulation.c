@@ -39,8 +39,8 @@ static void draw_cast(Cast *cast) {
     static const char *const teams[MOST_SITES] = {"albatross", "barracuda", "cormorant"};
     cast->server = (Service){"server", machine_new(0), run_server, cast, .times = &cast->times};
     cast->guest_desk = machine_new(between(0.0001, 0.05));
-    cast->site_count = 2 + chance(0.5);
-    for (size_t i = 0; i < cast->site_count; i++)
+    size_t count = cast->site_count = chance(0.5) ? MOST_SITES : 2;
+    for (size_t i = 0; i < count; i++)
         cast->sites[i] = draw_site(cast, teams[i], i < 2 || chance(0.25));
 }
 

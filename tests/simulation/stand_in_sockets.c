@@ -90,7 +90,8 @@ static void channel_connect(Channel *channel) {
     const Gate *gate = port ? NULL : sockets.gate;
     Task *server = port ? port->task : gate ? gate->task : NULL;
     const Machine *machine = this_task()->machine;
-    if (task_is_dead(server) || true_time() < greater(channel->retry_at, server->frozen_until) ||
+    if (!server || task_is_dead(server) ||
+        true_time() < greater(channel->retry_at, server->frozen_until) ||
         weather_has(&machine->network, OUTAGE) || sockets.pipe_count == MOST_PIPES ||
         (gate && !gate->doorman.knows(gate->doorman.context, channel->identity.public_key)))
         return;

@@ -10,11 +10,11 @@ import devices
 import numpy as np
 import pytest
 from desktop import box_round, magenta, painted, pixels_of
-from far import Ocean
 from harness import PROGRAM, Cable, children_of, eventually, is_alive, run, write
 from recordings import swim
 from shapes import box, write_stl
 from universe import Raw
+from wire import Wire
 
 # In a plan, north is to the right and east is down.
 TANK = """
@@ -116,7 +116,7 @@ def test_an_undo_that_a_robot_is_in_the_way_of_can_be_tried_again(desktop, bridg
     eventually(lambda: fore(robot) == 4.5)
 
 
-class OceanForOne(Ocean):
+class SlowToConnect(Wire):
     """While it is not `open`, new connections wait."""
 
     def __init__(self, server):
@@ -124,16 +124,16 @@ class OceanForOne(Ocean):
         self.open.set()
         super().__init__(server)
 
-    def connect(self, near):
+    def _connect(self, near):
         self.open.wait()
-        super().connect(near)
+        super()._connect(near)
 
 
 def test_the_window_goes_on_while_a_mesh_is_fetched(desktop, server, start):
     server.create(ann := server.invite("ann", "red"), scene=TANK)
-    ocean = OceanForOne(server)
-    viewer = desktop.view(start, "--as", ann, "--world", "w", *ocean.words, *PLAN)
-    ocean.open.clear()
+    wire = SlowToConnect(server.address)
+    viewer = desktop.view(start, "--as", ann, "--world", "w", *wire.words, *PLAN)
+    wire.open.clear()
     write_stl("plank.stl", box((-1, -0.2, -0.1), (1, 0.2, 0.1)))
     _, _, metre = desktop.find()
     plank = "{shape: mesh, file: plank.stl, position: [-1, 0, 1], colour: [255, 0, 255]}"
@@ -142,10 +142,10 @@ def test_the_window_goes_on_while_a_mesh_is_fetched(desktop, server, start):
     desktop.do("key", "ctrl+z")
     viewer.wait_for("there is nothing to undo")
     assert "cannot be shown" not in viewer.said
-    ocean.open.set()
+    wire.open.set()
     # From the plank's south end to the ball's north side.
     eventually(lambda: desktop.find()[2] == pytest.approx(4.5 * metre, rel=0.1))
-    ocean.close()
+    wire.close()
 
 
 def test_a_flown_drone_does_not_avoid_and_stays_flown_through_a_reset(desktop, server, start):

@@ -53,7 +53,8 @@ static void take_sample(Replay *replay, const Record *record) {
     robot->departed = false;
     activity_take(robot, result, record->time);
     if (result->stale == STALE_NOT) {
-        replay->tick_time = (double)result->tick * replay->skim.step;
+        double step = replay->recording->step;
+        replay->tick_time = (double)result->tick * (step > 0 ? step : WORLD_STEP);
         replay->tick_at = record->time;
     }
     if (follower->trial.collisions > collisions)

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "record/replica_traffic.h"
-#include "scene/group.h"
 
 #include <string.h>
 
@@ -30,15 +29,6 @@ static void add_footstep(SkimmedTrack *track, const Record *record, size_t most)
         memory_reserve(track->steps, &track->capacity, track->count + 1, sizeof(Footstep));
     track->steps[track->count++] =
         (Footstep){record->time, {result->pose.position, result->jumped, result->contact}};
-}
-
-// A vehicle's samples are timed by the world's own clock, and so tell its step.
-static void learn_step(Skim *skim, const Scene *scene, const RobotSpec *spec,
-                       const Result *result) {
-    size_t vehicle = 0;
-    if (skim->step == 0 && result->tick > 0 && result->time > 0 && result->time < 1e12 &&
-        result->fusion == FUSION_VIRTUAL && scene_find_vehicle(scene, spec->name, &vehicle))
-        skim->step = result->time / (double)result->tick;
 }
 
 Skim skim_take(Recording *recording, const Scene *scene, double length) {
@@ -72,7 +62,6 @@ Skim skim_take(Recording *recording, const Scene *scene, double length) {
             Trial *trial = &trials[record.robot];
             uint64_t collisions = trial->collisions;
             trial_add(trial, record.result);
-            learn_step(&skim, scene, &recording->robots[record.robot].spec, record.result);
             add_footstep(&skim.tracks[record.robot], &record, MOST_FOOTSTEPS / (robots + 1));
             if (trial->collisions > collisions)
                 add_landmark(&skim, record.time, MOMENT_COLLISION, last);
@@ -85,7 +74,6 @@ Skim skim_take(Recording *recording, const Scene *scene, double length) {
             add_landmark(&skim, record.time, MOMENT_EDIT, last);
         }
     }
-    skim.step = skim.step > 0 ? skim.step : WORLD_STEP;
     free(warned);
     free(trials);
     return skim;

@@ -24,7 +24,6 @@ typedef struct {
     size_t landmark_count, landmark_capacity;
     Landmark *landmarks;
     PostTally *tallies; // as it stood at each stop
-    double step;        // the world's
 } Skim;
 
 // It leaves the recording at its end. The trials borrow the scene's checks.
