@@ -60,7 +60,8 @@ static bool read_line(char *line, Identity *identity, bool *has_format, Error *e
     for (size_t i = 0; i < FIELD_COUNT; i++) {
         if (strcmp(key, FIELDS[i].key) != 0)
             continue;
-        if (strlen(value) >= FIELDS[i].size || (strstr(key, "_key") && !key_is_valid(value)))
+        if (strlen(value) >= FIELDS[i].size || strchr(value, '"') ||
+            (strstr(key, "_key") && !key_is_valid(value)))
             return FAIL(error, ERROR_INPUT, "'%s' is damaged; get a fresh copy of the file", key);
         memcpy((char *)identity + FIELDS[i].offset, value, strlen(value) + 1);
     }
