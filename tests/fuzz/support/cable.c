@@ -114,7 +114,7 @@ static void compare_frames(Cable *self, Step *step) {
     empty_cable(self);
     const uint8_t *frame = self->to_client.bytes + start;
     size_t size = self->to_client.size - start;
-    if (size > LARGEST_FRAME)
+    if (size > step->size && size > 512) // new digits may take it past what the framing reads
         return;
     REQUIRE(is_one_frame(kind->framing, frame, size));
     double real[MOST_PARTS], fused[MOST_PARTS];
