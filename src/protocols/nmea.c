@@ -14,6 +14,8 @@ const Framing NMEA_FRAMING = {scan, 4800};
 static NmeaKind kind_of(const TextFrame *sentence) {
     if (sentence->size < 7 || sentence->bytes[1] == 'P') // a maker's own sentence
         return NMEA_OTHER;
+    if (sentence_field(sentence, 0).size != strlen("$SDDBT"))
+        return NMEA_OTHER;
     const char *type = sentence->bytes + 3;
     return strncmp(type, "DBT,", 4) == 0   ? NMEA_DBT
            : strncmp(type, "DPT,", 4) == 0 ? NMEA_DPT
