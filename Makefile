@@ -13,13 +13,14 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 PYTHON ?= /usr/bin/python3
 MAKEFLAGS += --no-builtin-rules --no-print-directory
-ifeq ($(MAKELEVEL),0)
+# In parallel, but not for `make clean all`, where it would clean and build at once.
+ifeq ($(MAKELEVEL)$(filter clean uninstall,$(MAKECMDGOALS)),0)
 MAKEFLAGS += -j$(shell nproc)
 endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-VERSION := $(shell sed -n 's/^.define G[A-Z]*_VERSION "\(.*\)"$$/\1/p' include/ghostpool.h src/base/version.h)
+VERSION := $(shell sed -n 's/^.define GPOOL_VERSION "\(.*\)"$$/\1/p' include/ghostpool.h)
 PACKAGES := libzmq libprotobuf-c libserialport libfyaml assimp jansson libsodium sqlite3 libpng \
             libturbojpeg libzstd libmicrohttpd ccd
 # Embree ships no pkg-config file.

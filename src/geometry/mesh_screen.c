@@ -26,7 +26,8 @@ static bool ends_as_stl_text(FILE *stream, size_t size) {
     const char *text = text_trim(end), *last_word = strchr(text, '\0');
     while (last_word > text && isalpha((unsigned char)last_word[-1]))
         last_word--;
-    return strcasestr(text, "endsolid") || strcmp(last_word, "endfacet") == 0;
+    return strcasestr(text, "endsolid") || strcasestr(text, "end solid") ||
+           strcmp(last_word, "endfacet") == 0;
 }
 
 // Read as a count, four bytes of text are far more than a file that is not refused could hold.

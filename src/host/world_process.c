@@ -73,10 +73,7 @@ void world_process_limit_files(const Process *process, uint64_t largest) {
 }
 
 void *world_socket_open(void *context) {
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = files.rlim_max < 1 << 20 ? files.rlim_max : 1 << 20;
-    setrlimit(RLIMIT_NOFILE, &files);
+    process_allow_many_files();
     void *socket = zmq_socket(context, ZMQ_ROUTER);
     socket_set(socket, ZMQ_LINGER, 0);
     socket_set(socket, ZMQ_ROUTER_MANDATORY, 1);

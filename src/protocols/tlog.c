@@ -6,6 +6,8 @@ enum { STAMP = 8, OPENING = STAMP + 3 };
 
 // A record that claims to be this long after the first is damage, in microseconds.
 static const uint64_t LONGEST_LOG = 30ull * 24 * 3600 * 1000000;
+// A step this long is believed only if the next record bears it out.
+static const uint64_t LONGEST_STEP = 5000000;
 
 bool tlog_open(Tlog *log, const char *path, Error *error) {
     *log = (Tlog){.file = fopen(path, "rbe")};
@@ -44,6 +46,29 @@ static size_t read_record(Tlog *log, uint8_t record[STAMP + MAVLINK_LARGEST_FRAM
     return 0;
 }
 
+// A frame's check does not cover its time. True where there is no next one to ask, as in a pipe.
+static bool next_bears_out(Tlog *log, uint64_t stamp) {
+    uint8_t next[STAMP];
+    long place = ftell(log->file);
+    if (place < 0)
+        return true;
+    bool has_next = fread(next, 1, STAMP, log->file) == STAMP;
+    fseek(log->file, place, SEEK_SET);
+    return !has_next || stamp_of(next) + LONGEST_STEP - stamp < LONGEST_LOG;
+}
+
+static void take_time(Tlog *log, uint64_t stamp) {
+    if (!log->has_time) {
+        log->first_time = stamp;
+        log->has_time = next_bears_out(log, stamp);
+    }
+    uint64_t since = stamp - log->first_time;
+    double time = (double)since / 1e6, step = time - log->time;
+    if (since < LONGEST_LOG && step > 0 &&
+        (step < (double)LONGEST_STEP / 1e6 || next_bears_out(log, stamp)))
+        log->time = time;
+}
+
 bool tlog_next(Tlog *log, MavlinkMessage *message) {
     uint8_t record[STAMP + MAVLINK_LARGEST_FRAME];
     for (size_t size; (size = read_record(log, record)) > 0;) {
@@ -51,12 +76,8 @@ bool tlog_next(Tlog *log, MavlinkMessage *message) {
             log->bad_frames++;
             continue;
         }
-        uint64_t stamp = stamp_of(record);
-        if (log->records++ == 0)
-            log->first_time = stamp;
-        uint64_t since = stamp - log->first_time;
-        if (since < LONGEST_LOG && (double)since / 1e6 > log->time)
-            log->time = (double)since / 1e6;
+        log->records++;
+        take_time(log, stamp_of(record));
         mavlink_decode(record + STAMP, message);
         return true;
     }

@@ -11,6 +11,7 @@ typedef struct {
     FILE *file;
     uint64_t records, bad_frames, stray_bytes; // a last record that is cut short is stray
     uint64_t first_time;                       // Unix microseconds
+    bool has_time;                             // `first_time` is believed
     double time;                               // seconds since the first record; never goes back
 } Tlog;
 

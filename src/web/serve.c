@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/process.h"
 #include "base/text_file.h"
 #include "web/front.h"
 
@@ -53,11 +54,7 @@ static struct MHD_Daemon *open_daemon(Front *front, Error *error) {
 static void step_aside(void) {
     sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
     setpriority(PRIO_PROCESS, 0, NICENESS);
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
-    rlim_t wanted = MOST_CONNECTIONS + 4 * MOST_FEEDS;
-    files.rlim_cur = files.rlim_max < wanted ? files.rlim_max : wanted;
-    setrlimit(RLIMIT_NOFILE, &files);
+    process_allow_many_files();
     signal(SIGPIPE, SIG_IGN);
 }
 

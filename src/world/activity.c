@@ -81,10 +81,7 @@ static void paint_row(Sweep *sweep, size_t row, const Result *result, const Robo
                              result->fusion == FUSION_VIRTUAL && !result->stale &&
                                  !result->fusion_off};
     memcpy(fused, real, count);
-    if (result->echo.pool_count > 0)
-        erase_pool(fused, count, result->echo.pool, result->echo.pool_count,
-                   result->readings[0].guard, &settings);
-    paint_echo(fused, count, &result->echo, &settings);
+    paint_result(fused, count, result, &settings);
     if (fabs(reach - sweep->reach) > 0.01 * reach)
         memset(sweep->cells, 0, sizeof sweep->cells);
     sweep->reach = reach;

@@ -1,4 +1,5 @@
 // The frames here were packed by the makers' own libraries, or recorded from their devices.
+#include "base/memory.h"
 #include "protocols/dvl.h"
 #include "protocols/mavlink_messages.h"
 #include "protocols/nmea.h"
@@ -181,6 +182,27 @@ TEST(a_tlog_steps_over_a_frame_that_was_cut_after_its_crc) {
     ck_assert(tlog_next(&log, &message) && message.id == MAVLINK_HEARTBEAT);
     ck_assert(log.first_time == 1681840697699000 && log.bad_frames == 1 &&
               !tlog_next(&log, &message));
+    tlog_close(&log);
+}
+
+TEST(a_damaged_stamp_in_a_tlog_costs_only_its_own_time) {
+    enum { RECORD = 29, DAY = 86400 };
+    // The first and the fourth are damaged; the pause before the sixth is real.
+    const double stamps[] = {DAY, 0, 1, DAY, 2, 600, 601}, times[] = {0, 0, 1, 1, 2, 600, 601};
+    from_hex("fd 09 00 00 b8 01 01 00 00 00 13 00 00 00 0c 03 51 05 03 fa 45");
+    uint8_t file[COUNT_OF(stamps)][RECORD];
+    for (size_t i = 0; i < COUNT_OF(stamps); i++) {
+        uint64_t stamp = 1681840697000000 + (uint64_t)(stamps[i] * 1e6);
+        for (size_t byte = 0; byte < 8; byte++)
+            file[i][byte] = (uint8_t)(stamp >> (56 - 8 * byte));
+        memcpy(file[i] + 8, bytes, RECORD - 8);
+    }
+    Tlog log;
+    ck_assert(tlog_open(&log, scratch_file("a.tlog", file, sizeof file), &(Error){0}));
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        ck_assert(tlog_next(&log, &(MavlinkMessage){0}));
+        ck_assert_double_eq(log.time, times[i]);
+    }
     tlog_close(&log);
 }
 

@@ -1,5 +1,6 @@
 import devices
 import pytest
+from desktop import Desktop
 from harness import BALL_SCENE, Cable, Running, write
 from universe import Server
 
@@ -44,6 +45,19 @@ def bridge(start):
 @pytest.fixture
 def server(start):
     return Server(start)
+
+
+@pytest.fixture
+def ada(server):
+    return server.invite("ada", "blue")
+
+
+@pytest.fixture
+def desktop():
+    """Name it before `start`, so that it outlasts the programs on it."""
+    opened = Desktop()
+    yield opened
+    opened.close()
 
 
 @pytest.fixture

@@ -26,11 +26,6 @@ CUBE_AHEAD = "1.000,1.500,v"
 
 
 @pytest.fixture
-def ada(server):
-    return server.invite("ada", "blue")
-
-
-@pytest.fixture
 def ocean(server):
     between = Wire(server.address)
     yield between

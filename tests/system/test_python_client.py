@@ -28,11 +28,6 @@ BUOY = {"name": "buoy", "shape": "sphere", "radius": 0.5, "position": [4, 0, 1]}
 
 
 @pytest.fixture
-def ada(server):
-    return server.invite("ada", "blue")
-
-
-@pytest.fixture
 def enter(server, ada):
     """Connects to the world "w", which it first makes if given a scene."""
     with ExitStack() as stack:

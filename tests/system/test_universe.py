@@ -8,18 +8,12 @@ import time
 from pathlib import Path
 
 import numpy as np
-import pytest
 import shapes
 from harness import children_of, eventually, free_port, run, write
 from universe import BALL, BALL_WORLD, EMPTY_SCENE, ROBOTS, Raw, Server, cause, keys_of
 
 AT_ORIGIN = "1,0,0,1,0,0,0,inf"
 CLEAR, BALL_AHEAD = "1.000,inf,r", "1.000,2.500,v"
-
-
-@pytest.fixture
-def ada(server):
-    return server.invite("ada", "blue")
 
 
 def test_two_hulls_see_each_other_in_one_world_and_not_in_two(server, ada):

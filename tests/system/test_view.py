@@ -27,14 +27,6 @@ robots: [{name: a, radius: 0.3, position: [-3, 0, 1], sensors: [{name: fore, max
 PLAN = ("--camera", "plan", "--no-panels")
 
 
-@pytest.fixture
-def desktop():
-    """Name it before `start`, so that it outlasts the programs on it."""
-    opened = screen.Desktop()
-    yield opened
-    opened.close()
-
-
 def fore(robot):
     """The fused range from 3 m south of the middle, where the real wall is 8 m away."""
     return float(robot.ask("1,-3,0,1,0,0,0,8").split(",")[1])

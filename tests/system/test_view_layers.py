@@ -24,13 +24,6 @@ robots:
 """
 
 
-@pytest.fixture
-def desktop():
-    opened = screen.Desktop()
-    yield opened
-    opened.close()
-
-
 def picture(*words):
     words = (*words, "--size", "800x500", "--screenshot", "shot.png")
     run("view", *words, env=screen.without_display())

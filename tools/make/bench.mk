@@ -18,4 +18,4 @@ $(MUJOCO_PEER): tools/bench/peers/mujoco.c
 
 .PHONY: bench
 bench: all $(BUILD)/bench $(MUJOCO_PEER)
-	$(if $(MUJOCO),GHOSTPOOL_MUJOCO_PEER=$(MUJOCO_PEER)) $(BUILD)/bench $(abspath $(BUILD)/ghostpool) $(CASES)
+	$(if $(MUJOCO),GHOSTPOOL_MUJOCO_PEER=$(MUJOCO_PEER)) $(BUILD)/bench "$(abspath $(BUILD)/ghostpool)" $(CASES)

@@ -1,15 +1,16 @@
 # `make install` and `make uninstall`, to PREFIX under DESTDIR. See docs/install.md.
 
 PREFIX ?= /usr/local
-BINDIR ?= $(PREFIX)/bin
-LIBDIR ?= $(PREFIX)/lib
-LIBEXECDIR ?= $(PREFIX)/libexec
-INCLUDEDIR ?= $(PREFIX)/include
-DATADIR ?= $(PREFIX)/share
-ZSHDIR ?= $(DATADIR)/zsh/site-functions
-SYSTEMDDIR ?= $(PREFIX)/lib/systemd/system
+# These come only from the command line: a DATADIR in the environment is about something else.
+BINDIR = $(PREFIX)/bin
+LIBDIR = $(PREFIX)/lib
+LIBEXECDIR = $(PREFIX)/libexec
+INCLUDEDIR = $(PREFIX)/include
+DATADIR = $(PREFIX)/share
+ZSHDIR = $(DATADIR)/zsh/site-functions
+SYSTEMDDIR = $(PREFIX)/lib/systemd/system
 # The Python client is installed only where this is given; pip is the usual way.
-PYTHONDIR ?=
+PYTHONDIR =
 
 # $(call put,MODE,FOLDER,FILES) and $(call put_tree,FOLDER,FROM,NAMES), whatever the umask.
 put = install -D -m $(1) -t "$(DESTDIR)$(2)" $(3)
@@ -74,10 +75,10 @@ DEB_OUT ?= $(BUILD)
 .PHONY: deb
 deb: installable python
 	@rm -rf $(BUILD)/deb
-	@$(MAKE) install DESTDIR=$(abspath $(BUILD))/deb/debian/ghostpool PREFIX=/usr \
+	@$(MAKE) install DESTDIR=$(BUILD)/deb/debian/ghostpool PREFIX=/usr \
 	    LIBDIR=/usr/lib/$$($(CC) -print-multiarch) ZSHDIR=/usr/share/zsh/vendor-completions \
 	    SYSTEMDDIR=/lib/systemd/system PYTHONDIR=/usr/lib/python3/dist-packages >/dev/null
-	@CC='$(CC)' tools/debian/pack $(BUILD)/deb $(VERSION) $(DEB_OUT)
+	@CC='$(CC)' tools/debian/pack $(BUILD)/deb $(VERSION) "$(DEB_OUT)"
 
 # Needs debootstrap, and about 6 GB.
 .PHONY: test-bare

@@ -27,7 +27,7 @@ $(BUILD)/libghostpool.so: $(BUILD)/$(LIBRARY)
 # Programs that see only the public headers and the shared library, as a user's would.
 PUBLIC_HEADERS := $(wildcard include/*.h include/*/*.h)
 LINK_AS_A_USER = mkdir -p $(@D) && $(LINK) -std=c11 $(WARNINGS) -Iinclude -o $@ $< -L$(BUILD) \
-                 -lghostpool -lm -Wl,-rpath,$(abspath $(BUILD))
+                 -lghostpool -lm -Wl,-rpath,'$$ORIGIN/..'
 system-test-parts: $(addprefix $(BUILD)/examples/,$(basename $(notdir \
                        $(wildcard tools/examples/*.c tests/system/*_user.c))))
 

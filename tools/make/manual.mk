@@ -4,6 +4,8 @@ MANUAL := $(addprefix $(BUILD)/share/,ghostpool.1 ghostpool.bash _ghostpool)
 
 .PHONY: manual
 manual system-test-parts: $(MANUAL)
+# So that `sudo make install` leaves no file of root's here. A cross build cannot run the program.
+all: $(if $(filter $(shell uname -m)-%,$(shell $(CC) -dumpmachine)),$(MANUAL))
 
 $(BUILD)/share/ghostpool.1: tools/manual/ghostpool.1.in $(BUILD)/ghostpool
 	@mkdir -p $(@D)

@@ -5,4 +5,4 @@ SOAK_MINUTES ?= 30
 
 .PHONY: soak
 soak: all python
-	GHOSTPOOL_BUILD=$(abspath $(BUILD)) PYTHONPATH=tools/python $(PYTHON) -B tests/system/soak.py $(SOAK_MINUTES)
+	GHOSTPOOL_BUILD="$(abspath $(BUILD))" PYTHONPATH=tools/python $(PYTHON) -B tests/system/soak.py $(SOAK_MINUTES)

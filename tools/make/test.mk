@@ -42,7 +42,7 @@ system-test-parts: all
 
 # `make test-system PYTEST_FLAGS='-k fuse'` runs some. They mostly wait, so several run at once.
 TEST_JOBS ?= 3
-PYTEST = GHOSTPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -n $(TEST_JOBS) $(PYTEST_FLAGS)
+PYTEST = GHOSTPOOL_BUILD="$(abspath $(BUILD))" $(PYTHON) -B -m pytest -n $(TEST_JOBS) $(PYTEST_FLAGS)
 test-system: system-test-parts
 	@$(PYTEST)
 

@@ -2,7 +2,7 @@
 
 THREADED_FOLDERS := base fleet host managers record
 THREADED_TESTS := $(addprefix tests/system/,$(shell sed '/^\#/d' tests/system/threaded.txt))
-RACES = $(abspath $(BUILD))/races
+RACES = $(BUILD)/races
 
 .PHONY: test-threads threaded-tests
 test-threads:
@@ -10,8 +10,8 @@ test-threads:
 
 # Reports go to files, since nobody reads some children's standard error. Locks inside ZeroMQ and
 # Embree cannot be seen, so what those libraries do is not judged.
-threaded-tests: export TSAN_OPTIONS = log_path=$(RACES)/race ignore_noninstrumented_modules=1 \
-                                      report_thread_leaks=0 suppressions=$(abspath tests/support/not_races.txt)
+threaded-tests: export TSAN_OPTIONS = log_path="$(abspath $(RACES))/race" report_thread_leaks=0 \
+    ignore_noninstrumented_modules=1 suppressions="$(abspath tests/support/not_races.txt)"
 threaded-tests: $(BUILD)/ghostpool $(BUILD)/examples/sonar_user $(THREADED_FOLDERS:%=$(BUILD)/tests/%) \
                 python $(NODE_MODULES)
 	@rm -rf $(RACES) && mkdir $(RACES)

@@ -33,7 +33,8 @@ bool world_file_place(char *text, GridFile *file, Error *error) {
     if (!read_terms(text, terms))
         return FAIL(error, ERROR_INPUT,
                     "has a world file that is not six numbers; export it again");
-    if (terms[COLUMN_Y] != 0 || terms[ROW_X] != 0)
+    if (fabs(terms[COLUMN_Y]) > 1e-9 * fabs(terms[COLUMN_X]) ||
+        fabs(terms[ROW_X]) > 1e-9 * fabs(terms[ROW_Y]))
         return FAIL(error, ERROR_INPUT, ROTATED_GRID);
     place(&file->columns, terms[FIRST_X], terms[COLUMN_X]);
     place(&file->rows, terms[FIRST_Y], terms[ROW_Y]);
