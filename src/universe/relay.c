@@ -260,8 +260,13 @@ void relay_from_world(Universe *universe, HostedWorld *world, Badge badge, const
     }
     if (reply)
         note_totals(world, reply);
-    if (reply && asker && asker->editing == world && asker->edit_request == reply->id)
+    if (reply && asker && asker->editing == world && asker->edit_request == reply->id) {
         asker->editing = NULL;
+        // Without an id, it may be some other request that was refused.
+        if (reply->body_case == GPOOL__REPLY__BODY_REFUSAL && reply->id != 0 &&
+            world->run->edits_allowed > 0)
+            world->run->edits_allowed--;
+    }
     if (reply && reply->body_case == GPOOL__REPLY__BODY_EDITED) {
         take_edited(universe, world, client, badge, reply, size);
         return;
