@@ -70,6 +70,11 @@ static void add_files(Manifest *to, const Manifest *from) {
         manifest_add(to, from->files[i].name, from->files[i].path);
 }
 
+static Shape *shape_at_hand(const EditSite *site, const Obstacle *obstacle) {
+    Shape *shape = shape_in_view(site->world->view, obstacle);
+    return shape || !site->spare ? shape : shape_in_view(site->spare, obstacle);
+}
+
 Shelf edits_want(const EditSite *site, Gpool__Edit *const *edits, size_t count) {
     const Manifest *own = site->world->scene->files;
     Shelf shelf = {0};
@@ -80,7 +85,7 @@ Shelf edits_want(const EditSite *site, Gpool__Edit *const *edits, size_t count) 
         Obstacle obstacle;
         Settled settled = {0};
         if (read_added(site, shelf.files, edits[i], &obstacle, &settled, &(Error){0}) &&
-            obstacle.shape == SHAPE_MESH && !shape_in_view(site->world->view, &obstacle))
+            obstacle.shape == SHAPE_MESH && !shape_at_hand(site, &obstacle))
             shelf_want(&shelf, obstacle);
         else
             obstacle_clear(&obstacle);
@@ -99,7 +104,7 @@ Shelf edits_want(const EditSite *site, Gpool__Edit *const *edits, size_t count) 
 // A linked world's edits are all made again at each revision, which must not reload its meshes.
 static bool add_shaped(const EditSite *site, Draft *draft, const Obstacle *obstacle, Error *error) {
     const ShelvedMesh *shelved = shelf_find(site->shelf, obstacle);
-    Shape *shape = shelved ? shelved->shape : shape_in_view(site->world->view, obstacle);
+    Shape *shape = shelved ? shelved->shape : shape_at_hand(site, obstacle);
     if (shelved && !shape) {
         *error = shelved->error;
         return false;
@@ -171,8 +176,8 @@ static bool apply(const EditSite *site, Draft *draft, const Gpool__Edit *edit, b
 
 bool apply_edits(World *world, const char *asset_folder, Gpool__Edit *const *edits, size_t count,
                  uint64_t revision, Error *error) {
-    return apply_edits_to(&(EditSite){world, asset_folder, NULL}, world->first_view, edits, count,
-                          revision, error);
+    return apply_edits_to(&(EditSite){world, asset_folder, NULL, NULL}, world->first_view, edits,
+                          count, revision, error);
 }
 
 bool apply_edits_to(const EditSite *site, const View *view, Gpool__Edit *const *edits, size_t count,

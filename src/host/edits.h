@@ -14,6 +14,7 @@ typedef struct {
     World *world;
     const char *asset_folder;
     const Shelf *shelf; // may be NULL; a mesh that is not there or in the view is loaded at once
+    const View *spare;  // may be NULL; its meshes need no loading either
 } EditSite;
 
 // Makes the world its scene with these stored edits. Fails with ERROR_INPUT, and then has those

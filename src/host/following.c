@@ -53,6 +53,10 @@ void following_close(Host *host) {
     free(host->following);
 }
 
+const View *following_far_view(const Host *host) {
+    return host->following ? host->following->edits.view : NULL;
+}
+
 static void set_clock(Host *host, double time, double now) {
     host->started = now - time;
     world_set_tick(host->world, (uint64_t)(time / host->world->step + 1e-6));

@@ -15,4 +15,7 @@ void answer_follow(const Call *call, const Gpool__Follow *follow);
 // Moves the others on, and returns when to call again.
 double following_advance(Host *host, double now);
 
+// The far world's obstacles, with those that are held back. NULL unless a replica has had edits.
+const View *following_far_view(const Host *host);
+
 #endif

@@ -27,8 +27,7 @@ Host *host_new(World *world, const Gpool__WorldStart *start, RoutedOutlet outlet
     managers_advance(world, world->tick);
     for (size_t i = 0; i < start->n_edits; i++)
         history_add(&host->history, start->edits[i]);
-    if (start->revision == 0 ||
-        apply_edits(world, start->folder, start->edits, start->n_edits, start->revision, error))
+    if (start->revision == 0 || loader_restore(host, start, error))
         return host;
     host_free(host);
     return NULL;

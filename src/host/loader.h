@@ -6,7 +6,11 @@
 #include "host/edits.h"
 
 enum { MOST_WAITING_EDITS = 256 };
-#define LONGEST_MESH_LOAD 120.0 // seconds
+// Seconds for all of a world's added meshes together, since each start loads them all again. It is
+// less than a command waits for an answer.
+#define LONGEST_MESH_LOAD 100.0
+// What a start is allowed for them, on a machine that may be slower or busier.
+#define LONGEST_MESH_RELOAD (3 * LONGEST_MESH_LOAD)
 
 typedef struct Revision {
     World *world; // the host's, or a neighbour's scenery
@@ -16,6 +20,9 @@ typedef struct Revision {
     // For one that has all of its world's edits: a newer one came while it waited. Else NULL.
     void (*overtaken)(const Call *call);
 } Revision;
+
+// Makes a new host's stored edits, and waits for their meshes. Fails with ERROR_INPUT.
+bool loader_restore(Host *host, const Gpool__WorldStart *start, Error *error);
 
 // Makes it at once if nothing has to load, and else keeps a copy. If too many wait, it refuses the
 // call with BUSY.

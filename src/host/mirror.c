@@ -39,8 +39,8 @@ bool mirror_take_edits(Mirror *mirror, const Gpool__Witness *edits, const char *
     if (!edits)
         world_set_view(world, view_retain(world->first_view));
     else if (moves_one_on(mirror, edits)) // so that a drag loads no mesh again
-        taken = apply_edits_to(&(EditSite){world, folder, NULL}, world->view, &edits->latest, 1,
-                               edits->revision, error);
+        taken = apply_edits_to(&(EditSite){world, folder, NULL, NULL}, world->view, &edits->latest,
+                               1, edits->revision, error);
     else
         taken = apply_edits(world, folder, edits->edits, edits->n_edits, edits->revision, error);
     keep_edits(mirror, edits);

@@ -1,10 +1,11 @@
 #include "host/own_world.h"
 
+#include "host/loader.h"
 #include "world/world.h"
 
 #include <unistd.h>
 
-static const double LONGEST_SILENCE = 2, LONGEST_LOAD = 120;
+static const double LONGEST_SILENCE = 2;
 
 // The world gets the scene's text from here, so editing the file during a trial does not change
 // what a restart loads. Its clock goes on from where it would have been.
@@ -39,21 +40,7 @@ bool own_world_start_replica(OwnWorld *world, const Scene *scene, const Gpool__W
     return first_launch(world, now, error);
 }
 
-void own_world_begin_load(OwnWorld *world, double now) {
-    if (world->loading_since == 0)
-        world->loading_since = now;
-}
-
-// A restart loads all that it has been given.
-void own_world_end_load(OwnWorld *world, double now) {
-    if (world->loading_since > 0)
-        world->load_time = greater(world->load_time, now - world->loading_since);
-    world->loading_since = 0;
-    world->answered = now;
-}
-
-void own_world_reload(OwnWorld *world, double now) {
-    own_world_begin_load(world, now);
+void own_world_reload(OwnWorld *world) {
     if (world->process.id)
         process_kill(&world->process);
 }
@@ -64,13 +51,13 @@ void own_world_stop(OwnWorld *world) {
         close(world->listener);
 }
 
-// The first load may take as long as it needs, and tells how long the later ones should.
+// The first load may take as long as it needs, and tells how long the later ones should. A replica
+// may since have been given more to load, all of which it loads before it first answers.
 static double give_up_at(const OwnWorld *world) {
     if (!world->has_served)
         return INFINITY;
-    if (world->loading_since > 0)
-        return greater(world->loading_since, world->started) + LONGEST_LOAD;
-    return greater(world->answered, world->started + 4 * world->load_time) + LONGEST_SILENCE;
+    double more = world->replica && world->answered < world->started ? LONGEST_MESH_RELOAD : 0;
+    return greater(world->answered, world->started + 4 * world->load_time + more) + LONGEST_SILENCE;
 }
 
 struct pollfd own_world_prepare(const OwnWorld *world, double *wake_at) {
@@ -107,7 +94,6 @@ bool own_world_service(OwnWorld *world, struct pollfd polled, bool answering, do
     } else if (now >= give_up_at(world)) {
         process_kill(&world->process);
         world->answered = now;
-        world->loading_since = 0;
     }
     return true;
 }

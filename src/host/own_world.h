@@ -19,7 +19,6 @@ typedef struct {
     double started, first_served, load_time, answered, restart_at;
     unsigned failures;                // in a row
     const Gpool__WorldStart *replica; // borrowed; NULL unless it is one
-    double loading_since;             // 0 unless it has been given something to load
 } OwnWorld;
 
 // Takes over the listener, which may be -1 with the error set already. `step` is in seconds, or 0
@@ -29,11 +28,8 @@ bool own_world_start(OwnWorld *world, const Scene *scene, int listener, double s
 // The same for a far world's replica, which each time starts as `start` then is.
 bool own_world_start_replica(OwnWorld *world, const Scene *scene, const Gpool__WorldStart *start,
                              Notifier notifier, double now, Error *error);
-// Between these it may be silent for long, since it may be loading a mesh.
-void own_world_begin_load(OwnWorld *world, double now);
-void own_world_end_load(OwnWorld *world, double now);
 // Ends it, so that it starts again with other files.
-void own_world_reload(OwnWorld *world, double now);
+void own_world_reload(OwnWorld *world);
 void own_world_stop(OwnWorld *world);
 
 // What to poll; lowers `*wake_at`.

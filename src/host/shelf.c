@@ -1,5 +1,6 @@
 #include "host/shelf.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "world/load.h"
 
@@ -23,7 +24,9 @@ void shelf_want(Shelf *shelf, Obstacle obstacle) {
 void shelf_load(Shelf *shelf) {
     for (size_t i = 0; i < shelf->count; i++) {
         ShelvedMesh *mesh = &shelf->meshes[i];
+        double began = clock_now();
         mesh->shape = load_shape(shelf->files, &mesh->obstacle, &mesh->error);
+        mesh->seconds = clock_now() - began;
     }
 }
 

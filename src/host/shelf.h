@@ -8,6 +8,7 @@ typedef struct {
     Obstacle obstacle;
     Shape *shape; // NULL until it is loaded, or if it cannot be
     Error error;
+    double seconds; // that it took
 } ShelvedMesh;
 
 // It shares nothing with a world, so any one thread may load it. A zeroed one is empty.

@@ -1,5 +1,6 @@
 // Where a world runs: on a node if one has room, and else here. While an earlier run may still be
 // going on a node, it runs nowhere, and its requests are held.
+#include "host/loader.h"
 #include "universe/links.h"
 #include "universe/nodes.h"
 
@@ -96,10 +97,17 @@ static bool has_its_turn(Universe *universe, const Held *held) {
     return true;
 }
 
+static double time_to_load(const Universe *universe, const HostedWorld *world) {
+    for (size_t i = 0; i < world->edits.count; i++)
+        if (strstr(world->edits.items[i]->edit->definition, "mesh"))
+            return universe->setup.load_time + LONGEST_MESH_RELOAD;
+    return universe->setup.load_time;
+}
+
 bool world_place(Universe *universe, HostedWorld *world, bool here) {
     Run *run = world->run;
     run->started = run->heard = run->pinged = universe->now;
-    run->patient_until = universe->now + universe->setup.load_time;
+    run->patient_until = universe->now + time_to_load(universe, world);
     if (world_is_fenced(universe, world) || (run->held && !has_its_turn(universe, run->held))) {
         run->held = run->held ? run->held : memory_new(1, sizeof(Held));
         return true;

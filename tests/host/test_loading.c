@@ -62,11 +62,55 @@ TEST(a_load_that_never_ends_holds_up_only_so_many_edits_for_so_long) {
     for (size_t waiting = 1; waiting < 256; waiting++)
         last = SEND(office, EDITOR, EDIT, &pause);
     ASSERT_REFUSED(CALL(office, EDITOR, EDIT, &pause), BUSY, "256 edits already wait");
-    office->now += 120;
+    office->now += 100;
     office_finish(office);
-    ASSERT_REFUSED(office_reply(office, added), BAD_INPUT, "'wall' did not load in 120 s");
+    ASSERT_REFUSED(office_reply(office, added), BAD_INPUT, "'wall' did not load in 100 s");
     ASSERT_BODY(office_reply(office, last), EDITED);
     slow_mesh_let_load(&mesh);
+    office_free(office);
+}
+
+TEST(a_mesh_behind_a_load_that_never_ends_is_refused_at_once) {
+    Office *office = office_with_robot(false);
+    SlowMesh mesh;
+    slow_mesh_make(&mesh, 4);
+    SEND(office, EDITOR, EDIT, &mesh.edit);
+    office->now += 100;
+    office_finish(office);
+    Gpool__Edit pause = edit_of(ACTION(PAUSE), "", "");
+    uint64_t second = SEND(office, EDITOR, EDIT, &mesh.edit),
+             paused = SEND(office, EDITOR, EDIT, &pause);
+    office_run(office, 1);
+    ASSERT_REFUSED(office_reply(office, second), BAD_INPUT, "until an earlier one");
+    ASSERT_BODY(office_reply(office, paused), EDITED);
+    slow_mesh_let_load(&mesh);
+    office_free(office);
+}
+
+static const Gpool__Reply *add_slowly(Office *office, const char *name, double seconds) {
+    SlowMesh mesh;
+    slow_mesh_make(&mesh, 4);
+    mesh.edit.name = (char *)name;
+    uint64_t added = SEND(office, EDITOR, EDIT, &mesh.edit);
+    office->now += seconds;
+    slow_mesh_let_load(&mesh);
+    office_finish(office);
+    return office_reply(office, added);
+}
+
+TEST(added_meshes_share_their_time_to_load) {
+    Office *office = office_with_robot(false);
+    ASSERT_BODY(add_slowly(office, "first", 70), EDITED);
+    ASSERT_REFUSED(add_slowly(office, "second", 40), BAD_INPUT, "the 30 s left of the 100 s");
+    office_free(office);
+}
+
+TEST(a_removed_mesh_gives_its_time_back) {
+    Office *office = office_with_robot(false);
+    ASSERT_BODY(add_slowly(office, "first", 70), EDITED);
+    Gpool__Edit removal = edit_of(ACTION(REMOVE), "first", "");
+    ASSERT_BODY(CALL(office, EDITOR, EDIT, &removal), EDITED);
+    ASSERT_BODY(add_slowly(office, "second", 90), EDITED);
     office_free(office);
 }
 
@@ -123,5 +167,20 @@ TEST(a_far_reset_does_not_wait_for_a_mesh_that_it_has_removed) {
     follow(office, 2, (Gpool__Edit *[]){&mesh.edit}, 1);
     ck_assert_uint_eq(office_reply(office, follow(office, 3, NULL, 0))->revision, 3);
     slow_mesh_let_load(&mesh);
+    office_free(office);
+}
+
+TEST(a_replica_loads_a_mesh_that_it_holds_back_only_once) {
+    Office *office = office_with_robot(true);
+    SlowMesh mesh;
+    slow_mesh_make(&mesh, 0.5);
+    range_ahead(office);
+    Gpool__Edit *edits[] = {&mesh.edit};
+    follow(office, 2, edits, 1);
+    slow_mesh_let_load(&mesh);
+    office_finish(office);
+    const Gpool__Reply *next = office_reply(office, follow(office, 3, edits, 1));
+    ASSERT_BODY(next, DONE);
+    ck_assert_str_eq(next->done->note, "'wall'");
     office_free(office);
 }

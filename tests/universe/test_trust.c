@@ -148,6 +148,28 @@ TEST(a_world_stores_only_as_many_edits_as_were_asked_for_and_in_the_asker_s_name
     stage_close(universe);
 }
 
+TEST(an_edit_that_was_refused_cannot_be_stored_later) {
+    set_scene("refused");
+    ann_asks_for_an_edit();
+    PlainReply room;
+    Gpool__Reply *refusal = reply_refusal(&room, CAUSE(BAD_INPUT), "no");
+    refusal->id = 1;
+    ck_assert(world_says(ann, refusal));
+    ck_assert(!world_says_added(ann, ""));
+    ck_assert_uint_eq(red_world->edits.count, 0);
+    stage_close(universe);
+}
+
+TEST(a_world_that_starts_is_given_time_for_its_added_meshes) {
+    set_scene("meshes");
+    ann_asks_for_an_edit();
+    ck_assert(world_says_added(ann, "{shape: mesh, file: wreck.obj}"));
+    world_rest(universe, red_world);
+    ck_assert(world_wake(universe, red_world));
+    ck_assert(red_world->run->patient_until >= universe->now + universe->setup.load_time + 100);
+    stage_close(universe);
+}
+
 TEST(a_world_s_edits_take_16_mebibytes_at_most) {
     set_scene("bytes");
     static char half_a_mebibyte[(1 << 19) + 1];

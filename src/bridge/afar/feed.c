@@ -77,8 +77,6 @@ static void send_follow(Feed *feed, Gpool__Follow *follow, double now) {
     if (!feed->near->joined || !afar_ask(feed->near, follow->edits ? ID_OF_EDITS : ID_OF_NEWS,
                                          GPOOL__REQUEST__BODY_FOLLOW, follow, now))
         return;
-    if (follow->edits)
-        own_world_begin_load(feed->replica, now);
     feed->briefed = true;
     feed->followed = now;
 }
@@ -112,7 +110,7 @@ static void adopt_if_stocked(Feed *feed, double now) {
                "warning: the world has been made again from another scene, which the replica now "
                "loads; the robot keeps its pool and sensors%s",
                feed->setup->recorder ? ", and the recording the scene that it began with" : "");
-        own_world_reload(feed->replica, now);
+        own_world_reload(feed->replica);
         session_lose(feed->near);
     }
     kept_world_free(old);
@@ -186,13 +184,11 @@ static void tell_held(Feed *feed, const char *held) {
 }
 
 void feed_take_near_reply(Feed *feed, const Gpool__Reply *reply, double now) {
+    (void)now;
     if ((reply->id == ID_OF_EDITS || reply->id == ID_OF_NEWS) &&
         reply->body_case == GPOOL__REPLY__BODY_DONE)
         tell_held(feed, reply->done->note);
-    if (reply->id != ID_OF_EDITS)
-        return;
-    own_world_end_load(feed->replica, now);
-    if (reply->body_case == GPOOL__REPLY__BODY_REFUSAL)
+    if (reply->id == ID_OF_EDITS && reply->body_case == GPOOL__REPLY__BODY_REFUSAL)
         notify(&feed->setup->notifier, "warning: the replica lacks an edit: %s",
                reply->refusal->text);
 }
