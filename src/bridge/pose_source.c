@@ -33,15 +33,13 @@ struct PoseSource {
     FrameReader reader;
 };
 
-// A sample with no readings moves the ghost, so that it collides also between them.
 static void report(PoseSource *self, const PoseReport *pose, double now) {
     Tracker *tracker = self->setup.tracker;
     if (!tracker_report(tracker, pose, now) || !pose->has_position ||
         now < self->moved + SHORTEST_MOVE)
         return;
     self->moved = now;
-    synthesizer_submit(tracker->setup.synthesizer, &(Sample){.time = tracker_time(tracker, now)},
-                       now, (Recipient){0});
+    synthesizer_move(tracker->setup.synthesizer, tracker_time(tracker, now), now);
 }
 
 static void ask_if_slow(PoseSource *self, uint32_t id, unsigned *count, double now) {

@@ -136,7 +136,7 @@ static void follow(Tether *self, const BodyMotion *motion, double now) {
     if (!afresh && motion->time < self->moved + PERIOD - 1e-9)
         return;
     self->moved = motion->time;
-    synthesizer_submit(synthesizer, &(Sample){.time = motion->time}, now, (Recipient){0});
+    synthesizer_move(synthesizer, motion->time, now);
 }
 
 static bool read_news(Tether *self, const Gpool__Driven *driven, VehicleNews *news) {

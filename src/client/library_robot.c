@@ -99,8 +99,11 @@ gpool_status gpool_submit(gpool_client *client, double time, const gpool_pose *p
         GPOOL_MOST_RESULTS)
         return library_misuse(client, "%d results wait; collect them with gpool_next_result",
                               GPOOL_MOST_RESULTS);
-    Sample sample = {
-        .time = time, .has_pose = pose, .pose = pose ? pose_from_public(pose) : POSE_IDENTITY};
+    Sample sample;
+    sample_start(&sample, time);
+    sample.has_pose = pose;
+    if (pose)
+        sample.pose = pose_from_public(pose);
     for (size_t i = 0; ranges && i < client->sensor_count; i++) {
         size_t sensor = client->sensors[i];
         if (sampled >> i & 1)

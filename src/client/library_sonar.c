@@ -284,7 +284,8 @@ gpool_status gpool_sonar_submit(gpool_sonar *sonar, const gpool_sonar_ping *ping
     self->ping.number = self->info.pings++;
     self->ping.pose = place.pose;
     self->ping.doubt = place.to_walls;
-    FusionMode mode = place.stale ? synthesizer_mode(self->client->synthesizer, 0) : place.fusion;
+    FusionMode mode =
+        place.stale ? synthesizer_robot_mode(self->client->synthesizer) : place.fusion;
     self->ping.fusion = given.data ? mode : FUSION_VIRTUAL;
     sonar_memory_note(&self->memory, &self->usual, &self->ping,
                       (SonarGuard){place.guard, place.speed, self->latency}, &self->real);

@@ -57,7 +57,11 @@ void fleet_log_step(FleetLog *log, const World *world, bool last) {
             continue;
         Result result;
         vehicle_result(world, log->vehicles[i], true, &result);
-        recorder_sample(log->recorder, log->tracks[i], &result);
+        size_t sensor = 0;
+        do {
+            sensor = vehicle_readings(world, log->vehicles[i], sensor, &result);
+            recorder_sample(log->recorder, log->tracks[i], &result);
+        } while (sensor > 0);
         WorldRobot robot = world_robot(world, log->vehicles[i]);
         Scratch scratch = {0};
         record_navigation(log->recorder, robot.name, draft_navigation(world, &robot, &scratch),

@@ -6,6 +6,8 @@
 #include "managers/manager.h"
 #include "trial/vehicle_result.h"
 
+#include <string.h>
+
 bool rider_describe(const World *world, const char *name, RobotSpec *spec) {
     size_t vehicle = 0;
     bool found = scene_find_vehicle(world->scene, name, &vehicle);
@@ -61,7 +63,9 @@ static void tell_contacts(const World *world, const Vehicle *own, Ghost *rider, 
 void rider_answer(const World *world, Ghost *rider, const SenseRequest *request,
                   SenseReply *reply) {
     size_t vehicle = rider->id - world->fleet->first_id;
-    SenseRequest alone = *request;
+    SenseRequest alone;
+    memcpy(&alone, request,
+           offsetof(SenseRequest, beams) + request->beam_count * sizeof(SenseBeam));
     alone.fusion = FUSION_VIRTUAL;
     Result truth;
     vehicle_result(world, vehicle, true, &truth);

@@ -139,8 +139,12 @@ void watch_take_step(Watch *watch, const World *world, double now) {
         uint64_t first = watched->digest.count;
         Result result;
         vehicle_result(world, watched->id, false, &result);
-        if (result.count > 0)
-            digest_add(&watched->digest, &result, now);
+        size_t sensor = 0;
+        do {
+            sensor = vehicle_readings(world, watched->id, sensor, &result);
+            if (result.count > 0)
+                digest_add(&watched->digest, &result, now);
+        } while (sensor > 0);
         number_samples(watch, watched, first);
     }
 }

@@ -25,13 +25,18 @@ static double *due_of(Digest *digest, const FusedReading *reading) {
                 ->beam_due[(reading->sensor * 37 + reading->aim.part) % COUNT_OF(digest->beam_due)];
 }
 
+// A sensor's first reading stands for the rest, or a ring would take up other sensors' turns.
+static bool leads(const Result *result, size_t index) {
+    return index == 0 || result->readings[index - 1].sensor != result->readings[index].sensor;
+}
+
 static bool is_news(Digest *digest, const Result *result, double now) {
     unsigned flags = (unsigned)result->contact | (unsigned)result->wall_warning << 1 |
                      (unsigned)result->fusion_off << 2 | (unsigned)result->stale << 3;
     bool news = flags != digest->flags || result->jumped || result->ping.count > 0 ||
                 result->echo.count > 0 || now >= digest->pose_due;
     for (size_t i = 0; !news && i < result->count; i++)
-        news = now >= *due_of(digest, &result->readings[i]);
+        news = leads(result, i) && now >= *due_of(digest, &result->readings[i]);
     digest->flags = flags;
     return news;
 }
@@ -41,7 +46,8 @@ void digest_add(Digest *digest, const Result *result, double now) {
         return;
     digest->pose_due = now + SHORTEST_GAP;
     for (size_t i = 0; i < result->count; i++)
-        *due_of(digest, &result->readings[i]) = now + SHORTEST_GAP;
+        if (leads(result, i))
+            *due_of(digest, &result->readings[i]) = now + SHORTEST_GAP;
     MomentDraft draft;
     const Gpool__Record__Sample *message = draft_moment(&draft, result);
     size_t size = gpool__record__sample__get_packed_size(message);

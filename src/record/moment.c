@@ -6,13 +6,16 @@
 #include <string.h>
 
 void moment_from_request(Result *result, const SenseRequest *request) {
-    *result = (Result){.time = request->time,
-                       .placed = true,
-                       .pose = request->pose,
-                       .jumped = request->jumped,
-                       .fusion = request->fusion,
-                       .fusion_off = request->fusion_off,
-                       .count = request->beam_count};
+    memset(result, 0, offsetof(Result, readings)); // the rest is large, and mostly not in use
+    result->ping = (Ping){0};
+    result->echo.count = result->echo.pool_count = 0;
+    result->time = request->time;
+    result->placed = true;
+    result->pose = request->pose;
+    result->jumped = request->jumped;
+    result->fusion = request->fusion;
+    result->fusion_off = request->fusion_off;
+    result->count = request->beam_count;
     for (size_t i = 0; i < request->beam_count; i++) {
         const SenseBeam *beam = &request->beams[i];
         result->readings[i] = (FusedReading){.sensor = beam->sensor,

@@ -103,6 +103,8 @@ static bool take_sample(Reviewer *self, const Record *record, Error *error) {
     bool judged = review->duration >= review->setup.from &&
                   (review->setup.to == 0 || review->duration <= review->setup.to);
     self->trial = judged ? &review->trial : &self->unjudged;
+    if (judged && review->trial.samples == 0)
+        trial_continue(&review->trial, &self->unjudged);
     trial_count(self->trial, result);
     if (!review->setup.truth)
         trial_follow(self->trial, result);

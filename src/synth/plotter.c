@@ -134,8 +134,12 @@ Placement plotter_place(const Plotter *plotter, double time, double now) {
     if (!(apart < self->setup->pose_timeout &&
           now - self->pose_arrived < self->setup->pose_timeout))
         return (Placement){.stale = STALE_NO_POSE};
-    const Sample sample = {.time = time};
-    Result placed = {.pose = pose_before(self, &sample, 0)};
+    Sample sample;
+    sample_start(&sample, time);
+    Result placed; // too large to zero for these few fields
+    placed.pose = pose_before(self, &sample, 0);
+    placed.to_walls = (Uncertainty){0};
+    placed.count = 0;
     double speed = vec_length(velocity_at(self, &sample, placed.pose)) + self->bearings.speed;
     FusionMode fusion = self->setup->mode;
     if (self->robot->localize) {

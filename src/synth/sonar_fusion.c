@@ -135,7 +135,7 @@ void sonar_memory_start(SonarMemory *memory) {
     memory->time = -INFINITY;
     for (size_t i = 0; i < MOST_BEAMS; i++) {
         memory->beams[i].heard = memory->beams[i].hit = INFINITY;
-        memory->beams[i].hit_time = -INFINITY;
+        memory->beams[i].hit_time = memory->beams[i].hit_stamp = -INFINITY;
     }
 }
 
@@ -157,7 +157,9 @@ void sonar_memory_note(SonarMemory *memory, const SonarLayout *usual, const Sona
         double heard = memory->beams[slots[i]].heard;
         double gap = time >= heard ? time - heard : FIRST_PING_GAP;
         real->guards[i] = guard_widened(guard.least, guard.speed, guard.latency + gap);
-        bool recent = time - memory->beams[slots[i]].hit_time < HIT_MEMORY;
+        // One damaged time looks like a reboot and then a long wait, and must not age a hit.
+        bool recent = time - memory->beams[slots[i]].hit_time < HIT_MEMORY ||
+                      fabs(time - memory->beams[slots[i]].hit_stamp) < HIT_MEMORY;
         real->recent_hits[i] = recent ? memory->beams[slots[i]].hit : INFINITY;
     }
     for (size_t i = 0; i < layout->beams; i++) {
@@ -168,6 +170,6 @@ void sonar_memory_note(SonarMemory *memory, const SonarLayout *usual, const Sona
             continue;
         bool first = memory->beams[slots[i]].hit_time != time;
         memory->beams[slots[i]].hit = first ? range : lesser(range, memory->beams[slots[i]].hit);
-        memory->beams[slots[i]].hit_time = time;
+        memory->beams[slots[i]].hit_time = memory->beams[slots[i]].hit_stamp = time;
     }
 }

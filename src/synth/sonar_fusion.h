@@ -20,6 +20,7 @@ typedef struct {
     struct {
         double heard;         // when it last gave a valid reading
         double hit, hit_time; // its last hit
+        double hit_stamp;     // its time as it was given, whatever the clock has done since
     } beams[MOST_BEAMS];
 } SonarMemory;
 

@@ -20,11 +20,18 @@ struct Synthesizer {
     bool fusion_off, contact_untold;
     Plotter plotter;
     Lookout lookout;
-    bool absent[MOST_SENSORS];
     uint64_t first, next; // ids; those between are pending
     size_t first_slot;
     Pending pending[MOST_PENDING];
 };
+
+void sample_start(Sample *sample, double time) {
+    sample->time = time;
+    sample->has_pose = sample->is_position = false;
+    sample->pose = POSE_IDENTITY;
+    sample->count = 0;
+    sample->ping = (Ping){0};
+}
 
 Synthesizer *synthesizer_new(const RobotSpec *robot, const SynthesizerSetup *setup) {
     Synthesizer *self = calloc(1, sizeof *self);
@@ -105,21 +112,12 @@ Placement synthesizer_place(const Synthesizer *synthesizer, double time, double 
     return plotter_place(&synthesizer->plotter, time, now);
 }
 
-// The robot's own link may report a sensor that a tap plays, and `virtual` would hide real hits.
-static FusionMode mode_of(const Synthesizer *self, const Sample *sample) {
-    for (size_t i = 0; i < sample->count; i++)
-        if (!self->absent[sample->readings[i].sensor] || reading_is_hit(sample->readings[i].range))
-            return self->setup.mode;
-    return sample->count > 0 ? FUSION_VIRTUAL : self->setup.mode;
-}
-
 // Field by field, since zeroing a whole result would cost more than all the rest.
 static void begin_result(const Synthesizer *self, const Sample *sample, Result *result) {
     bool scans =
         sample->count > 0 && self->robot.sensors[sample->readings[0].sensor].type == SENSOR_PING360;
     result->time = sample->time;
     result->count = sample->count;
-    result->fusion = mode_of(self, sample);
     result->placed = result->jumped = false;
     result->stale = STALE_NOT;
     result->correction = (Correction){0};
@@ -145,9 +143,8 @@ static StaleCause ask_world(Synthesizer *self, const Sample *sample, uint64_t id
     return self->plotter.jumped ? STALE_NO_WORLD : STALE_NOT;
 }
 
-void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double now,
-                        Recipient recipient) {
-    Synthesizer *self = synthesizer;
+static void submit(Synthesizer *self, const Sample *sample, FusionMode mode, double now,
+                   Recipient recipient) {
     if (synthesizer_pending(self) == MOST_PENDING) {
         settle_stale(pending_of(self, self->first), STALE_OVERFLOW);
         deliver_settled(self, now);
@@ -158,12 +155,29 @@ void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double n
     pending->submitted = now;
     pending->settled = false;
     begin_result(self, sample, &pending->result);
+    pending->result.fusion = mode;
     self->totals.samples++;
     StaleCause cause = ask_world(self, sample, id, now);
     if (cause != STALE_NOT) {
         settle_stale(pending, cause);
         deliver_settled(self, now);
     }
+}
+
+void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double now,
+                        Recipient recipient) {
+    submit(synthesizer, sample, synthesizer->setup.mode, now, recipient);
+}
+
+void synthesizer_submit_played(Synthesizer *synthesizer, const Sample *sample, double now,
+                               Recipient recipient) {
+    submit(synthesizer, sample, FUSION_VIRTUAL, now, recipient);
+}
+
+void synthesizer_move(Synthesizer *synthesizer, double time, double now) {
+    Sample sample;
+    sample_start(&sample, time);
+    synthesizer_submit(synthesizer, &sample, now, (Recipient){0});
 }
 
 // Even a reply that comes too late for its readings tells of contacts.
@@ -268,14 +282,6 @@ FusionMode synthesizer_robot_mode(const Synthesizer *synthesizer) {
 
 bool synthesizer_fusion_is_on(const Synthesizer *synthesizer) {
     return !synthesizer->fusion_off;
-}
-
-void synthesizer_set_absent(Synthesizer *synthesizer, size_t sensor) {
-    synthesizer->absent[sensor] = true;
-}
-
-FusionMode synthesizer_mode(const Synthesizer *synthesizer, size_t sensor) {
-    return synthesizer->absent[sensor] ? FUSION_VIRTUAL : synthesizer->setup.mode;
 }
 
 size_t synthesizer_pending(const Synthesizer *synthesizer) {

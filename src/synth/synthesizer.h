@@ -48,9 +48,17 @@ typedef struct Synthesizer Synthesizer;
 Synthesizer *synthesizer_new(const RobotSpec *robot, const SynthesizerSetup *setup);
 void synthesizer_free(Synthesizer *synthesizer);
 
+// Makes one with no pose and no readings, at less cost than zeroing it.
+void sample_start(Sample *sample, double time);
+
 // The result may be delivered before this returns. A recipient must not submit.
 void synthesizer_submit(Synthesizer *synthesizer, const Sample *sample, double now,
                         Recipient recipient);
+// For a device that the bridge plays: nothing was measured, so it is fused as `virtual`.
+void synthesizer_submit_played(Synthesizer *synthesizer, const Sample *sample, double now,
+                               Recipient recipient);
+// Submits a sample with no readings, so that the ghost collides also between them.
+void synthesizer_move(Synthesizer *synthesizer, double time, double now);
 void synthesizer_take_reply(Synthesizer *synthesizer, uint64_t id, const SenseReply *reply,
                             double now);
 
@@ -75,11 +83,6 @@ Placement synthesizer_place(const Synthesizer *synthesizer, double time, double 
 
 // Says what kind of poses come, as in Prior. Call it before the first.
 void synthesizer_describe_poses(Synthesizer *synthesizer, bool compass, bool no_position);
-
-// The robot has no such sensor, so a sample that holds only such sensors, and no hit, is fused as
-// `virtual`.
-void synthesizer_set_absent(Synthesizer *synthesizer, size_t sensor);
-FusionMode synthesizer_mode(const Synthesizer *synthesizer, size_t sensor);
 
 // Delivers what has run out of time, and returns when to call again (INFINITY if nothing waits).
 double synthesizer_expire(Synthesizer *synthesizer, double now);

@@ -31,7 +31,11 @@ static void follow_vehicles(void *context, size_t first, size_t end) {
         vehicle_result(world, vehicle, false, &result);
         if (measures)
             result.clearance = vehicle_clearance(world, vehicle, own->least_clearance);
-        trial_add(own, &result);
+        size_t sensor = 0;
+        do {
+            sensor = vehicle_readings(world, vehicle, sensor, &result);
+            trial_add(own, &result);
+        } while (sensor > 0);
         if (world->fleet->states[vehicle].diverged)
             trial_note_gap(own, "the vehicle diverged");
     }

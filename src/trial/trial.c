@@ -24,6 +24,12 @@ void trial_start(Trial *trial, const Checks *checks) {
     *trial = (Trial){.checks = checks, .least_clearance = INFINITY};
 }
 
+void trial_continue(Trial *trial, const Trial *earlier) {
+    trial->opening = earlier->opening;
+    trial->underway = earlier->underway;
+    trial->awaited_world = earlier->awaited_world;
+}
+
 static void excuse_start(Trial *trial, const Result *result) {
     bool brief = stopwatch_read(&trial->opening, result->time) <= LONGEST_START;
     trial->awaited_world |= result->stale == STALE_NO_WORLD;

@@ -34,6 +34,9 @@ typedef struct {
 
 void trial_start(Trial *trial, const Checks *checks);
 
+// For one that begins in mid-run, after what `earlier` counted: the run has only one start.
+void trial_continue(Trial *trial, const Trial *earlier);
+
 // A result has two halves: its readings, which are counted, and its pose, which is followed. They
 // come apart when an independent track is judged. What a robot sends while the world starts is not
 // counted, if the first fused sample comes within 5 s.

@@ -24,13 +24,16 @@ static double clearance_to_pool(const World *world, size_t vehicle) {
     return least;
 }
 
-static void add_readings(const World *world, size_t vehicle, size_t sensor, Result *result) {
+// False if they must wait for the next result.
+static bool add_readings(const World *world, size_t vehicle, size_t sensor, Result *result) {
     const Squad *squad = world->fleet->vehicles[vehicle].squad;
     const SensorSpec *spec = &squad->group->spec->sensors[sensor];
     const double *reading = fleet_reading(world->fleet, vehicle, sensor);
     size_t parts = squad->slots[sensor].parts;
     if (!fleet_reading_is_new(world, spec, reading))
-        return;
+        return true;
+    if (result->count > 0 && result->count + parts > MOST_READINGS)
+        return false;
     for (size_t part = 0; part < parts && result->count < MOST_READINGS; part++) {
         result->readings[result->count++] =
             (FusedReading){.sensor = (uint32_t)sensor,
@@ -44,6 +47,7 @@ static void add_readings(const World *world, size_t vehicle, size_t sensor, Resu
                            .number = fleet_samples_by(world, spec->rate, world->tick) - 1,
                            .recent_hit = INFINITY};
     }
+    return true;
 }
 
 void vehicle_result(const World *world, size_t vehicle, bool measures, Result *result) {
@@ -62,6 +66,14 @@ void vehicle_result(const World *world, size_t vehicle, bool measures, Result *r
     result->pool_clearance = measures ? clearance_to_pool(world, vehicle) : NAN;
     result->tick = world->tick;
     result->revision = world->view->revision;
-    for (size_t i = 0; i < own->squad->group->spec->sensor_count; i++)
-        add_readings(world, vehicle, i, result);
+}
+
+size_t vehicle_readings(const World *world, size_t vehicle, size_t first_sensor, Result *result) {
+    size_t sensor_count = world->fleet->vehicles[vehicle].squad->group->spec->sensor_count;
+    result->count = 0;
+    result->jumped &= first_sensor == 0;
+    for (size_t i = first_sensor; i < sensor_count; i++)
+        if (!add_readings(world, vehicle, i, result))
+            return i;
+    return 0;
 }

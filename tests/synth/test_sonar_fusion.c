@@ -94,3 +94,11 @@ TEST(the_guard_widens_by_the_way_swum_since_that_beam_last_heard) {
     ping_one_beam(14, 1, 3, 4);
     ASSERT_NEAR(heard.guards[0], 1 + 0.5 * (0.2 + 4), 1e-9);
 }
+
+TEST(one_damaged_time_does_not_age_a_beams_hit) {
+    sonar_memory_start(&memory);
+    ping_one_beam(100, 1, 0.5, 4);
+    ck_assert_double_nan(ping_one_beam(0, 1, NAN, 4).range);
+    ck_assert_double_nan(ping_one_beam(100.1, 1, NAN, 4).range);
+    ck_assert_double_eq(ping_one_beam(102.1, 1, NAN, 4).range, 4);
+}

@@ -189,20 +189,17 @@ TEST(the_hull_is_not_swept_across_an_outage_of_the_pose) {
     ck_assert(bench.request.jumped);
 }
 
-TEST(a_played_sensor_in_the_robots_own_sample_hides_no_real_hit) {
-    RobotSpec robot = {.sensor_count = 2};
-    bench.synthesizer = synthesizer_new(&robot, &(SynthesizerSetup){.pose_timeout = 1, .ask = ask});
-    bench.connected = true;
-    synthesizer_set_absent(bench.synthesizer, 0);
-    Sample sample = {0, true, POSE_IDENTITY, 2,
-                     .readings = {{0, .range = READING_INVALID}, {1, .range = 0.3}}};
-    synthesizer_submit(bench.synthesizer, &sample, 0, (Recipient){deliver, NULL, 0});
-    SenseReply reply = {.reading_count = 2, .readings = {{.ghost = 5}, {.ghost = 5}}};
-    synthesizer_take_reply(bench.synthesizer, bench.asked, &reply, 0);
-    ck_assert_double_eq(bench.result.readings[0].fused.range, 5);
-    ck_assert_double_eq(bench.result.readings[1].fused.range, 0.3);
-    submit(1, 0, 0.3);
-    ck_assert_double_eq(answer(bench.asked, 5).range, 0.3);
-    submit(1.5, 0, READING_INVALID);
+TEST(only_a_played_sample_is_virtual_and_not_the_robots_own_of_that_sensor) {
+    start(0);
+    submit(1, 0, 0.5);
+    ck_assert_double_eq(answer(bench.asked, 5).range, 0.5);
+    Sample played;
+    sample_start(&played, 1.05);
+    played.readings[played.count++] = (RealReading){.range = READING_INVALID};
+    synthesizer_submit_played(bench.synthesizer, &played, 1.05, (Recipient){deliver, NULL, 1});
     ck_assert_int_eq(bench.request.fusion, FUSION_VIRTUAL);
+    ck_assert_double_eq(answer(bench.asked, 5).range, 5);
+    submit(1.1, 0, READING_INVALID);
+    ck_assert_int_eq(bench.request.fusion, FUSION_MIN);
+    ck_assert_double_nan(answer(bench.asked, 5).range);
 }

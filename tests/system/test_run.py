@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness import eventually, fuse, run, shared, table, write
+from recordings import read_mcap, values
 
 WALL = "obstacles: [{name: wall, shape: box, size: [1, 40, 40], position: [5.5, 0, 5]}]\n"
 
@@ -159,6 +160,18 @@ def test_a_recording_holds_every_vehicle_for_its_report_and_its_tables():
     run("export", "r.mcap", "--out", "tables")
     rows = [row for row in table(Path("tables/traffic.csv").read_text()) if row["vehicle"] == "19"]
     assert [float(row["x"]) for row in rows] == pytest.approx([8 + i / 10 for i in range(11)])
+
+
+def test_a_full_ring_crowds_no_reading_out_of_the_recording_or_the_verdict():
+    sensors = "{name: a, rate: 10}, {name: b, type: ring, beam: 5, rate: 10}, {name: c, rate: 10}"
+    robot = f"name: v, model: kinematic, sensors: [{sensors}]"
+    scene = scene_of(robot, more="checks: {no_collision: true}\n")
+    verdict = json.loads(simulate(scene, 1, "--json", "--record", "r.mcap").stdout)
+    samples = values(read_mcap("r.mcap"), "/v/samples")
+    heard = [each.get("sensor", 0) for sample in samples for each in sample.get("readings", [])]
+    rounds = len(ranges("a"))
+    assert rounds >= 10 and heard == ([0] + [1] * 72 + [2]) * rounds
+    assert verdict["readings"] == 74 * rounds
 
 
 def test_each_vehicle_is_judged_by_its_true_hull_unless_one_is_named():

@@ -66,7 +66,7 @@ struct Tap {
 
 // The tap's sensors are counted by `slot`; all but MAVLink have only slot 0.
 const SensorSpec *tap_sensor(const Tap *tap, size_t slot);
-bool tap_is_ghost_alone(const Tap *tap, size_t slot);
+bool tap_is_ghost_alone(const Tap *tap);
 
 // A reading from the device's range, which is read as by reading_from_number.
 RealReading tap_reading(const Tap *tap, size_t slot, double range, Aim aim);

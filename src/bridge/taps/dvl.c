@@ -62,7 +62,7 @@ static double replace(const Tap *tap, TextFrame *report) {
     if (!changed)
         return ranges.altitude;
     double altitude = dvl_altitude(ranges.beams);
-    bool alone = tap_is_ghost_alone(tap, 0) || floor_is_gone(tap, real, estimated ? ESTIMATED : 0);
+    bool alone = tap_is_ghost_alone(tap) || floor_is_gone(tap, real, estimated ? ESTIMATED : 0);
     ranges.altitude = alone ? altitude : fmin(altitude, real);
     dvl_write_ranges(report, &ranges);
     return ranges.altitude;

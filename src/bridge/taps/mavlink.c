@@ -45,10 +45,9 @@ static double real_distance(Tap *tap, size_t slot, const DistanceSensor *sensor)
 
 // `limits` are the message's own. A ghost beyond them is one that the sensor could not have heard,
 // and one before them is written as the nearer limit, which a real hit may be nearer than.
-static bool replace_within(const Tap *tap, size_t slot, size_t part, Stretch limits,
-                           double *reading) {
+static bool replace_within(const Tap *tap, size_t part, Stretch limits, double *reading) {
     double fused = *reading;
-    bool may_be_farther = tap_is_ghost_alone(tap, slot) || reading_was_opened(&tap->parts[part]);
+    bool may_be_farther = tap_is_ghost_alone(tap) || reading_was_opened(&tap->parts[part]);
     if (!tap_replace(tap, part, &fused) ||
         (!may_be_farther && (fused > limits.far || *reading <= limits.near)))
         return false;
@@ -71,7 +70,7 @@ static void rewrite_distance(Tap *tap, TextFrame *frame) {
     double reading = real_distance(tap, slot, &sensor);
     bool rated = ((State *)tap->state)->rates_quality[slot];
     uint8_t quality = rated ? sensor.quality : QUALITY_PERFECT;
-    if (replace_within(tap, slot, 0, (Stretch){sensor.min, sensor.max}, &reading)) {
+    if (replace_within(tap, 0, (Stretch){sensor.min, sensor.max}, &reading)) {
         quality = QUALITY_PERFECT;
         distance_sensor_write(&message, reading, rated ? QUALITY_PERFECT : QUALITY_UNKNOWN);
         if (!message.is_signed)
@@ -86,12 +85,11 @@ static void rewrite_ring(Tap *tap, TextFrame *frame) {
     mavlink_decode((uint8_t *)frame->bytes, &message);
     ring_read(&message, &ring);
     set_sound_speed(tap, ring.ultrasound);
-    size_t slot = (size_t)slot_of(tap, NULL);
     Stretch limits = {nearest_in_ring(message), ring.max};
     bool changed = false;
     for (size_t i = 0; i < ring.count; i++) {
         double reading = ring_reading(&message, i);
-        if (replace_within(tap, slot, i, limits, &reading)) {
+        if (replace_within(tap, i, limits, &reading)) {
             ring_write(&message, i, reading);
             changed = true;
         }

@@ -18,7 +18,7 @@ static void paint_profile(const Tap *tap, uint8_t *frame, const Ping1dReading *r
     GhostEcho echo = {.count = reading_is_hit(distance),
                       .parts = {{(float)distance, (float)distance, 1, 1}}};
     PingSettings settings = {reading->scan_start, reading->scan_length / (double)reading->count,
-                             reading->pulse * tap->sound_speed / 2, 8, tap_is_ghost_alone(tap, 0)};
+                             reading->pulse * tap->sound_speed / 2, 8, tap_is_ghost_alone(tap)};
     const FusedReading *fused = &tap->parts[0];
     if (reading_was_opened(fused) && !settings.ghost_alone) {
         double scale = tap->sound_speed / tap->setup.water_sound_speed;

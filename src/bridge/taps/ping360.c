@@ -25,7 +25,7 @@ static void rewrite(Tap *tap, TextFrame *text) {
     uint8_t *frame = (uint8_t *)text->bytes;
     Ping360Reading ping;
     ping360_read(frame, &ping);
-    bool fused = !result->stale && !result->fusion_off, alone = fused && tap_is_ghost_alone(tap, 0);
+    bool fused = !result->stale && !result->fusion_off, alone = fused && tap_is_ghost_alone(tap);
     if (tap->player_state && !fused)
         drop_samples(text, &ping);
     if (result->echo.count == 0 && result->echo.pool_count == 0 && !alone)

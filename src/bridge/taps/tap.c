@@ -23,9 +23,8 @@ const SensorSpec *tap_sensor(const Tap *tap, size_t slot) {
     return &tap->robot->sensors[tap->setup.spec->sensors[slot].sensor];
 }
 
-bool tap_is_ghost_alone(const Tap *tap, size_t slot) {
-    return synthesizer_mode(tap->setup.synthesizer, tap->setup.spec->sensors[slot].sensor) ==
-           FUSION_VIRTUAL;
+bool tap_is_ghost_alone(const Tap *tap) {
+    return tap->player_state || synthesizer_robot_mode(tap->setup.synthesizer) == FUSION_VIRTUAL;
 }
 
 uint8_t tapped_orientation(const RobotSpec *robot, const TappedSensor *tapped) {
@@ -77,9 +76,10 @@ static void take_result(void *context, uint64_t tag, const Result *result) {
 
 void tap_fuse(Tap *tap, const uint8_t *frame, size_t size, Heard heard, Rewrite *rewrite) {
     const uint8_t *held = add_piece(tap, frame, size, rewrite, true);
-    Sample sample = {.time = tracker_time(tap->setup.tracker, tap->now),
-                     .count = heard.count,
-                     .ping = heard.ping};
+    Sample sample;
+    sample_start(&sample, tracker_time(tap->setup.tracker, tap->now));
+    sample.count = heard.count;
+    sample.ping = heard.ping;
     if (heard.ping.levels)
         sample.ping.levels = held + (heard.ping.levels - frame);
     tap->reading_count++;
@@ -91,7 +91,11 @@ void tap_fuse(Tap *tap, const uint8_t *frame, size_t size, Heard heard, Rewrite 
         sample.readings[i] = heard.readings[i];
         sample.readings[i].age = tap->player_state ? 0 : heard.age;
     }
-    synthesizer_submit(tap->setup.synthesizer, &sample, tap->now, (Recipient){take_result, tap, 0});
+    Recipient recipient = {take_result, tap, 0};
+    if (tap->player_state)
+        synthesizer_submit_played(tap->setup.synthesizer, &sample, tap->now, recipient);
+    else
+        synthesizer_submit(tap->setup.synthesizer, &sample, tap->now, recipient);
 }
 
 bool tap_repeats(Tap *tap, unsigned kind, double range, double tolerance, double window) {
@@ -107,7 +111,7 @@ bool tap_repeats(Tap *tap, unsigned kind, double range, double tolerance, double
 bool tap_replace(const Tap *tap, size_t part, double *range) {
     const FusedReading *reading = &tap->parts[part];
     double ghost = reading->fused.range * device_metres_per_metre(tap);
-    bool alone = synthesizer_mode(tap->setup.synthesizer, reading->sensor) == FUSION_VIRTUAL;
+    bool alone = tap_is_ghost_alone(tap);
     // A message that follows another may be rounded otherwise, and so be nearer than the ghost or
     // inside the guard.
     bool opened =
@@ -263,8 +267,6 @@ Tap *tap_new(const TapSetup *setup) {
     tap->usher.last_sent = -INFINITY;
     if (setup->device.write)
         return tap;
-    for (size_t slot = 0; slot < setup->spec->sensor_count; slot++)
-        synthesizer_set_absent(setup->synthesizer, setup->spec->sensors[slot].sensor);
     tap->player_state = memory_new(1, dialect->player->state_size);
     if (dialect->player->start)
         dialect->player->start(tap);

@@ -9,6 +9,7 @@ Source = Literal["real", "virtual", "stale"]
 
 TIE = 1e-6  # metres
 HIT_MEMORY = 2.0  # seconds
+CLOCK_JITTER = 0.05  # a clock that steps back by more seconds than this has been reset
 
 
 @dataclass(frozen=True)
@@ -45,15 +46,26 @@ class HitMemory:
     """A sensor's last real hit, for when it goes blind."""
 
     def __init__(self) -> None:
-        self._range, self._time = math.inf, -math.inf
+        self._range = math.inf
+        self._now = self._time = self._stamp = -math.inf  # only the stamp ignores reboots
+
+    def _follow_clock(self, time: float) -> None:
+        if not math.isfinite(time):
+            return
+        if time < self._now - CLOCK_JITTER:  # after a reboot the hit is as old as it was
+            self._time += time - self._now
+        self._now = time
 
     def note(self, real: float, time: float) -> None:
+        self._follow_clock(time)
         if math.isfinite(real):
-            self._range, self._time = real, time
+            self._range, self._time, self._stamp = real, self._now, self._now
 
     def recent(self, time: float) -> float:
-        self._time = min(self._time, time)  # after a reboot the hit counts as just made
-        return self._range if time - self._time < HIT_MEMORY else math.inf
+        self._follow_clock(time)
+        # One damaged time looks like a reboot and then a long wait, and must not age a hit.
+        old = min(self._now - self._time, abs(self._now - self._stamp)) >= HIT_MEMORY
+        return math.inf if old else self._range
 
 
 def classify(number: float, minimum: float, maximum: float) -> float:
