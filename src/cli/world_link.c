@@ -102,8 +102,7 @@ static bool link_worlds(const Arguments *arguments, Error *error) {
     if (north == east)
         return FAIL(error, ERROR_INPUT,
                     "say where the border is, with either --north METRES or --east METRES; the "
-                    "second world "
-                    "lies beyond it");
+                    "second world lies beyond it");
     Gpool__Frontier frontier = GPOOL__FRONTIER__INIT;
     frontier.side = north ? GPOOL__FRONTIER__SIDE__NORTH : GPOOL__FRONTIER__SIDE__EAST;
     return option_number(arguments, north ? "north" : "east", -WORLD_REACH, WORLD_REACH,

@@ -19,6 +19,19 @@ void depth_memory_clear(DepthMemory *memory) {
     *memory = (DepthMemory){0};
 }
 
+// After a reboot, hits are as old as they were. One damaged time looks like a reboot and then a
+// long wait, and must not age them either.
+static void follow_clock(DepthMemory *memory, double time) {
+    double back = memory->stepped_back;
+    if (back >= HIT_MEMORY && fabs(time - memory->time - back) < HIT_MEMORY) {
+        memory->epoch += back;
+        memory->time += back;
+    }
+    memory->stepped_back = greater(0, memory->time - time);
+    memory->epoch -= memory->stepped_back;
+    memory->time = time;
+}
+
 bool depth_memory_note(DepthMemory *memory, VideoFrame *frame, double time) {
     size_t count = frame->width * frame->height;
     frame->recalls = false;
@@ -34,9 +47,7 @@ bool depth_memory_note(DepthMemory *memory, VideoFrame *frame, double time) {
         memory->height = frame->height;
         memory->epoch = memory->time = time;
     }
-    if (time < memory->time) // after a reboot, hits are as old as they were
-        memory->epoch += time - memory->time;
-    memory->time = time;
+    follow_clock(memory, time);
     if (!frame->has_depth) {
         frame->recalls = time - memory->epoch - memory->measured < HIT_MEMORY;
         return true;

@@ -8,8 +8,9 @@
 // empty. Times are the robot's.
 typedef struct {
     size_t width, height;
-    double epoch, time; // of the first frame, and of the newest
-    double measured;    // since the epoch, the newest that had depth
+    double epoch, time;  // of the first frame, and of the newest
+    double measured;     // since the epoch, the newest that had depth
+    double stepped_back; // how far the last frame's time lay before that of the one before it
     struct PixelHit {
         float depth, time; // since the epoch
     } * hits;

@@ -220,7 +220,7 @@ def test_links_that_make_no_sense_are_refused(server, ada):
     server.create(ada, "upside", "format: 1\nframe: enu")
     server.create(ada, "empty", "format: 1")
     for who, words, status, complaint in [
-        (ada, "link south empty", 2, "--north M or --east M"),
+        (ada, "link south empty", 2, "--north METRES or --east METRES"),
         (ada, "link south twin --east 0", 2, "both have a robot"),
         (ada, "link south upside --east 0", 2, "differ in their 'frame'"),
         (ada, "link south south --east 0", 2, "its own neighbour"),

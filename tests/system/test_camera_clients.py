@@ -4,13 +4,14 @@ import os
 import signal
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import ghostpool
 import numpy as np
 import pytest
 from cameras import FOCAL, HEIGHT, MIDDLE, WIDTH, centre_of, is_red, overlay, plate, scene, water
 from ghostpool import Pose
-from ghostpool.camera_pixels import read_ghost
+from ghostpool.camera_pixels import DepthMemory, read_ghost
 from ghostpool.vision_pb2 import Look
 from harness import BUILD, PATIENCE, children_of, eventually
 from test_overlay import BARREL, opencv_file, sign, textured_obj
@@ -154,6 +155,14 @@ def test_a_frame_uses_the_pose_at_its_exposure_and_a_blind_pixel_remembers_its_h
     assert shown == [False, False, True, True, False]
     with pytest.raises(ValueError, match="image's shape"):
         camera.fuse(water(), np.zeros((3, 3), "u2"), time=6)
+
+
+def test_one_damaged_time_does_not_age_a_pixels_hit():
+    memory, recent = DepthMemory(), []
+    for time, real in (100, 1.5), (0, np.nan), (101.9, np.nan), (102.1, np.nan):
+        memory.note(SimpleNamespace(real=np.array([real]), virtual=np.zeros(1)), time)
+        recent += list(memory.recent())
+    assert recent == [1.5, 1.5, 1.5, np.inf]
 
 
 def test_a_late_world_leaves_frames_real_and_a_watcher_gets_all_three(join, server):

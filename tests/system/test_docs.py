@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import textwrap
+import threading
 import time
 from pathlib import Path
 
@@ -41,13 +42,21 @@ def test_the_readme(reader):
 def test_the_guide_to_a_pool_test_over_serial(reader):
     port = Cable.as_device("ttyUSB0")
 
+    stamps, surfaced = [], threading.Event()
+
     def sample():  # from a robot that starts its reckoning at zero
-        port.send(f"{time.monotonic():.3f},0,0,0.75,0,0,0,8.7\n")
+        if surfaced.is_set() and stamps[-1] is not None:
+            stamps.append(None)
+        elif not surfaced.is_set():
+            stamps.append(f"{time.monotonic():.3f}")
+            port.send(f"{stamps[-1]},0,0,0.75,0,0,0,8.7\n")
         port.fill(0)
 
     def swim():
         port.buffer = b""
         eventually(lambda: port.buffer.count(b",3.200,v\n") >= 3)
+        surfaced.set()  # or a reading that is on its way at the end would spoil so short a trial
+        eventually(lambda: stamps[-1] is None and stamps[-2].encode() in port.buffer)
 
     with Repeating(sample, 0.1):
         reader.follow(GUIDES / "serial.md", {"Let it go": swim})

@@ -225,7 +225,7 @@ void far_line_take_sensed(FarLine *line, uint64_t id, const SenseReply *reply) {
 }
 
 void far_line_take_reply(FarLine *line, const Gpool__Reply *reply) {
-    feed_take_near_reply(&line->feed, reply, line->near->heard);
+    feed_take_near_reply(&line->feed, reply);
     picture_relay_take(&line->pictures, reply, &line->connection.session, line->near->heard);
 }
 

@@ -183,8 +183,7 @@ static void tell_held(Feed *feed, const char *held) {
     snprintf(feed->held, sizeof feed->held, "%s", held);
 }
 
-void feed_take_near_reply(Feed *feed, const Gpool__Reply *reply, double now) {
-    (void)now;
+void feed_take_near_reply(Feed *feed, const Gpool__Reply *reply) {
     if ((reply->id == ID_OF_EDITS || reply->id == ID_OF_NEWS) &&
         reply->body_case == GPOOL__REPLY__BODY_DONE)
         tell_held(feed, reply->done->note);

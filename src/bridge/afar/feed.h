@@ -34,7 +34,7 @@ void feed_close(Feed *feed);
 // `age` is in seconds. False while the far world's scene and edits have yet to be had.
 bool feed_take_snapshot(Feed *feed, const Gpool__Snapshot *snapshot, double age, double now);
 void feed_take_far_reply(Feed *feed, const Gpool__Reply *reply, double now);
-void feed_take_near_reply(Feed *feed, const Gpool__Reply *reply, double now);
+void feed_take_near_reply(Feed *feed, const Gpool__Reply *reply);
 
 // After anything has come from the far world or the depot, and a few times a second.
 void feed_advance(Feed *feed, double now);

@@ -22,7 +22,9 @@ def _middles(count: int, size: int) -> Any:
 def _shrunk(picture: Any) -> Any:
     height, width = picture.shape[:2]
     scale = min(1.0, math.sqrt(THUMBNAIL_PIXELS / (width * height)))
-    rows, columns = (_middles(max(1, int(side * scale)), side) for side in (height, width))
+    rows, columns = (
+        _middles(max(1, int(side * scale)), side) for side in (height, width)
+    )
     return picture[rows][:, columns]
 
 
@@ -39,13 +41,19 @@ def _unpacked(packed: bytes, count: int, size: int) -> bytes:
     body = np.frombuffer(packed, "<u8", offset=2 * blocks)
     words[np.arange(8) < bits[:, None]] = body.reshape(bits.sum(dtype=int))
     words = np.ascontiguousarray(words.T)
-    for step, mask in (4, 0x0F), (2, 0x33), (1, 0x55):  # bit j of word i becomes bit i of word j
+    for step, mask in (
+        (4, 0x0F),
+        (2, 0x33),
+        (1, 0x55),
+    ):  # bit j of word i becomes bit i of word j
         low, high = words.reshape(-1, 2, step, blocks).swapaxes(0, 1)
         differ = (low >> np.uint64(step) ^ high) & np.uint64(mask * 0x0101010101010101)
         low ^= differ << np.uint64(step)
         high ^= differ
     values = np.ascontiguousarray(words.T).view("u1") + least[:, None]
-    return bytes(np.stack(list(values.reshape(-1, size, 64).swapaxes(0, 1)), -1).tobytes())
+    return bytes(
+        np.stack(list(values.reshape(-1, size, 64).swapaxes(0, 1)), -1).tobytes()
+    )
 
 
 @dataclass
@@ -72,7 +80,10 @@ class Ghost:
         """A plane's inverse depth is linear across a picture."""
         inverse = 1 / self.pool.astype(float)
         for size in self.colours.shape[:2]:
-            cell, share = np.arange(size) // CELL, (np.arange(size)[:, None] % CELL + 0.5) / CELL
+            cell, share = (
+                np.arange(size) // CELL,
+                (np.arange(size)[:, None] % CELL + 0.5) / CELL,
+            )
             inverse = (inverse[cell] * (1 - share) + inverse[cell + 1] * share).T
         return np.maximum(1 / inverse, TOO_CLOSE)
 
@@ -112,9 +123,13 @@ def read_ghost(seen: vision_pb2.Seen, look: vision_pb2.Look) -> Ghost | None:
         if look.wants_things:
             ghost.marks = lay_out("marks", "<u2", 0)[inside]
         if look.wants_pool:
-            ghost.pool = np.frombuffer(seen.pool, "<f4").reshape(2 * down + 1, 2 * across + 1)
+            ghost.pool = np.frombuffer(seen.pool, "<f4").reshape(
+                2 * down + 1, 2 * across + 1
+            )
         if look.fusion != sense_pb2.FUSION_MIN:
-            ghost.water = np.frombuffer(seen.water, "u1").reshape(2 * down, 2 * across, 3)
+            ghost.water = np.frombuffer(seen.water, "u1").reshape(
+                2 * down, 2 * across, 3
+            )
     except (ValueError, IndexError):
         return None
     return ghost
@@ -127,6 +142,21 @@ class DepthMemory:
         self._depths: Any = np.zeros(0)
         self._times: Any = np.zeros(0)
         self._time = self._measured = -math.inf
+        self._stepped_back = 0.0
+
+    def _shift(self, seconds: float) -> None:
+        self._times += seconds
+        self._measured += seconds
+        self._time += seconds
+
+    def _follow_clock(self, time: float) -> None:
+        """Neither a reboot, nor one damaged time that looks like one, ages a hit."""
+        back = self._stepped_back
+        if back >= HIT_MEMORY and abs(time - self._time - back) < HIT_MEMORY:
+            self._shift(back)
+        self._stepped_back = max(0.0, self._time - time)
+        if self._stepped_back > 0:
+            self._shift(-self._stepped_back)
 
     def note(self, pixels: "Pixels", time: float) -> None:
         """Also sets whether a frame with no depth `recalls` that of one just before."""
@@ -134,10 +164,11 @@ class DepthMemory:
         if shape != self._depths.shape:
             if real is None:
                 return
-            self._depths, self._times = np.full(shape, np.inf), np.full(shape, time, float)
-        elif time < self._time:  # after a reboot, hits are as old as they were
-            self._times += time - self._time
-            self._measured += time - self._time
+            self._depths, self._times = np.full(shape, np.inf), np.full(
+                shape, time, float
+            )
+        else:
+            self._follow_clock(time)
         self._time = time
         if real is None:
             pixels.recalls = time - self._measured < HIT_MEMORY
@@ -153,12 +184,20 @@ class DepthMemory:
 class Pixels:
     """A copy of a real frame, which is fused in place."""
 
-    def __init__(self, image: Any, depth: Any, bgr: bool, usual: tuple[int, int]) -> None:
+    def __init__(
+        self, image: Any, depth: Any, bgr: bool, usual: tuple[int, int]
+    ) -> None:
         self.image = (
-            np.zeros((*usual, 3), np.uint8) if image is None else np.array(image, order="C")
+            np.zeros((*usual, 3), np.uint8)
+            if image is None
+            else np.array(image, order="C")
         )
         shape = self.image.shape
-        if self.image.dtype != np.uint8 or len(shape) < 2 or shape[2:] not in ((), (3,), (4,)):
+        if (
+            self.image.dtype != np.uint8
+            or len(shape) < 2
+            or shape[2:] not in ((), (3,), (4,))
+        ):
             raise ValueError(
                 f"the image is {self.image.dtype} of shape {shape}; give uint8 of shape "
                 "(height, width), (height, width, 3) or (height, width, 4)"
@@ -184,7 +223,9 @@ class Pixels:
                 f"float metres of the image's shape, {self.virtual.shape}"
             )
         metres = depth / 1000 if depth.dtype == "u2" else depth.astype(float)
-        return np.where(metres > 0, metres, np.where(metres == -np.inf, TOO_CLOSE, np.nan))
+        return np.where(
+            metres > 0, metres, np.where(metres == -np.inf, TOO_CLOSE, np.nan)
+        )
 
     def depth(self) -> Any:
         if self._depth is None and self.wants_depth:
@@ -192,7 +233,9 @@ class Pixels:
         return self._depth
 
     def ids(self) -> Any:
-        return np.zeros(self.virtual.shape, np.uint32) if self._ids is None else self._ids
+        return (
+            np.zeros(self.virtual.shape, np.uint32) if self._ids is None else self._ids
+        )
 
     def water(self) -> bytes:
         """Each channel's median."""
@@ -204,7 +247,12 @@ class Pixels:
         return _shrunk(self._colours)
 
     def _weigh(
-        self, ghost: Ghost, guard: float, doubt: float, has_pool: bool, memory: DepthMemory
+        self,
+        ghost: Ghost,
+        guard: float,
+        doubt: float,
+        has_pool: bool,
+        memory: DepthMemory,
     ) -> tuple[Any, Any]:
         """Which pixels become open water, and in which of the rest the ghost's is the nearer."""
         pool, seen = ghost.pool_by_pixel(), ghost.depths.astype(float)
@@ -217,12 +265,18 @@ class Pixels:
             real, limit, explained = pool, pool, True
         else:
             blind = np.minimum(memory.recent(), pool if has_pool else np.inf)
-            limit, explained = np.where(np.isnan(real), blind, real), (real >= near) & (real <= far)
-            if not self.recalls and self._depth.dtype == "u2":  # or rounding would break a tie
+            limit, explained = np.where(np.isnan(real), blind, real), (real >= near) & (
+                real <= far
+            )
+            if (
+                not self.recalls and self._depth.dtype == "u2"
+            ):  # or rounding would break a tie
                 seen = np.floor(seen * 1000 + 0.5) / 1000
         has_ray = ~np.isnan(near)
         opens = has_ray & explained & np.isfinite(real) & (real > guard)
-        return opens & (ghost.fusion == sense_pb2.FUSION_OPEN), has_ray & (seen < limit - TIE)
+        return opens & (ghost.fusion == sense_pb2.FUSION_OPEN), has_ray & (
+            seen < limit - TIE
+        )
 
     def _paint(self, where: Any, colours: Any, cover: Any) -> None:
         if self._colours.shape[2] == 1:
@@ -230,7 +284,12 @@ class Pixels:
         self._colours[where] = _mix(self._colours[where], colours, cover)
 
     def fuse(
-        self, ghost: Ghost, guard: float, doubt: float, has_pool: bool, memory: DepthMemory
+        self,
+        ghost: Ghost,
+        guard: float,
+        doubt: float,
+        has_pool: bool,
+        memory: DepthMemory,
     ) -> None:
         shows = ghost.colours[..., 3] > 0
         opens = np.full(shows.shape, ghost.fusion == sense_pb2.FUSION_VIRTUAL)
@@ -246,7 +305,9 @@ class Pixels:
         if self.wants_depth:
             depths = ghost.depths[self.virtual].astype(float)
             if self.depth().dtype == "u2":
-                depths = np.where(depths < 65.535, np.maximum(1, depths * 1000 + 0.5), 0)
+                depths = np.where(
+                    depths < 65.535, np.maximum(1, depths * 1000 + 0.5), 0
+                )
             self._depth[self.virtual] = depths
         if ghost.marks is not None:
             self._marks = ghost.marks * shows
@@ -260,5 +321,10 @@ class Pixels:
             self._ids[rows, columns] = thing.id
             if len(rows):
                 left, top = int(columns.min()), int(rows.min())
-                box = left, top, int(columns.max()) - left + 1, int(rows.max()) - top + 1
+                box = (
+                    left,
+                    top,
+                    int(columns.max()) - left + 1,
+                    int(rows.max()) - top + 1,
+                )
                 yield thing.name, thing.id, len(rows), box
