@@ -66,7 +66,9 @@ def test_a_staged_install_works_where_it_is_put_and_uninstalls(tmp_path):
         output(program, "view", "demo", "--screenshot", "demo.png", "--size", "320x240")
         assert Path("demo.png").read_bytes().startswith(b"\x89PNG")
     assert "bridge" in output("man", "ghostpool", PATH=f"{prefix}/bin:/usr/bin")
-    assert f"={program} serve" in (prefix / "lib/systemd/system/ghostpool-server.service").read_text()
+    assert (
+        f"={program} serve" in (prefix / "lib/systemd/system/ghostpool-server.service").read_text()
+    )
 
     found = {"PKG_CONFIG_PATH": prefix / "lib/pkgconfig"}
     assert output("pkg-config", "--modversion", "ghostpool", **found).strip() == version()

@@ -22,9 +22,7 @@ def _middles(count: int, size: int) -> Any:
 def _shrunk(picture: Any) -> Any:
     height, width = picture.shape[:2]
     scale = min(1.0, math.sqrt(THUMBNAIL_PIXELS / (width * height)))
-    rows, columns = (
-        _middles(max(1, int(side * scale)), side) for side in (height, width)
-    )
+    rows, columns = (_middles(max(1, int(side * scale)), side) for side in (height, width))
     return picture[rows][:, columns]
 
 
@@ -51,9 +49,7 @@ def _unpacked(packed: bytes, count: int, size: int) -> bytes:
         low ^= differ << np.uint64(step)
         high ^= differ
     values = np.ascontiguousarray(words.T).view("u1") + least[:, None]
-    return bytes(
-        np.stack(list(values.reshape(-1, size, 64).swapaxes(0, 1)), -1).tobytes()
-    )
+    return bytes(np.stack(list(values.reshape(-1, size, 64).swapaxes(0, 1)), -1).tobytes())
 
 
 @dataclass
@@ -123,13 +119,9 @@ def read_ghost(seen: vision_pb2.Seen, look: vision_pb2.Look) -> Ghost | None:
         if look.wants_things:
             ghost.marks = lay_out("marks", "<u2", 0)[inside]
         if look.wants_pool:
-            ghost.pool = np.frombuffer(seen.pool, "<f4").reshape(
-                2 * down + 1, 2 * across + 1
-            )
+            ghost.pool = np.frombuffer(seen.pool, "<f4").reshape(2 * down + 1, 2 * across + 1)
         if look.fusion != sense_pb2.FUSION_MIN:
-            ghost.water = np.frombuffer(seen.water, "u1").reshape(
-                2 * down, 2 * across, 3
-            )
+            ghost.water = np.frombuffer(seen.water, "u1").reshape(2 * down, 2 * across, 3)
     except (ValueError, IndexError):
         return None
     return ghost
@@ -164,9 +156,7 @@ class DepthMemory:
         if shape != self._depths.shape:
             if real is None:
                 return
-            self._depths, self._times = np.full(shape, np.inf), np.full(
-                shape, time, float
-            )
+            self._depths, self._times = np.full(shape, np.inf), np.full(shape, time, float)
         else:
             self._follow_clock(time)
         self._time = time
@@ -184,20 +174,12 @@ class DepthMemory:
 class Pixels:
     """A copy of a real frame, which is fused in place."""
 
-    def __init__(
-        self, image: Any, depth: Any, bgr: bool, usual: tuple[int, int]
-    ) -> None:
+    def __init__(self, image: Any, depth: Any, bgr: bool, usual: tuple[int, int]) -> None:
         self.image = (
-            np.zeros((*usual, 3), np.uint8)
-            if image is None
-            else np.array(image, order="C")
+            np.zeros((*usual, 3), np.uint8) if image is None else np.array(image, order="C")
         )
         shape = self.image.shape
-        if (
-            self.image.dtype != np.uint8
-            or len(shape) < 2
-            or shape[2:] not in ((), (3,), (4,))
-        ):
+        if self.image.dtype != np.uint8 or len(shape) < 2 or shape[2:] not in ((), (3,), (4,)):
             raise ValueError(
                 f"the image is {self.image.dtype} of shape {shape}; give uint8 of shape "
                 "(height, width), (height, width, 3) or (height, width, 4)"
@@ -223,9 +205,7 @@ class Pixels:
                 f"float metres of the image's shape, {self.virtual.shape}"
             )
         metres = depth / 1000 if depth.dtype == "u2" else depth.astype(float)
-        return np.where(
-            metres > 0, metres, np.where(metres == -np.inf, TOO_CLOSE, np.nan)
-        )
+        return np.where(metres > 0, metres, np.where(metres == -np.inf, TOO_CLOSE, np.nan))
 
     def depth(self) -> Any:
         if self._depth is None and self.wants_depth:
@@ -233,9 +213,7 @@ class Pixels:
         return self._depth
 
     def ids(self) -> Any:
-        return (
-            np.zeros(self.virtual.shape, np.uint32) if self._ids is None else self._ids
-        )
+        return np.zeros(self.virtual.shape, np.uint32) if self._ids is None else self._ids
 
     def water(self) -> bytes:
         """Each channel's median."""
@@ -265,18 +243,12 @@ class Pixels:
             real, limit, explained = pool, pool, True
         else:
             blind = np.minimum(memory.recent(), pool if has_pool else np.inf)
-            limit, explained = np.where(np.isnan(real), blind, real), (real >= near) & (
-                real <= far
-            )
-            if (
-                not self.recalls and self._depth.dtype == "u2"
-            ):  # or rounding would break a tie
+            limit, explained = np.where(np.isnan(real), blind, real), (real >= near) & (real <= far)
+            if not self.recalls and self._depth.dtype == "u2":  # or rounding would break a tie
                 seen = np.floor(seen * 1000 + 0.5) / 1000
         has_ray = ~np.isnan(near)
         opens = has_ray & explained & np.isfinite(real) & (real > guard)
-        return opens & (ghost.fusion == sense_pb2.FUSION_OPEN), has_ray & (
-            seen < limit - TIE
-        )
+        return opens & (ghost.fusion == sense_pb2.FUSION_OPEN), has_ray & (seen < limit - TIE)
 
     def _paint(self, where: Any, colours: Any, cover: Any) -> None:
         if self._colours.shape[2] == 1:
@@ -305,9 +277,7 @@ class Pixels:
         if self.wants_depth:
             depths = ghost.depths[self.virtual].astype(float)
             if self.depth().dtype == "u2":
-                depths = np.where(
-                    depths < 65.535, np.maximum(1, depths * 1000 + 0.5), 0
-                )
+                depths = np.where(depths < 65.535, np.maximum(1, depths * 1000 + 0.5), 0)
             self._depth[self.virtual] = depths
         if ghost.marks is not None:
             self._marks = ghost.marks * shows

@@ -42,15 +42,9 @@ def open_scene(
 
     `program` is by default $GHOSTPOOL_PROGRAM, this checkout's, or `ghostpool` on the PATH.
     """
-    program = (
-        os.fspath(program)
-        if program
-        else os.environ.get("GHOSTPOOL_PROGRAM") or _usual()
-    )
+    program = os.fspath(program) if program else os.environ.get("GHOSTPOOL_PROGRAM") or _usual()
     options = {"step": step, "seed": seed, "record": record and os.fspath(record)}
-    words = [
-        f"--{name}={value}" for name, value in options.items() if value is not None
-    ]
+    words = [f"--{name}={value}" for name, value in options.items() if value is not None]
     try:
         process = subprocess.Popen(
             [program, "lend", *words, "--", scene],
@@ -65,18 +59,14 @@ def open_scene(
         line = process.stdout.readline().decode(errors="replace").strip()
         if not line.startswith("ipc://"):
             raise BadScene(line or "the world ended without a word")
-        return OwnWorld(
-            Session(Link(Identity(line, "", "", "")), "own", timeout), process
-        )
+        return OwnWorld(Session(Link(Identity(line, "", "", "")), "own", timeout), process)
     except BaseException:
         _end(process)
         raise
 
 
 def _usual() -> str:
-    if PACKAGE.match(
-        "tools/python/ghostpool"
-    ):  # an installed copy must not run what lies near it
+    if PACKAGE.match("tools/python/ghostpool"):  # an installed copy must not run what lies near it
         if (built := PACKAGE.parents[2] / "build/ghostpool").exists():
             return str(built)
     return "ghostpool"
