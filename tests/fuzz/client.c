@@ -25,7 +25,7 @@ static const double TICK = 1e-6; // what each wait takes at least
 enum { SIDE = 12, UNASKED = 1 }; // of a frame, in pixels; and a bit of `how`
 
 struct Channel {
-    Bytes next;       // for the next request that is no heartbeat
+    Bytes next;      // for the next request that is no heartbeat
     uint8_t *coming; // what channel_receive gives next
     size_t size;
     uint8_t *received;
