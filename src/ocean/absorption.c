@@ -26,8 +26,3 @@ double absorption_francois_garrison(double kilohertz, AbsorbingWater water) {
         relaxing(8.17 * pow(10, 8 - 1990 / kelvin) / (1 + 0.0018 * (salinity - 35)), kilohertz);
     return boric_acid + magnesium_sulphate + pure_water(kilohertz, t, depth);
 }
-
-double absorption_thorp(double kilohertz) {
-    double square = kilohertz * kilohertz;
-    return 0.11 * square / (1 + square) + 44 * square / (4100 + square) + 2.75e-4 * square + 0.003;
-}

@@ -14,7 +14,4 @@ typedef struct {
 // By Francois and Garrison (1982), for fresh and salt water.
 double absorption_francois_garrison(double kilohertz, AbsorbingWater water);
 
-// Thorp's fit, for sea water at tens of kHz and below.
-double absorption_thorp(double kilohertz);
-
 #endif

@@ -36,13 +36,6 @@ double seawater_sound_speed(double temperature, double salinity, double pressure
                        salinity * evaluate(SQUARE, t, pressure));
 }
 
-double seawater_sound_speed_mackenzie(double temperature, double salinity, double depth) {
-    double t = temperature, excess = salinity - 35;
-    return 1448.96 + t * (4.591 + t * (-5.304e-2 + t * 2.374e-4)) +
-           excess * (1.340 - 1.025e-2 * t) +
-           depth * (1.630e-2 + depth * (1.675e-7 - 7.139e-13 * t * depth));
-}
-
 // Each is a sum of terms in salinity to the powers 0, 1, 1.5 and 2.
 static const Table SURFACE_DENSITY[] = {
     {{999.842594, 6.793952e-2, -9.095290e-3, 1.001685e-4, -1.120083e-6, 6.536332e-9}},

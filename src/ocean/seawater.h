@@ -5,9 +5,6 @@
 // In m/s, by Chen and Millero (UNESCO 1983): good from 0 to 40 °C, salinity 0 to 40, to 1000 bar.
 double seawater_sound_speed(double temperature, double salinity, double pressure);
 
-// The same by Mackenzie (1981), from a depth in metres: for 2 to 30 °C and salinity 25 to 40.
-double seawater_sound_speed_mackenzie(double temperature, double salinity, double depth);
-
 // In kg/m³, by the equation of state of 1980.
 double seawater_density(double temperature, double salinity, double pressure);
 

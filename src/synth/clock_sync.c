@@ -102,9 +102,3 @@ ClockReading clock_sync_add(ClockSync *sync, double stamp, double arrival) {
     fit(sync);
     return (ClockReading){lesser(local_time(sync, pair.source), arrival), rebooted};
 }
-
-double clock_sync_map(const ClockSync *sync, double stamp, double now) {
-    if (sync->count == 0 || !isfinite(stamp))
-        return now;
-    return lesser(local_time(sync, unwrapped(sync, stamp, now)), now);
-}

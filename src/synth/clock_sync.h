@@ -44,8 +44,4 @@ ClockSync clock_sync_start(double wrap);
 // or come early, and after two seconds of steady lateness if a silence hid the step.
 ClockReading clock_sync_add(ClockSync *sync, double stamp, double arrival);
 
-// Maps a stamp from near the latest one, without learning from it. Never after `now`, and `now`
-// itself if nothing is known.
-double clock_sync_map(const ClockSync *sync, double stamp, double now);
-
 #endif

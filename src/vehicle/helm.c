@@ -24,11 +24,10 @@ const char *helm_input_name(const VehicleModel *model, int input) {
     return input == INPUT_SPEED && model->thrusts[SURGE] ? "speed" : NULL;
 }
 
-static int find_among(const VehicleModel *model, int count, const char *what, const char *name,
-                      Error *error) {
+int helm_find_input(const VehicleModel *model, const char *name, Error *error) {
     const char *names[VEHICLE_INPUTS + 1] = {0};
     size_t named = 0;
-    for (int input = 0; input < count; input++) {
+    for (int input = 0; input < VEHICLE_INPUTS; input++) {
         const char *own = helm_input_name(model, input);
         if (own && strcmp(own, name) == 0)
             return input;
@@ -38,16 +37,8 @@ static int find_among(const VehicleModel *model, int count, const char *what, co
     char advice[512] = "it has none";
     if (named > 0)
         text_suggest(name, names, advice, sizeof advice);
-    error_set(error, ERROR_INPUT, "%s has no %s '%s'; %s", model->name, what, name, advice);
+    error_set(error, ERROR_INPUT, "%s has no input '%s'; %s", model->name, name, advice);
     return -1;
-}
-
-int helm_find_input(const VehicleModel *model, const char *name, Error *error) {
-    return find_among(model, VEHICLE_INPUTS, "input", name, error);
-}
-
-int helm_find_actuator(const VehicleModel *model, const char *name, Error *error) {
-    return find_among(model, MOST_ACTUATORS, "actuator", name, error);
 }
 
 double helm_read_value(const VehicleModel *model, int input, Frame frame, double written) {

@@ -21,8 +21,6 @@ const char *helm_input_name(const VehicleModel *model, int input);
 
 // The input with this name, or -1 with ERROR_INPUT and a text that lists the model's inputs.
 int helm_find_input(const VehicleModel *model, const char *name, Error *error);
-// Likewise, among its actuators only: for a fault, which sets `VehicleState.health`.
-int helm_find_actuator(const VehicleModel *model, const char *name, Error *error);
 
 // From what people write (degrees, in the scene's frame) to what helm_set takes.
 double helm_read_value(const VehicleModel *model, int input, Frame frame, double written);

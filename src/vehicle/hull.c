@@ -61,11 +61,3 @@ void hull_wrap(Hull *hull, const float (*vertices)[3], size_t count) {
     }
     measure_reach(hull);
 }
-
-Vec3 hull_support(const Hull *hull, Vec3 direction) {
-    Vec3 best = hull->points[0];
-    for (size_t i = 1; i < hull->point_count; i++)
-        if (vec_dot(hull->points[i], direction) > vec_dot(best, direction))
-            best = hull->points[i];
-    return vec_along(best, direction, hull->rounding);
-}

@@ -28,7 +28,4 @@ void hull_make(Hull *hull, HullShape shape, Vec3 centre, Vec3 size);
 // Wraps these vertices, keeping those that stand out most.
 void hull_wrap(Hull *hull, const float (*vertices)[3], size_t count);
 
-// The hull's farthest point along a direction of length one.
-Vec3 hull_support(const Hull *hull, Vec3 direction);
-
 #endif

@@ -20,9 +20,3 @@ TEST(absorption_matches_the_check_values_in_four_waters) {
             ASSERT_NEAR(absorption_francois_garrison(KILOHERTZ[i], ROWS[row].water),
                         ROWS[row].expected[i], KILOHERTZ[i] < 100 ? 6e-5 : 6e-4);
 }
-
-TEST(thorp_matches_the_check_values) {
-    static const double EXPECTED[] = {0.0690, 1.1870, 6.1048, 34.069};
-    for (size_t i = 0; i < COUNT_OF(EXPECTED); i++)
-        ASSERT_NEAR(absorption_thorp(KILOHERTZ[i]), EXPECTED[i], KILOHERTZ[i] < 100 ? 6e-5 : 6e-4);
-}

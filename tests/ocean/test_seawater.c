@@ -9,12 +9,6 @@ TEST(sound_speed_matches_the_unesco_check_values) {
     ASSERT_NEAR(seawater_sound_speed(20 / 1.00024, 0, 0), 1482.343, 1e-3);
 }
 
-TEST(mackenzie_matches_its_check_values) {
-    ASSERT_NEAR(seawater_sound_speed_mackenzie(25, 35, 1000), 1550.744, 1e-3);
-    ASSERT_NEAR(seawater_sound_speed_mackenzie(10, 35, 100), 1491.435, 1e-3);
-    ASSERT_NEAR(seawater_sound_speed_mackenzie(2, 34.7, 4000), 1525.325, 1e-3);
-}
-
 TEST(fresh_water_agrees_with_marczak) {
     ASSERT_NEAR(seawater_sound_speed(10, 0, 0), 1447.289, 0.05);
     ASSERT_NEAR(seawater_sound_speed(20, 0, 0), 1482.380, 0.05);

@@ -51,7 +51,7 @@ TEST(a_force_on_one_axis_moves_no_other_even_past_the_limit) {
 TEST(with_a_dead_port_thruster_a_boat_turns_to_port) {
     Craft craft = craft_new("otter", 0);
     Error error;
-    craft.state.health[helm_find_actuator(&craft.model, "left", &error)] = 0;
+    craft.state.health[helm_find_input(&craft.model, "left", &error)] = 0;
     craft_set(&craft, "surge", 100);
     craft_run(&craft, 5);
     ck_assert_double_lt(craft.state.spin.z, -0.1);

@@ -5,6 +5,14 @@
 
 #define NO_INERTIA "format: 1\nname: brick\nhull: {radius: 0.2}\nmass: 10\nbuoyancy: {net: 0}\n"
 
+// How far the hull reaches along a direction of length one.
+static double reach_of(const Hull *hull, Vec3 direction) {
+    double reach = -INFINITY;
+    for (size_t i = 0; i < hull->point_count; i++)
+        reach = greater(reach, vec_dot(hull->points[i], direction));
+    return reach + hull->rounding;
+}
+
 TEST(an_impossible_vehicle_is_refused_by_name_and_place) {
     const char *const cases[][2] = {
         {NO_INERTIA "inertia: [1, -1, 1]",
@@ -56,8 +64,8 @@ TEST(a_file_and_its_hull_are_read_through_the_manifest_alone) {
     VehicleModel *model = vehicle_load(files, "wedge.yaml", &error);
     ck_assert_msg(model, "%s", error.text);
     ck_assert(files->count == 2 && model->hull.point_count == 4);
-    ASSERT_NEAR(hull_support(&model->hull, (Vec3){1, 0, 0}).x, 2, 1e-6);
-    ASSERT_NEAR(hull_support(&model->hull, (Vec3){0, 0, -1}).z, -0.5, 1e-6);
+    ASSERT_NEAR(reach_of(&model->hull, (Vec3){1, 0, 0}), 2, 1e-6);
+    ASSERT_NEAR(reach_of(&model->hull, (Vec3){0, 0, -1}), 0.5, 1e-6);
     manifest_seal(sealed);
     ck_assert_ptr_null(vehicle_load(sealed, path, &error));
     ck_assert_ptr_null(vehicle_load(sealed, "remus10", &error));
@@ -69,7 +77,7 @@ TEST(a_file_and_its_hull_are_read_through_the_manifest_alone) {
 
 TEST(a_capsule_is_as_long_as_it_is_written) {
     Craft craft = craft_new("remus100", 0);
-    ASSERT_NEAR(hull_support(&craft.model.hull, (Vec3){-1, 0, 0}).x, -0.8, 1e-12);
-    ASSERT_NEAR(hull_support(&craft.model.hull, (Vec3){0, 1, 0}).y, 0.095, 1e-12);
+    ASSERT_NEAR(reach_of(&craft.model.hull, (Vec3){-1, 0, 0}), 0.8, 1e-12);
+    ASSERT_NEAR(reach_of(&craft.model.hull, (Vec3){0, 1, 0}), 0.095, 1e-12);
     ASSERT_NEAR(craft.model.hull.reach, 0.8, 1e-12);
 }
