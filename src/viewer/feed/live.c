@@ -30,11 +30,10 @@ typedef struct {
     Scene *own_scene; // NULL unless the viewer runs the world
     OwnWorld own;
     double look_for_bridge_at, edit_sent, opened;
-    bool told_of_bridge, lost;
     Gpool__Reply *news; // the newest snapshot with edits, until the mirror has them
     char *scene_text;   // the world's, if it has sent that
     Download *download; // the newest; may be NULL
-    bool fetched_for_news;
+    bool fetched_for_news, told_of_bridge, lost;
 } Live;
 
 static void forget_news(Live *live) {
