@@ -79,11 +79,19 @@ Mesh mesh_box(Vec3 size) {
     return mesh;
 }
 
-Mesh mesh_cylinder(double radius_x, double radius_y, double height) {
+static int cylinder_sides(double radius_x, double radius_y) {
     const double tolerance = 1e-4;
     double widest_step = sqrt(8 * tolerance / greater(radius_x, radius_y));
     // A multiple of four puts a vertex at each end of both axes.
-    int sides = 4 * (int)clamp(ceil(PI / 2 / widest_step), 4, 4096);
+    return 4 * (int)clamp(ceil(PI / 2 / widest_step), 4, 4096);
+}
+
+size_t mesh_cylinder_triangles(double radius_x, double radius_y) {
+    return 4 * (size_t)cylinder_sides(radius_x, radius_y) - 4;
+}
+
+Mesh mesh_cylinder(double radius_x, double radius_y, double height) {
+    int sides = cylinder_sides(radius_x, radius_y);
     Mesh mesh = {0};
     for (int i = 0; i < sides; i++)
         add_upright(&mesh, radius_x * cos(2 * PI * i / sides), radius_y * sin(2 * PI * i / sides),

@@ -38,6 +38,7 @@ Bounds mesh_bounds(const Mesh *mesh, Pose pose);
 // of the exact shape up to a radius of 5 km.
 Mesh mesh_box(Vec3 size);
 Mesh mesh_cylinder(double radius_x, double radius_y, double height);
+size_t mesh_cylinder_triangles(double radius_x, double radius_y);
 
 // Numbers the closed surfaces from 1, and returns for each triangle the one that it is part of, or
 // 0 if its surface has a hole. The caller frees the array.

@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+enum { MOST_SCENE_TRIANGLES = 50 * 1000 * 1000 };
+
 static void locate_error(const Scene *scene, Place place, Error *error) {
     error_prefix(error, "%s:%d:%d: ", scene->path, place.line, place.column);
 }
@@ -68,11 +70,50 @@ bool same_shape(const Obstacle *a, const Obstacle *b) {
 }
 
 // Copies of a thing usually stand together in a file, so looking back a little finds most.
-static Shape *earlier_shape(const Scene *scene, const Body *bodies, size_t index) {
+// Returns `index` for one that needs a shape of its own.
+static size_t earlier_twin(const Scene *scene, size_t index) {
     for (size_t back = 1; back <= index && back <= 64; back++)
         if (same_shape(&scene->obstacles[index], &scene->obstacles[index - back]))
-            return shape_retain(bodies[index - back].shape);
-    return NULL;
+            return index - back;
+    return index;
+}
+
+static bool add_triangles(const Scene *scene, const Obstacle *obstacle, size_t count, size_t *total,
+                          Error *error) {
+    *total += count;
+    if (*total <= MOST_SCENE_TRIANGLES)
+        return true;
+    error_set(error, ERROR_INPUT,
+              "with '%s', the obstacles have over %d triangles; simplify the meshes, or list "
+              "copies of one shape together, so that they share theirs",
+              obstacle->name, MOST_SCENE_TRIANGLES);
+    locate_error(scene, obstacle->place, error);
+    return false;
+}
+
+// Before anything is built, since one line of a scene can ask for 65,000 triangles.
+static bool count_cylinders(const Scene *scene, size_t *total, Error *error) {
+    for (size_t i = 0; i < scene->obstacle_count; i++) {
+        const Obstacle *each = &scene->obstacles[i];
+        if (each->shape == SHAPE_CYLINDER && earlier_twin(scene, i) == i &&
+            !add_triangles(scene, each, mesh_cylinder_triangles(each->size.x / 2, each->size.y / 2),
+                           total, error))
+            return false;
+    }
+    return true;
+}
+
+static Shape *load_counted_shape(const Scene *scene, const Obstacle *obstacle, size_t *total,
+                                 Error *error) {
+    Shape *shape = load_shape(scene->files, obstacle, error);
+    if (!shape) {
+        locate_error(scene, obstacle->mesh.place, error);
+    } else if (obstacle->shape == SHAPE_MESH &&
+               !add_triangles(scene, obstacle, shape->mesh.triangle_count, total, error)) {
+        shape_release(shape);
+        return NULL;
+    }
+    return shape;
 }
 
 static void doubt_places(const Scene *scene, const View *view, const Notifier *warnings) {
@@ -90,15 +131,17 @@ static void doubt_places(const Scene *scene, const View *view, const Notifier *w
 
 View *load_view(const Scene *scene, const Pool *pool, const Notifier *warnings, Error *error) {
     double usual = pool->side_count ? longest_side(pool->bounds) : USUAL_POOL_LENGTH;
+    size_t count = 0, triangles = 0;
+    if (!count_cylinders(scene, &triangles, error))
+        return NULL;
     Body *bodies = memory_new(scene->obstacle_count, sizeof *bodies);
-    size_t count = 0;
     for (; count < scene->obstacle_count; count++) {
         const Obstacle *obstacle = &scene->obstacles[count];
-        Shape *shape = earlier_shape(scene, bodies, count);
-        if (!shape && !(shape = load_shape(scene->files, obstacle, error))) {
-            locate_error(scene, obstacle->mesh.place, error);
+        size_t twin = earlier_twin(scene, count);
+        Shape *shape = twin < count ? shape_retain(bodies[twin].shape)
+                                    : load_counted_shape(scene, obstacle, &triangles, error);
+        if (!shape)
             break;
-        }
         bodies[count] = (Body){shape, obstacle->pose, (uint32_t)(FIRST_BODY_ID + count)};
         if (obstacle->shape == SHAPE_MESH)
             doubt_units(scene, &obstacle->mesh, shape->bounds, usual, warnings);

@@ -145,6 +145,16 @@ def test_a_mesh_file_with_too_many_triangles_is_refused_unread():
     assert "the limit is 4096 MiB" in mesh_refusal("scan.obj")
 
 
+def test_a_scene_s_triangles_are_limited_in_all_but_copies_count_once():
+    def tanks(heights):  # each has 16,384 sides, so 65,532 triangles
+        listed = (f"{{shape: cylinder, radius: 9000, height: {height}}}" for height in heights)
+        return "obstacles:\n" + "".join(f"  - {tank}\n" for tank in listed)
+
+    said = refusal(tanks(range(1, 1000)))
+    assert said.startswith("scene.yaml:765:") and "over 50000000 triangles" in said  # the 763rd
+    assert len(accepted(tanks([1, 2] * 400))["obstacles"]) == 800
+
+
 def test_a_small_mesh_cannot_grow_past_the_limit_by_copies():
     corners = np.random.default_rng(1).random((30_000, 3), "f4")
     data = "data:application/octet-stream;base64," + base64.b64encode(corners.tobytes()).decode()

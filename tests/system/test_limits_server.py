@@ -66,21 +66,48 @@ def test_years_of_recordings_are_all_listed(server):
     assert len(Raw("ada.key").ask(recordings={}).bundle.files) == 3000
 
 
-def test_connections_with_no_token_keep_nobody_from_the_page(bridge):
+@pytest.fixture
+def crowd():
+    """A list for thousands of connections."""
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    connections = []
+    yield connections
+    for connection in connections:
+        connection.close()
+
+
+def test_connections_that_never_speak_keep_nobody_from_the_server(server, crowd):
+    port = int(server.address.rpartition(":")[2])
+    for _ in range(50):
+        crowd += [socket.create_connection(("127.0.0.1", port)) for _ in range(90)]
+        newcomer = Raw("ada.key")
+        with newcomer.socket:
+            assert not cause(newcomer.ask(recordings={}))
+    eventually(lambda: server.status()["drops"]["connection that never spoke"] > 0)
+
+
+def test_connections_with_no_token_keep_nobody_from_the_page(bridge, crowd):
     site = Site(bridge("name: w" + BALL_SCENE, "--http", "127.0.0.1:0")[0])
     stream = site.watch("w")
-    idlers = []
-    try:
-        for _ in range(35):  # more than it has connections
-            idlers += [socket.create_connection(("127.0.0.1", site.port)) for _ in range(100)]
-            assert site.status()["worlds"][0]["browsers"] == 1
-        eventually(lambda: site.status()["web_drops"]["too many at once"] > 0)
-        stream.until("status", lambda status: status["web_drops"]["too many at once"] > 0)
-    finally:
-        for idler in idlers:
-            idler.close()
+    for _ in range(35):  # more than it has connections
+        crowd += [socket.create_connection(("127.0.0.1", site.port)) for _ in range(100)]
+        assert site.status()["worlds"][0]["browsers"] == 1
+    eventually(lambda: site.status()["web_drops"]["too many at once"] > 0)
+    stream.until("status", lambda status: status["web_drops"]["too many at once"] > 0)
+
+
+def test_one_page_too_many_is_turned_away_until_another_closes(bridge, crowd):
+    site = Site(bridge("name: w" + BALL_SCENE, "--http", "127.0.0.1:0")[0])
+    for _ in range(20):
+        asked = [site.ask("/events", site.token) for _ in range(100)]
+        crowd += [connection.getresponse() for connection in asked]
+    assert {page.status for page in crowd} == {200}
+    refused = site.open("/events", site.token)
+    assert refused.status == 429 and b"2000 pages" in refused.read()
+    crowd.pop().close()
+    asked.pop().close()
+    eventually(lambda: site.code("/events", site.token) == 200)
 
 
 def state_files():

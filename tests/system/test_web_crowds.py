@@ -1,19 +1,11 @@
 """The page's server among wrong tokens, and browsers that stop reading."""
 
-import http.client
 import os
 import signal
 
-from harness import BALL_SCENE, PATIENCE, eventually, free_port
+from harness import BALL_SCENE, eventually, free_port
 from universe import Server
 from web import Site, token_of
-
-
-def ask(site, token, source="127.0.0.1"):
-    """Sends the request, and leaves its answer to be read."""
-    connection = http.client.HTTPConnection("127.0.0.1", site.port, PATIENCE, (source, 0))
-    connection.request("GET", "/status", headers={"Authorization": f"Bearer {token}"})
-    return connection
 
 
 def test_wrong_tokens_keep_out_neither_a_known_token_nor_another_address(start):
@@ -23,10 +15,10 @@ def test_wrong_tokens_keep_out_neither_a_known_token_nor_another_address(start):
     assert site.code("/status", known) == 200
     os.kill(server.running.pid, signal.SIGSTOP)  # so that every token has to wait
     try:
-        wrong = [ask(site, f"gp1_{number:032}") for number in range(128)]
+        wrong = [site.ask("/status", f"gp1_{number:032}") for number in range(128)]
         assert site.get("/healthz")  # by its answer, those have been taken in
         assert site.code("/status", "gp1_" + "A" * 32) == 429
-        good = ask(site, known), ask(site, new, "127.0.0.2")
+        good = site.ask("/status", known), site.ask("/status", new, source="127.0.0.2")
         assert site.code("/status", "gp1_" + "B" * 32) == 429
     finally:
         os.kill(server.running.pid, signal.SIGCONT)

@@ -43,18 +43,21 @@ class Site:
         self.url, self.token = link_of(running)
         self.port, self.tls = urlsplit(self.url).port, tls
 
-    def connect(self):
+    def connect(self, source="127.0.0.1"):
+        how = dict(timeout=PATIENCE, source_address=(source, 0))
         if self.tls:
-            return http.client.HTTPSConnection(
-                "127.0.0.1", self.port, timeout=PATIENCE, context=self.tls
-            )
-        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+            return http.client.HTTPSConnection("127.0.0.1", self.port, context=self.tls, **how)
+        return http.client.HTTPConnection("127.0.0.1", self.port, **how)
 
-    def open(self, path, token=None, method="GET"):
-        connection = self.connect()
+    def ask(self, path, token=None, method="GET", source="127.0.0.1"):
+        """Sends the request, and leaves its answer to be read."""
+        connection = self.connect(source)
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         connection.request(method, path, headers=headers)
-        return connection.getresponse()
+        return connection
+
+    def open(self, path, token=None, method="GET"):
+        return self.ask(path, token, method).getresponse()
 
     def get(self, path, token=None, method="GET"):
         response = self.open(path, token, method)
