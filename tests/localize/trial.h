@@ -6,7 +6,12 @@
 #include "agents/faults.h"
 #include "localize/localizer.h"
 
-enum { SEEDS = 20, RING_SENSORS = 8 };
+#ifdef SANITIZED // there twenty would take a minute
+enum { SEEDS = 4 };
+#else
+enum { SEEDS = 20 };
+#endif
+enum { RING_SENSORS = 8 };
 
 Pool *box_pool(void);       // 10 x 5 x 2 m
 Pool *round_pool(void);     // 8 m across

@@ -8,8 +8,11 @@ TIDY_FLAGS = -std=c11 $(INCLUDES) -Itests -Itools
 TIDY_NODES ?= 30000
 TIDY_DEPTH = -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 
-.PHONY: lint format lint-format lint-python lint-shell lint-js lint-floors
+.PHONY: generated lint format lint-format lint-python lint-shell lint-js lint-floors
 lint: lint-format lint-python lint-shell lint-js lint-floors $(C_FILES:%=tidy/%)
+
+# What both the linters and the tests need. Once it is made, they can run side by side.
+generated: $(PROTO_SOURCES) python tests/readers/node_modules/.package-lock.json
 
 format:
 	@clang-format -i $(FORMATTED_FILES)

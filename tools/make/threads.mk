@@ -11,7 +11,7 @@ test-threads:
 # Reports go to files, since nobody reads some children's standard error. Locks inside ZeroMQ and
 # Embree cannot be seen, so what those libraries do is not judged.
 threaded-tests: export TSAN_OPTIONS = log_path="$(abspath $(RACES))/race" report_thread_leaks=0 \
-    ignore_noninstrumented_modules=1 suppressions="$(abspath tests/support/not_races.txt)"
+    atexit_sleep_ms=0 ignore_noninstrumented_modules=1 suppressions="$(abspath tests/support/not_races.txt)"
 threaded-tests: $(BUILD)/ghostpool $(BUILD)/examples/sonar_user $(THREADED_FOLDERS:%=$(BUILD)/tests/%) \
                 python $(NODE_MODULES)
 	@rm -rf $(RACES) && mkdir $(RACES)
