@@ -23,9 +23,12 @@ endif
 VERSION := $(shell sed -n 's/^.define GPOOL_VERSION "\(.*\)"$$/\1/p' include/ghostpool.h)
 PACKAGES := libzmq libprotobuf-c libserialport libfyaml assimp jansson libsodium sqlite3 libpng \
             libturbojpeg libzstd libmicrohttpd ccd
-# Embree ships no pkg-config file.
+# Embree ships no pkg-config file. Code compiled for one version links with the other and casts wrong
+# rays, so a build folder keeps to its version, or is all compiled again.
+EMBREE_MARK := $(BUILD)/embree-version
 ifndef EMBREE
-EMBREE := $(shell $(CC) $(CPPFLAGS) -E -include embree4/rtcore.h -xc /dev/null >/dev/null 2>&1 \
+EMBREE := $(shell cat $(EMBREE_MARK) 2>/dev/null && exit; \
+                  $(CC) $(CPPFLAGS) -E -include embree4/rtcore.h -xc /dev/null >/dev/null 2>&1 \
                   && echo 4 || echo 3)
 endif
 
@@ -57,7 +60,7 @@ CORE_SOURCES := $(filter-out $(CLI_SOURCES) $(APART),$(wildcard src/*/*.c src/*/
 PROTO_SOURCES := $(patsubst proto/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard proto/*.proto))
 CORE := $(BUILD)/libcore.a
 
-.PHONY: all clean have-packages
+.PHONY: all clean have-packages other-embree
 all: $(BUILD)/ghostpool
 
 $(BUILD)/ghostpool: $(call objects,$(CLI_SOURCES)) $(CORE)
@@ -69,7 +72,10 @@ $(BUILD)/%.a:
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
-$(BUILD)/obj/%.o: %.c Makefile | $(PROTO_SOURCES)
+$(EMBREE_MARK): $(if $(filter $(EMBREE),$(file <$(EMBREE_MARK))),,other-embree)
+	@mkdir -p $(@D) && echo $(EMBREE) >$@
+
+$(BUILD)/obj/%.o: %.c Makefile $(EMBREE_MARK) | $(PROTO_SOURCES)
 	@mkdir -p $(@D)
 	@echo "cc $<"
 	@$(COMPILE) -MD -MP -c -o $@ $<
