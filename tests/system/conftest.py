@@ -1,7 +1,7 @@
 import devices
 import pytest
 from desktop import Desktop
-from harness import BALL_SCENE, Cable, Running, write
+from harness import BALL_SCENE, Cable, Running, needs, write
 from universe import Server
 
 
@@ -50,6 +50,11 @@ def server(start):
 @pytest.fixture
 def ada(server):
     return server.invite("ada", "blue")
+
+
+@pytest.fixture
+def viewer_is_built():
+    needs("VIEWER")
 
 
 @pytest.fixture

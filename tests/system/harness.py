@@ -34,6 +34,12 @@ def shared(name):
     return path
 
 
+def needs(part):
+    """Skips only if VIEWER or VIDEO was left out on purpose."""
+    if os.environ.get(part) == "no":
+        pytest.skip(f"built with {part}=no")
+
+
 def write(path, text):
     Path(path).write_text(text, encoding="utf-8")
     return str(path)

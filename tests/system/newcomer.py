@@ -9,7 +9,7 @@ from pathlib import Path
 
 import manual
 from desktop import without_display
-from harness import BUILD, ROOT, eventually, free_port, write
+from harness import BUILD, ROOT, eventually, free_port, needs, write
 
 HOST = r"\d+\.\d+\.\d+\.\d+|pool\.example\.org"
 # What differs from run to run: a rate or a time, and whatever the page leaves out.
@@ -27,6 +27,7 @@ class Newcomer:
         self.start, self.ports, self.running = start, {}, []
         self.heard, self.last = "", None
         self.variables = ""
+        Path("share").symlink_to(ROOT)
 
     def port(self, host, number):
         """Each port of each computer has its own on loopback."""
@@ -41,7 +42,7 @@ class Newcomer:
     def bring_home(self, text):
         text = re.sub(rf"({HOST}):(\d+)", lambda m: f"127.0.0.1:{self.port(*m.groups())}", text)
         require_loopback(text)
-        return text.replace("/dev/ttyUSB0", "./ttyUSB0").replace("/usr/share/ghostpool", str(ROOT))
+        return text.replace("/dev/ttyUSB0", "./ttyUSB0").replace("/usr/share/ghostpool", "share")
 
     def save_files_of(self, page):
         for block in manual.blocks_of(page, "yaml"):
@@ -70,6 +71,7 @@ class Newcomer:
         if command.startswith("tools/bootstrap"):  # it installs packages, and CI itself runs it
             return
         if command.startswith("ghostpool view"):
+            needs("VIEWER")
             command += " --screenshot window.png"
         if command.startswith("ghostpool bridge"):
             command += " --deadline 5 --pose-timeout 30"  # so that a busy machine changes nothing

@@ -19,7 +19,7 @@ UNITS = sorted((ROOT / "tools/systemd").glob("*.service"))
 def test_systemd_has_nothing_to_say_of_the_units():
     names = [unit.name.replace("@", "@tb") for unit in UNITS]
     for unit, name in zip(UNITS, names):
-        write(name, unit.read_text().replace("/usr/local/bin/ghostpool", str(PROGRAM)))
+        write(name, unit.read_text().replace("/usr/local/bin/ghostpool", f'"{PROGRAM}"'))
     command = ["systemd-analyze", "verify", "--man=no", *(f"./{name}" for name in names)]
     result = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert len(names) == 3 and result.returncode == 0 and "ghostpool" not in result.stderr

@@ -255,5 +255,5 @@ def test_the_examples_for_contributors_compile():
     flags = "-std=c11", "-Wall", "-Werror", "-D_GNU_SOURCE", f"-DEMBREE_MAJOR={embree}"
     examples = manual.blocks_of(ROOT / "CONTRIBUTING.md", "c")
     files = [write(f"example{i}.c", text) for i, text in enumerate(examples)]
-    includes = [f"-I{folder}" for folder in folders]
+    includes = [f"-I{folder}" for folder in folders] + shlex.split(os.environ.get("CPPFLAGS", ""))
     subprocess.run(["cc", "-fsyntax-only", *flags, *includes, *files], check=True)

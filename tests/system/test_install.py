@@ -39,7 +39,9 @@ def make(*words, **options):
     """Never builds again what other tests are running."""
     built = [word for goal in ("all", "library", "python") for word in ("-o", goal)]
     build = f"BUILD={os.path.relpath(BUILD, ROOT)}"
-    return output("make", "-C", ROOT, build, *built, *words, **options)
+    names = "CC", "CPPFLAGS", "CFLAGS", "LDFLAGS", "EMBREE", "VIEWER", "VIDEO"
+    settings = {name: os.environ[name] for name in names if name in os.environ}
+    return output("make", "-C", ROOT, build, *built, *words, **options, **settings)
 
 
 def files_under(folder):
@@ -104,6 +106,7 @@ def test_without_its_neighbours_the_program_says_what_is_missing():
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="no dpkg-dev")
+@pytest.mark.skipif("rpath" in os.environ.get("LDFLAGS", ""), reason="not Debian's libraries")
 def test_the_debian_package(tmp_path):
     make("deb", f"DEB_OUT={tmp_path}")
     (package,) = Path().glob(f"ghostpool_{version()}_*.deb")

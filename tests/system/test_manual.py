@@ -3,6 +3,7 @@
 import os
 import pty
 import re
+import shlex
 import signal
 import subprocess
 from pathlib import Path
@@ -28,9 +29,10 @@ def test_the_page_has_every_command_with_its_options():
         assert dict(re.findall(r"^ {11}(--[\w-]+) ?(\S*)$", entry, re.MULTILINE)) == options
 
 
+QUOTED = shlex.quote(str(SHARE))
 SHELLS = {
-    "bash": (["bash", "--norc", "--noprofile"], f"source {SHARE}/ghostpool.bash"),
-    "zsh": (["zsh", "-f"], f"fpath=({SHARE} $fpath); bindkey -e; autoload compinit; compinit -uD"),
+    "bash": (["bash", "--norc", "--noprofile"], f"source {QUOTED}/ghostpool.bash"),
+    "zsh": (["zsh", "-f"], f"fpath=({QUOTED} $fpath); bindkey -e; autoload compinit; compinit -uD"),
 }
 # What is typed before Tab, and what the last word then is.
 COMPLETIONS = {

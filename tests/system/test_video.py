@@ -14,7 +14,18 @@ import devices
 import numpy as np
 import pytest
 from cameras import FOCAL, HEIGHT, WIDTH, centre_of, is_red, plate, scene
-from harness import BUILD, PATIENCE, PROGRAM, Cable, children_of, eventually, free_port, run, write
+from harness import (
+    BUILD,
+    PATIENCE,
+    PROGRAM,
+    Cable,
+    children_of,
+    eventually,
+    free_port,
+    needs,
+    run,
+    write,
+)
 from universe import Raw
 
 BLUE = "videotestsrc pattern=solid-color foreground-color=0xff286e96"
@@ -31,6 +42,7 @@ class Video:
     """A camera that sends to the tap, and a player that keeps the newest frame that comes out."""
 
     def __init__(self):
+        needs("VIDEO")
         self.inwards, self.outwards = free_port(socket.SOCK_DGRAM), free_port(socket.SOCK_DGRAM)
         self.camera, self.frame, self.count = None, None, 0
         self.player = self.launch(
@@ -230,5 +242,6 @@ def test_wrong_entries_are_named_and_the_main_program_links_no_gstreamer():
     assert "end its name with .ts" in refused(f"{tap}, record: a.mp4")
     assert "did you mean 'cam'" in refused("protocol: video, sensor: can, labels: x")
     assert "give 'protocol: video'" in refused("protocol: h264, sensor: cam")
+    needs("VIDEO")
     for program, links in (PROGRAM, False), (BUILD / "ghostpool-video", True):
         assert (b"libgstreamer" in subprocess.check_output(["ldd", program])) == links

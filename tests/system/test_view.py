@@ -16,6 +16,8 @@ from shapes import box, write_stl
 from universe import Raw
 from wire import Wire
 
+pytestmark = pytest.mark.usefixtures("viewer_is_built")
+
 # In a plan, north is to the right and east is down.
 TANK = """
 format: 1

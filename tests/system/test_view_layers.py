@@ -14,6 +14,8 @@ from universe import Raw
 
 import ghostpool
 
+pytestmark = pytest.mark.usefixtures("viewer_is_built")
+
 PLAN = ("--camera", "plan", "--no-panels")
 MESSAGE = (0xE4, 0x9C, 0xC4)
 TUG = """
