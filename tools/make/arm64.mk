@@ -13,6 +13,7 @@ ARM64_TESTS := demo bridge fuse library record run tap_ping tap_mavlink universe
 # QEMU looks here first for every path, so only the libraries may stay.
 $(ARM64_ROOT)/usr/include/check.h:
 	$(if $(word 2,$(ARM64_ROOT)),$(error give an ARM64_ROOT with no space in its path))
+	@mkdir -p $(ARM64_ROOT)
 	mmdebstrap --variant=extract --architectures=arm64 $(ARM64_PACKAGES:%=--include=%) bookworm $(ARM64_ROOT)
 	cd $(ARM64_ROOT) && rm -rf dev etc proc run sys tmp var
 
