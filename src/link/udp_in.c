@@ -83,8 +83,11 @@ static void read_bounce(Link *link) {
         struct cmsghdr header;
         char room[256];
     } control;
+    char unwanted; // with nowhere to put the datagram, qemu-user leaves the report unread
     struct msghdr report = {.msg_name = &address,
                             .msg_namelen = sizeof address,
+                            .msg_iov = &(struct iovec){&unwanted, 1},
+                            .msg_iovlen = 1,
                             .msg_control = &control,
                             .msg_controllen = sizeof control};
     if (recvmsg(link->watched, &report, MSG_ERRQUEUE) < 0) {
