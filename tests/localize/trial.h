@@ -6,7 +6,7 @@
 #include "agents/faults.h"
 #include "localize/localizer.h"
 
-#ifdef SANITIZED // there twenty would take a minute
+#if defined SANITIZED || defined EMULATED // there twenty would take minutes
 enum { SEEDS = 4 };
 #else
 enum { SEEDS = 20 };

@@ -4,6 +4,8 @@
 #include "net/sockets.h"
 #include "support/suite.h"
 
+#include <stdio.h>
+
 static void *context, *client;
 static Gate *gate;
 static bool shook_hands;
@@ -64,6 +66,10 @@ static void send_frames(size_t count, size_t size, int flags) {
 }
 
 TEST(a_message_of_endless_frames_is_cut_before_it_is_all_in_memory) {
+#ifdef EMULATED
+    fputs("skipped: qemu-user does not pass on the count of a connection's bytes\n", stderr);
+    return;
+#endif
     connect_client();
     send_frames(4000, 250000, ZMQ_SNDMORE);
     const uint64_t *drops = gate_drops(gate);

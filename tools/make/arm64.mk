@@ -21,5 +21,5 @@ $(ARM64_ROOT)/usr/include/check.h:
 arm64: $(ARM64_ROOT)/usr/include/check.h
 	@+$(ARM64) all
 test-arm64: arm64
-	@+CK_TIMEOUT_MULTIPLIER=20 $(ARM64) test-unit
+	@+CK_TIMEOUT_MULTIPLIER=20 $(ARM64) CPPFLAGS=-DEMULATED test-unit
 	@+$(ARM64) test-system PYTEST_FLAGS='$(ARM64_TESTS:%=tests/system/test_%.py)'
