@@ -88,17 +88,6 @@ def test_a_prefix_that_is_not_absolute_is_refused():
     assert "starts with /" in make("install", "PREFIX=~/.local", status=2)
 
 
-def test_the_library_exports_its_headers_functions_and_needs_two_libraries():
-    library = BUILD / "libghostpool.so"
-    symbols = output("nm", "-D", "--defined-only", library).splitlines()
-    exported = {line.split()[2].split("@")[0] for line in symbols if line.split()[1] != "A"}
-    header = output("cc", "-E", "-P", "-I", ROOT / "include", ROOT / "include/ghostpool.h")
-    declarations = re.sub(r"static inline [^{]*\{.*?\n\}", "", header, flags=re.DOTALL)
-    assert exported == set(re.findall(r"\b(gpool_\w+)\(", declarations))
-    needed = set(re.findall(r"NEEDED.*\[(lib[\w-]+)\.", output("readelf", "-d", library)))
-    assert needed == {"libzmq", "libprotobuf-c", "libm", "libc"}
-
-
 def test_without_its_neighbours_the_program_says_what_is_missing():
     shutil.copy(BUILD / "ghostpool", ".")
     assert "ghostpool-view" in output("./ghostpool", "view", "demo", status=2)

@@ -50,21 +50,15 @@ def test_the_example_stops_a_metre_short_of_a_virtual_ball(server):
     assert len((ROOT / "tools/examples/swim.c").read_text().splitlines()) < 40
 
 
-def test_it_needs_little_and_exports_only_its_header():
+def test_it_needs_two_libraries_and_exports_just_its_headers_functions():
     library = BUILD / "libghostpool.so"
-    needed = {
-        line.split("[")[1].split(".")[0]
-        for line in output_of("readelf", "-d", library)
-        if "NEEDED" in line
-    }
-    assert needed - {"libasan", "libubsan"} == {"libzmq", "libprotobuf-c", "libm", "libc"}
-    names = [
-        line.split()[2].split("@")[0]
-        for line in output_of("nm", "-D", "--defined-only", library)
-        if " T " in line
-    ]
-    header = "".join(path.read_text() for path in (ROOT / "include").rglob("*.h"))
-    assert len(names) > 20 and all(f"{name}(" in header for name in names)
+    needed = re.findall(r"NEEDED.*\[(lib[\w-]+)\.", "\n".join(output_of("readelf", "-d", library)))
+    assert set(needed) - {"libc", "libm", "libasan", "libubsan"} == {"libzmq", "libprotobuf-c"}
+    symbols = [line.split() for line in output_of("nm", "-D", "--defined-only", library)]
+    exported = {name.split("@")[0] for _, kind, name in symbols if kind != "A"}
+    header = output_of("cc", "-E", "-P", "-I", ROOT / "include", ROOT / "include/ghostpool.h")
+    declarations = re.sub(r"static inline [^{]*\{.*?\n\}", "", "\n".join(header), flags=re.DOTALL)
+    assert exported == set(re.findall(r"\b(gpool_\w+)\(", declarations))
 
 
 @pytest.mark.parametrize("compiler", ["cc -xc -std=c99", "c++ -xc++ -std=c++11"])
