@@ -317,3 +317,19 @@ def test_a_removed_mesh_gives_its_room_back(server, ada):
     assert set(Path("state/assets").glob("*/*")) > before
     server.world(ada, "remove", "w", "e")
     eventually(lambda: set(Path("state/assets").glob("*/*")) == before)
+
+
+def test_added_meshes_are_there_again_after_the_server_is_killed(server, ada):
+    server.create(ada, scene=EMPTY_SCENE)
+    for name, side in ("near", 1), ("far", 2):
+        shapes.write_stl("part.stl", shapes.box([0, -side, -side], [side] * 3))
+        mesh = f"{{name: {name}, shape: mesh, file: part.stl, position: [{3 * side}, 0, 1]}}"
+        server.world(ada, "add", "w", mesh)
+    server.world(ada, "move", "w", "far", 7, 1.5, 1)
+    os.remove("part.stl")
+    server.running.stop(signal.SIGKILL)
+    server.restart()
+    _, cable = server.bridge(ada)
+    assert cable.ask(AT_ORIGIN) == "1.000,3.000,v"
+    server.world(ada, "remove", "w", "near")
+    assert cable.ask(AT_ORIGIN) == "1.000,7.000,v"  # the smaller part would be missed
