@@ -75,11 +75,11 @@ char *text_trim(char *text) {
     return text;
 }
 
-// How many bytes the character takes, or 0 if it is not a printable one.
-static size_t printable_length(const char *text) {
-    static const unsigned least[] = {0, ' ', 0xa0, 0x800, 0x10000};
+// How many bytes the character takes, or 0 if it is not UTF-8.
+static size_t character_length(const char *text) {
+    static const unsigned least[] = {0, 1, 0x80, 0x800, 0x10000};
     unsigned lead = (unsigned char)text[0];
-    size_t length = lead < 0x7f   ? 1
+    size_t length = lead < 0x80   ? 1
                     : lead < 0xc2 ? 0
                     : lead < 0xe0 ? 2
                     : lead < 0xf0 ? 3
@@ -92,6 +92,19 @@ static size_t printable_length(const char *text) {
         value = value << 6 | (text[i] & 0x3f);
     }
     return value >= least[length] && value <= 0x10ffff && (value & ~0x7ffU) != 0xd800 ? length : 0;
+}
+
+static size_t printable_length(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    bool is_control = bytes[0] < ' ' || bytes[0] == 0x7f || (bytes[0] == 0xc2 && bytes[1] < 0xa0);
+    return is_control ? 0 : character_length(text);
+}
+
+size_t text_utf8_length(const char *text) {
+    size_t whole = 0;
+    for (size_t length; (length = character_length(text + whole)) > 0;)
+        whole += length;
+    return whole;
 }
 
 void text_make_printable(char *text) {

@@ -18,6 +18,9 @@ size_t text_from_number(double number, int least, int most, char text[NUMBER_TEX
 // Cuts white space from both ends, in place, and returns the new start.
 char *text_trim(char *text);
 
+// How many bytes at its start are UTF-8: all of them, unless it is broken.
+size_t text_utf8_length(const char *text);
+
 // Replaces control characters and broken UTF-8 with '?', so that a user's text cannot steer a
 // terminal or upset a strict reader.
 void text_make_printable(char *text);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "scene/yaml_write.h"
 
 #include <stdio.h>
@@ -60,6 +61,16 @@ static void add_key(FILE *output, const char *text, const YamlNode *root, Vec3 w
     free(entry);
 }
 
+// A rig in Windows-1252 keeps its bytes, and so its places, but those are read as '?'.
+static bool parse_as_stored(Yaml *yaml, const char *path, const char *text) {
+    char *masked = string_copy(text);
+    for (char *at = masked; *(at += text_utf8_length(at));)
+        *at = '?';
+    bool parsed = yaml_parse(yaml, path, masked, &(Error){0});
+    free(masked);
+    return parsed;
+}
+
 // All that a rig says but its alignment, for the caller to free.
 static char *other_values(const YamlNode *root) {
     YamlNode rest = {YAML_MAP, .children = memory_new(root->count, sizeof(YamlNode *))};
@@ -74,8 +85,7 @@ static char *other_values(const YamlNode *root) {
 // An alias may share the alignment's numbers with another key.
 static bool changes_only_alignment(const char *path, const char *old, const char *text) {
     Yaml before, after = {0};
-    Error error;
-    bool only = yaml_parse(&before, path, old, &error) && yaml_parse(&after, path, text, &error) &&
+    bool only = parse_as_stored(&before, path, old) && parse_as_stored(&after, path, text) &&
                 yaml_find(after.root, "alignment");
     if (only) {
         char *was = other_values(before.root), *is = other_values(after.root);
@@ -91,9 +101,8 @@ static bool changes_only_alignment(const char *path, const char *old, const char
 // `text` has no byte-order mark.
 static bool edit(FILE *output, const char *path, const char *text, Vec3 written) {
     Yaml yaml;
-    Error error;
-    bool done = yaml_parse(&yaml, path, text, &error) && yaml.root->kind == YAML_MAP &&
-                yaml.root->count > 0;
+    bool done =
+        parse_as_stored(&yaml, path, text) && yaml.root->kind == YAML_MAP && yaml.root->count > 0;
     const YamlNode *old = done ? yaml_find(yaml.root, "alignment") : NULL;
     if (old)
         done = replace_numbers(output, text, old, written);

@@ -2,6 +2,7 @@
 #include "scene/yaml.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <libfyaml.h>
 #include <search.h>
@@ -225,15 +226,19 @@ static char *with_plain_spaces(const char *text) {
     return plain;
 }
 
-// libfyaml holds all that is in brackets before it gives any of it, at 250 bytes a token. This
-// counts those in quotes and comments too, so it stops only what is far past a limit.
-static void screen_brackets(Yaml *yaml, const char *text) {
+// libfyaml spins on a directive that is not UTF-8. And it holds all that is in brackets before it
+// gives any of it, at 250 bytes a token. This counts those in quotes and comments too, so it stops
+// only what is far past a limit.
+static void screen_text(Yaml *yaml, const char *text) {
     enum { FAR_TOO_DEEP = 100000 };
     size_t depth = 0, items = 0;
+    const char *broken = text + text_utf8_length(text);
     for (Place place = {1, 1}; *text && !yaml->failed; text++) {
         bool opens = *text == '[' || *text == '{', closes = *text == ']' || *text == '}';
         depth = depth + opens - (closes && depth > 0);
         items += opens || *text == ',';
+        if (text == broken)
+            yaml_complain(yaml, place, "this character is not UTF-8; type it again as that");
         if (depth > FAR_TOO_DEEP)
             refuse_depth(yaml, place);
         if (items > YAML_MOST_NODES)
@@ -244,7 +249,7 @@ static void screen_brackets(Yaml *yaml, const char *text) {
 
 bool yaml_parse(Yaml *yaml, const char *path, const char *text, Error *error) {
     *yaml = (Yaml){.path = path, .error = error};
-    screen_brackets(yaml, text);
+    screen_text(yaml, text);
     struct fy_diag_cfg quiet;
     fy_diag_cfg_default(&quiet);
     quiet.fp = NULL;

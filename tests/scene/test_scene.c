@@ -50,6 +50,7 @@ TEST(mistakes_name_their_place_and_the_cure) {
          "s.yaml:2:", "already given"},
         {"format: 1\npool: *nothing", "s.yaml:2:", "no anchor"},
         {"format: 1\n---\nformat: 1", "s.yaml:3:1:", "second document"},
+        {"format: 1\n%a\xa6", "s.yaml:2:3:", "not UTF-8"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(cases[i][0], cases[i][1], cases[i][2]);

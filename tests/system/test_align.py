@@ -29,13 +29,13 @@ def log(**options):
 
 
 def align(rig, scene=SCENE, status=0, **options):
-    Path("rig.yaml").write_bytes(rig.encode())
+    Path("rig.yaml").write_bytes(rig.encode(errors="surrogateescape"))
     files = write("scene.yaml", scene), write("log.csv", log(**options))
     return run("align", *files, "--rig", "rig.yaml", status=status).stdout
 
 
 def written():
-    text = Path("rig.yaml").read_bytes().decode().split("alignment")[1]
+    text = Path("rig.yaml").read_bytes().decode("latin-1").split("alignment")[1]
     return [float(number) for number in re.findall(r"-?\d+\.\d+", text)[:3]]
 
 
@@ -74,6 +74,12 @@ def test_only_the_numbers_change_and_a_link_stays_a_link(rig):
     assert sorted(written()) == pytest.approx([-2, 3, 70], abs=0.05)
     assert re.fullmatch(re.sub(r"[789]\\\.5", r"[-\\d.]+", re.escape(rig)), text)
     assert os.stat("real.yaml").st_mode & 0o777 == 0o640
+
+
+def test_a_rig_in_windows_1252_keeps_its_bytes():
+    align(f"format: 1  # at 20 \udcb0C\npose: fixed\n{START}")
+    assert written() == TRUE
+    assert Path("rig.yaml").read_bytes().startswith(b"format: 1  # at 20 \xb0C\n")
 
 
 def test_numbers_that_the_start_shares_are_left_alone():
