@@ -244,7 +244,7 @@ def test_it_starts_offline_with_the_edits_last_known_and_then_joins(server, ada)
     server.world(ada, "remove", "w", "c")
     server.running.stop()
     running, cable = server.bridge(ada, "blue/w", "a", "--local", "--record", "run.mcap")
-    assert "OFFLINE: started from the cache" in running.said
+    running.wait_for("OFFLINE: started from the cache")
     assert cable.ask(AT_ORIGIN) == CUBE_AHEAD
     server.restart()
     comes_to_read(cable, BALL_AHEAD)

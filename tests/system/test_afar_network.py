@@ -80,7 +80,7 @@ def test_across_an_ocean_edits_come_within_a_second_and_no_reading_is_stale(ends
     with inside(near):
         # Under the round trip, so only a replica can meet it; over a busy machine's hiccups.
         running, cable = server.bridge(server.admin, deadline=0.25)
-    assert "a replica beside the robot" in running.said
+    running.wait_for("a replica beside the robot")
     comes_to_read(cable, BALL_AHEAD)
     delays, replies = [], []
     for x in range(4, 13):

@@ -105,7 +105,7 @@ def test_a_vehicle_with_only_a_ping360_is_scanned_and_placed(rigged):
         return angle, np.argmax(samples > 50) * 0.012
 
     assert any(answer() and "located by the walls" in running.said for _ in range(20000))
-    assert "sends no position" in running.said
+    running.wait_for("sends no position")
     vehicle.send(position(0, 9, 9, 1))
     running.wait_for("now sends a position")
     assert dict(answer() for _ in range(200))[200] == pytest.approx(2, abs=0.1)

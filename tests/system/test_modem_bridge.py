@@ -87,11 +87,11 @@ def test_a_pipe_outlives_its_world_and_tells_of_an_overrun(rigged):
     bridge.wait_for("lost the world")
     modem.send("stop\n")
     assert modem.line() == "ok stop"
-    assert "forgotten any messages" in bridge.said
+    bridge.wait_for("forgotten any messages")
     modem.send(bytes(500))
     bridge.wait_for("writes faster than its modem sends")
     bridge.stop()
-    assert "2 received" in bridge.said
+    bridge.wait_for("2 received")
     run("export", "run.mcap", "--out", "tables")
     rows = table(Path("tables/messages.csv").read_text())
     assert [(row["event"], row["robot"], row["text"]) for row in rows[:3]] == [

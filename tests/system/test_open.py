@@ -94,7 +94,7 @@ def test_holding_altitude_over_a_deeper_seabed_never_touches_the_floor(bridge, g
     things = "pool: {size: [10, 5, 4]}\nseabed: {depth: 30}"
     sensor = DOWN + ", latency: 0.4, noise: {dropout: 0.1}"
     running, robot = bridge(scene(things, sensor, robot=OPEN), "--guard", guard)
-    assert "seabed (30 m) lies below the real floor (4 m)" in running.said
+    running.wait_for("seabed (30 m) lies below the real floor (4 m)")
     step, deepest = 0, 0.0
     for seed in range(20):
         chance, depths, speed, wanted = random.Random(seed), [0.5] * 3, 0.0, 0.0

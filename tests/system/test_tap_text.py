@@ -142,7 +142,7 @@ def test_a_silent_dvl_is_reconnected(rigged):
         again = Cable(dvl.accept()[0])
         assert client.take(14) == b'{"altitude": 7'
         assert through(again, client, report(5, [5.4] * 4))["altitude"] == 2
-        assert "silent for 3 s" in running.said
+        running.wait_for("silent for 3 s")
 
 
 def next_json(cable, kind):

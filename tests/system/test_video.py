@@ -225,7 +225,7 @@ def test_a_tap_that_cannot_start_is_named_and_ranges_go_on(rigged, video):
         ranging = AHEAD.replace("sensors: [", "sensors: [{name: fore}, ")
         bridge = rigged(ranging, video.rig(more='link: "pty:robot"\nprotocol: text'))
         assert Cable.to_pty("robot").ask("1,0,0,1,0,0,0,5") == "1.000,1.000,v"
-        assert f"cannot take video from udpin:127.0.0.1:{video.inwards}" in bridge.said
+        bridge.wait_for(f"cannot take video from udpin:127.0.0.1:{video.inwards}")
         assert "NO VIDEO" in bridge.said and bridge.stop() == 0
     bridge = rigged(AHEAD, video.rig(device='device: "v4l2:/dev/video-none",'))
     assert "/dev/video-none" in bridge.said and "NO VIDEO" in bridge.said

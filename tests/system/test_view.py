@@ -204,7 +204,7 @@ def test_a_spectator_only_looks_and_a_lost_server_is_rejoined(desktop, server, s
 
 def test_a_scene_alone_is_edited_and_not_left_unsaved(desktop, start):
     viewer = desktop.view(start, write("scene.yaml", TANK), *PLAN, "--save-as", "out.yaml")
-    assert "no bridge" in viewer.said
+    viewer.wait_for("no bridge")
     x, y, metre = desktop.find()
     desktop.drag(x, y, 0, metre)
     eventually(lambda: abs(desktop.find()[1] - y - metre) < 4)
