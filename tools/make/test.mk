@@ -34,6 +34,15 @@ SANITIZED := BUILD=$(BUILD)/sanitized CC=clang SANITIZE=address,undefined,fuzzer
 test-sanitized:
 	@$(MAKE) $(SANITIZED) test-unit
 
+# With HASTY=1, sanitized builds optimize only the folders where the tests spend their time. The
+# rest then compiles twice as fast.
+BUSY_FOLDERS := base geometry localize ocean record simulation vehicle
+IDLE_SOURCES := $(filter-out $(foreach folder,$(BUSY_FOLDERS),src/$(folder)/% tests/$(folder)/%), \
+                             $(wildcard src/*/*.c src/*/*/*.c tests/*/*.c))
+ifneq ($(and $(HASTY),$(SANITIZE)),)
+$(call objects,$(IDLE_SOURCES)): override CFLAGS += -O0
+endif
+
 test-system-sanitized:
 	@$(MAKE) $(SANITIZED) test-system
 
