@@ -36,6 +36,7 @@ void value_publish(Front *front, Value **place, const char *topic, const char *j
 // The oldest first, so that no topic starves and each comes after those that it builds on.
 static Value *next_value(const Exchange *exchange) {
     Value *next = exchange->visitor->status;
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the visitor holds a reference to its status
     if (next->number <= exchange->sent)
         next = NULL;
     for (size_t i = 0; exchange->feed && i < MOST_TOPICS && exchange->feed->values[i]; i++) {
